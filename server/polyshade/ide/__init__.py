@@ -1,0 +1,1 @@
+"""Editor features as plain records with offsets; nothing here knows LSP."""

@@ -1,0 +1,1 @@
+"""Text, positions and the diagnostic record: what both languages share."""

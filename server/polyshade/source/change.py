@@ -1,0 +1,32 @@
+"""The one stretch in which two versions of a text differ."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Change(NamedTuple):
+    start: int
+    old_end: int
+    new_end: int
+
+
+def _longest_agreement(limit: int, agrees: Callable[[int, int], bool]) -> int:
+    # Halving keeps the comparing in C: a loop over characters takes 20 ms on a large shader.
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        if agrees(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+def change_between(old: str, new: str) -> Change:
+    old_size, new_size = len(old), len(new)
+    shorter = min(old_size, new_size)
+    prefix = _longest_agreement(shorter, lambda a, b: old[a:b] == new[a:b])
+    suffix = _longest_agreement(
+        shorter - prefix, lambda a, b: old[old_size - b : old_size - a] == new[new_size - b : new_size - a]
+    )
+    return Change(prefix, old_size - suffix, new_size - suffix)
