@@ -1,0 +1,1 @@
+"""The GLSL front end. It reads no files: contents are handed in."""

@@ -1,0 +1,52 @@
+"""The result of checking one top-level item, and of checking a function's body."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from polyshade.glsl.dialect import Dialect
+from polyshade.glsl.findings import Finding, Origin
+from polyshade.glsl.nodes import Aggregate, Binary, Loop
+from polyshade.glsl.symbols import Declaration, Function, Variable
+
+Reference = tuple[int, int, Declaration]
+"""Where a name is used, and what it means there."""
+
+
+class Checked:
+    """It holds wherever the same text meets the same dialect and the same `reads`, so units share it."""
+
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text = text
+        self.dialect = dialect
+        self.origin = Origin()
+        self.reads: dict[str, object] = {}
+        """The global names and settings that it looked up, with what it found."""
+        self.writes: dict[str, object] = {}
+        self.nodes: list[Aggregate] = []
+        self.findings: list[Finding] = []
+        self.declarations: list[Declaration] = []
+        """All that it declares, locals and members too, in order."""
+        self.references: list[Reference] = []
+        """Uses of variables, members, structs and functions, built-in ones too; not the declaring names."""
+        self.callees: list[Function] = []
+        """The user's functions that it calls."""
+        self.body: Body | None = None
+        self.memo: dict[str, Any] = {}
+        """For whoever derives something from this item alone and wants to keep it, under a key of their own."""
+
+
+class Body(NamedTuple):
+    """A function definition, with the nodes that rules look for gathered so that most need no walk."""
+
+    function: Function
+    node: Aggregate
+    loops: list[Loop]
+    """Outer before inner, in the order of the text."""
+    dynamic_indexes: list[Binary]
+    calls: list[Aggregate]
+    divisions: list[Binary]
+    """`/`, `%`, `/=` and `%=`."""
+    locals: list[Variable]
+    is_sound: bool
+    """It has no errors and no `Invalid` node, so the tree tells all that it does."""

@@ -1,0 +1,159 @@
+"""Which GLSL a text is written in, and the notation that says where a feature exists."""
+
+import re
+from functools import cache
+from typing import Literal, NamedTuple
+
+from polyshade.source.wording import listed
+
+Stage = Literal[
+    "vert", "frag", "geom", "tesc", "tese", "comp", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"
+]
+Target = Literal["opengl", "vulkan", "webgl1", "webgl2"]
+Profile = Literal["core", "compatibility", "es"]
+
+STAGE_NAMES: dict[Stage, str] = {
+    "vert": "vertex",
+    "frag": "fragment",
+    "geom": "geometry",
+    "tesc": "tessellation control",
+    "tese": "tessellation evaluation",
+    "comp": "compute",
+    "mesh": "mesh",
+    "task": "task",
+    "rgen": "ray generation",
+    "rint": "intersection",
+    "rahit": "any-hit",
+    "rchit": "closest-hit",
+    "rmiss": "miss",
+    "rcall": "callable",
+}
+
+
+class Version(NamedTuple):
+    """Desktop versions before 150 have no profiles: up to 130 they count as `compatibility`, 140 as `core`."""
+
+    number: int
+    profile: Profile
+
+    def __str__(self) -> str:
+        return f"GLSL {'ES ' if self.profile == 'es' else ''}{self.number // 100}.{self.number % 100:02}"
+
+
+class Config(NamedTuple):
+    """What the front end is told about a file. `None` means not known, and rules that need it stay silent."""
+
+    stage: Stage | None = None
+    target: Target = "opengl"
+    version: Version | None = None
+    """Holds where the text has no `#version`."""
+    defines: tuple[tuple[str, str], ...] = ()
+    preludes: tuple[tuple[str, str], ...] = ()
+    """File and text of what an engine puts between the `#version` line and the rest."""
+    partial: bool = False
+    """The text is part of something unseen, so unknown names and unused declarations prove nothing."""
+
+
+class Dialect(NamedTuple):
+    """The language in force at one place in a text."""
+
+    version: int
+    profile: Profile
+    stage: Stage | None
+    target: Target
+    extensions: frozenset[str] = frozenset()
+    """Enabled extensions by their full names, with those that they imply."""
+    any_version: bool = False
+    """No version was stated, so whatever some version has is allowed; `version` is then 460 compatibility."""
+    open_world: bool = False
+    """Names may come from somewhere unseen: a partial text, a missing header, an unknown extension."""
+
+    @property
+    def es(self) -> bool:
+        return self.profile == "es"
+
+    @property
+    def webgl(self) -> bool:
+        return self.target in ("webgl1", "webgl2")
+
+    @property
+    def name(self) -> str:
+        return str(Version(self.version, self.profile))
+
+    def has(self, gate: str) -> bool:
+        """Whether a feature with this gate (see `Gate`) may be used."""
+        return _allows(gate, self)
+
+
+_VERSIONS = re.compile(r"(es)?(\d+)(?:-(\d+))?")
+
+
+class Refusal(NamedTuple):
+    reason: str
+    """Completes a sentence whose subject is the feature: "needs GLSL 1.30"."""
+    extension: str | None = None
+    """Enabling this would lift the refusal."""
+
+
+class Gate:
+    """Where a feature exists, as words with spaces between them.
+
+    One of these must hold, if any is given: `130` (desktop, from that version), `110-130` (desktop, those versions),
+    `es300`, `es100-100`, `compatibility` (that profile), `GL_EXT_foo` (enabled; `GL_A+GL_B` needs both, `GL_A+140`
+    a version too). Stage words (`vert frag`) limit it to those stages; `vulkan` and `!vulkan` limit the target.
+    """
+
+    def __init__(self, text: str) -> None:
+        words = text.split()
+        self.stages = [stage for stage in STAGE_NAMES if stage in words]
+        self.vulkan = True if "vulkan" in words else False if "!vulkan" in words else None
+        self.ways = [word.split("+") for word in words if word not in STAGE_NAMES and not word.endswith("vulkan")]
+
+    def refusal(self, dialect: Dialect) -> Refusal | None:
+        if self.stages and dialect.stage is not None and dialect.stage not in self.stages:
+            stages = listed([STAGE_NAMES[stage] for stage in self.stages], "and")
+            return Refusal(f"exists only in {stages} shaders, and this is a {STAGE_NAMES[dialect.stage]} shader")
+        if self.vulkan is not None and self.vulkan != (dialect.target == "vulkan") and not dialect.any_version:
+            return Refusal("exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan")
+        if not self.ways or any(all(_holds(term, dialect) for term in way) for way in self.ways):
+            return None
+        return self._what_is_needed(dialect)
+
+    def _what_is_needed(self, dialect: Dialect) -> Refusal:
+        needs = []
+        extensions = []
+        for way in self.ways:
+            missing = [term for term in way if not _holds(term, dialect)]
+            versions = _VERSIONS.fullmatch(way[0]) if len(way) == 1 else None
+            if all(term.startswith("GL_") for term in missing):
+                extensions.append(missing[0])
+            elif versions and bool(versions[1]) == dialect.es and int(versions[2]) > dialect.version:
+                needs.append(str(Version(int(versions[2]), dialect.profile)))
+        foreign = "GL_ARB_" if dialect.es else "GL_OES_"
+        extension = next((name for name in extensions if not name.startswith(foreign)), None)
+        if extension:
+            needs.append(f"the line '#extension {extension} : enable'")
+        return Refusal(f"needs {listed(needs)}" if needs else f"does not exist in {dialect.name}", extension)
+
+
+def _holds(term: str, dialect: Dialect) -> bool:
+    if term.startswith("GL_"):
+        # Without a #version line the text is completed elsewhere, and so may its #extension lines be.
+        return term in dialect.extensions or dialect.any_version
+    if term == "compatibility":
+        return dialect.profile == "compatibility"
+    versions = _VERSIONS.fullmatch(term)
+    if versions is None:
+        raise ValueError(f"'{term}' is no part of a gate")
+    first, last = int(versions[2]), int(versions[3] or 999)
+    return dialect.any_version or (bool(versions[1]) == dialect.es and first <= dialect.version <= last)
+
+
+@cache
+def gate(text: str) -> Gate:
+    return Gate(text)
+
+
+@cache
+def _allows(text: str, dialect: Dialect) -> bool:
+    return gate(text).refusal(dialect) is None
