@@ -1,0 +1,60 @@
+"""Ways through the typed tree."""
+
+from collections.abc import Iterator
+
+from polyshade.glsl.nodes import Node
+
+
+class Traverser:
+    """Override the visits that you need. During each, `path` holds the nodes above the visited one."""
+
+    def __init__(self, right_to_left: bool = False) -> None:
+        self.right_to_left = right_to_left
+        self.path: list[Node] = []
+
+    @property
+    def depth(self) -> int:
+        return len(self.path)
+
+    def pre_visit(self, node: Node) -> bool:
+        """Before the children. `False` skips them and the node's other visits."""
+        return True
+
+    def in_visit(self, node: Node, next_child: Node) -> bool:
+        """Between two children. `False` skips the remaining ones and the post visit."""
+        return True
+
+    def post_visit(self, node: Node) -> None:
+        """After the children."""
+
+    def traverse(self, node: Node) -> None:
+        if not self.pre_visit(node):
+            return
+        for position, child in enumerate(reversed(node.children) if self.right_to_left else node.children):
+            if position and not self.in_visit(node, child):
+                return
+            self.path.append(node)
+            self.traverse(child)
+            self.path.pop()
+        self.post_visit(node)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all below it, parents first, left to right."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if children := node.children:
+            pending.extend(reversed(children))
+
+
+def path_to(node: Node, offset: int) -> list[Node]:
+    """The nodes from this one down that hold the offset. One that merely ends there counts if no other holds it."""
+    path = []
+    found = node if node.start <= offset <= node.end else None
+    while found:
+        path.append(found)
+        touching = [child for child in found.children if child.start <= offset <= child.end]
+        found = next((child for child in touching if offset < child.end), touching[-1] if touching else None)
+    return path
