@@ -1,0 +1,1 @@
+"""isl notation: tokens, nodes, the checker and its rules."""
