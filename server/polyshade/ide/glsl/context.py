@@ -1,0 +1,22 @@
+"""What GLSL features need to know beyond one unit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from polyshade.glsl.unit import Unit
+
+
+class Context(NamedTuple):
+    """`Context(file)` serves a text that stands alone."""
+
+    file: str
+    """The file being asked about: the unit's own, or a header that it includes."""
+    units_seeing: Callable[[str], Iterable[Unit]] = lambda file: ()
+    """Every unit that a file is part of: its own stages and variants, and those of its includers."""
+    include_entries: Callable[[str, bool], Iterable[tuple[str, bool]]] = lambda folder, angled: ()
+    """The name of each entry, and whether it is a folder, in a folder as written in an `#include` of `file`."""
+    reasons: Callable[[], dict[str, str]] = dict
+    """Where the `stage`, `target` and `version` came from."""
