@@ -96,20 +96,20 @@ def _binary(node: Binary) -> tuple[str, int]:
         return f"{_expression(node.left, _POSTFIX)}[{_expression(node.right)}]", _POSTFIX
     if node.op == "initialize":
         declared = f"{node.left.type.innermost} " if isinstance(node.left, Symbol) else ""
-        return declared + _declarator(node, False), 0
+        return declared + _declarator(node), 0
     binding = _BINDING[node.op]
     left, right = (_PREFIX, binding) if binding == _ASSIGNMENT else (binding, binding + 1)
     operator = ", " if node.op == "," else f" {node.op} "
     return _expression(node.left, left) + operator + _expression(node.right, right), binding
 
 
-def _declarator(node: Node, type_has_sizes: bool, type_dimensions: int = 0) -> str:
+def _declarator(node: Node, type_dimensions: int = 0) -> str:
     if isinstance(node, Binary):
-        return f"{_declarator(node.left, type_has_sizes, type_dimensions)} = {_expression(node.right, _ASSIGNMENT)}"
+        return f"{_declarator(node.left, type_dimensions)} = {_expression(node.right, _ASSIGNMENT)}"
     if not isinstance(node, Symbol):
         return _expression(node)
     sizes = node.type.array_sizes
-    own = sizes[: len(sizes) - type_dimensions] if type_has_sizes else sizes
+    own = sizes[: len(sizes) - type_dimensions]
     return node.variable.name + "".join([f"[{size}]" if size > 0 else "[]" for size in own])
 
 
@@ -130,7 +130,7 @@ def _declaration(node: Aggregate) -> str:
     dimensions = _trailing_dimensions(written)
     # The members of a block without an instance name are globals, and its text already declares them.
     items = [item for item in node.items if not (isinstance(item, Symbol) and item.variable.block)]
-    return f"{written} {', '.join([_declarator(item, bool(dimensions), dimensions) for item in items])}".strip()
+    return f"{written} {', '.join([_declarator(item, dimensions) for item in items])}".strip()
 
 
 def _parameter(parameter: Variable) -> str:
