@@ -31,7 +31,19 @@ class Document:
     `Record` (an AST block is `Items`), or a script's statements.
     """
 
-    __slots__ = ("comments", "diagnostics", "file", "kind", "options", "parsed", "roots", "text", "tokens", "variables")
+    __slots__ = (
+        "comments",
+        "diagnostics",
+        "file",
+        "kind",
+        "options",
+        "parsed",
+        "roots",
+        "text",
+        "tokens",
+        "trailing",
+        "variables",
+    )
 
     def __init__(self, file: str, text: str, options: IslOptions) -> None:
         self.file = file
@@ -44,6 +56,8 @@ class Document:
         self.comments: list[Span] = []
         self.variables: list[Variable] = []
         self.diagnostics: list[Diagnostic] = []
+        self.trailing: Span | None = None
+        """Text after the outermost YAML mapping, which isl drops."""
         self.parsed: Parsed | None = None
 
     def walk(self) -> Iterator[Node]:

@@ -99,7 +99,7 @@ class Operation(Node):
     - logic: `and`, `or` (any number of operands, with one token between each two), `implies`, `not`.
     - in a tuple: `?` (condition, then, else), `slice` (lower, upper), `from` (lower), `upto` (upper), `all`,
       `when` (value, formula), `cases`.
-    - in a script: an iscc operator or phrase as written, `list`, `index`, `apply`, or `:=` (name, value).
+    - in a script: an iscc operator or phrase as written, `group`, `list`, `index`, `apply`, or `:=` (name, value).
     """
 
     __slots__ = ("op", "operands", "tokens")

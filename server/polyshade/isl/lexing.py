@@ -1,0 +1,149 @@
+"""Turns text into tokens by way of the syntax tree."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Tree
+
+from polyshade.isl.token import CONNECTIVES, KEYWORDS, Token
+from polyshade.source import limits
+from polyshade.source.lines import LineIndex
+from polyshade.source.span import Span
+from polyshade.syntax import _isl
+from polyshade.syntax.parsing import Grammar, Parsed
+
+GRAMMAR = Grammar(_isl.language())
+
+_CONTINUATION = re.compile(r"\\(?:\r\n|\r|\n)")
+_BRACKET_OR_COMMENT = re.compile(r"#.*|[][(){}]")
+_TOKEN = re.compile(
+    r"""[A-Za-z_]\w*'*|\d+|"[^"\n]*"?|#.*|->|[=:!]=|<<?=?|>>?=?|&&|\|\||/[/\\]|\\/|[^\x00-\x7f]+|\S""", re.ASCII
+)
+_PUNCTUATION = frozenset(
+    "( ) [ ] { } + - * / // % ^ ? @ $ , . ; : := -> = == != < <= > >= << <<= >> >>=".split()  # noqa: SIM905
+)
+
+
+class Lexed(NamedTuple):
+    tokens: list[Token]
+    comments: list[Span]
+    parsed: Parsed
+
+
+class Lexer:
+    def __init__(self, file: str, text: str, holes: Sequence[tuple[int, int]] = ()) -> None:
+        self._file = file
+        self._holes = sorted(holes)
+        self._lines = LineIndex(text)
+        self._mark_width = int(text.startswith("\ufeff"))
+        characters = " " + text[1:] if self._mark_width else text
+        if holes:
+            # A hole reads as part of a word, so `i{k}` is one token.
+            cells = list(characters)
+            for start, end in holes:
+                cells[start:end] = "_" * len(cells[start:end])
+            characters = "".join(cells)
+        self._text = characters
+
+    def lex(self, start: int, end: int, previous: Parsed | None = None) -> Lexed:
+        """The tokens of the whole text, or of what stands between two quotes."""
+        text, joints, shifts = _spliced(self._text[start:end], start)
+        self._refuse_deep_nesting(text, joints, shifts)
+        parsed = GRAMMAR.parse(text, previous)
+        tokens, comments = [], []
+        for first, last in _ranges(parsed):
+            word = text[first:last]
+            token_start = first + shifts[bisect_right(joints, first)]
+            token_end = last + shifts[bisect_right(joints, last - 1)]
+            if word[0] == "#":
+                comments.append(
+                    Span(self._file, token_start, token_start + len(self._text[token_start:token_end].rstrip()))
+                )
+            else:
+                tokens.append(_token(word, token_start, token_end))
+        self._mark_holes(tokens, start, end)
+        self.place(tokens)
+        return Lexed(tokens, comments, parsed)
+
+    def place(self, tokens: list[Token]) -> None:
+        starts = self._lines.starts
+        previous = 0
+        for token in tokens:
+            token.line = line = bisect_right(starts, token.start)
+            token.col = token.start - (starts[line - 1] or self._mark_width) + 1
+            token.on_new_line = line != previous
+            previous = line
+
+    def _mark_holes(self, tokens: list[Token], start: int, end: int) -> None:
+        for hole_start, hole_end in self._holes:
+            if not start <= hole_start <= hole_end <= end:
+                continue
+            first = bisect_right(tokens, hole_start, key=lambda token: token.end)
+            last = bisect_right(tokens, hole_end - 1, key=lambda token: token.start)
+            if first >= last:
+                tokens.insert(first, Token("hole", "", hole_start, hole_start))
+            for token in tokens[first:last]:
+                if token.type != "string":
+                    token.type = "hole"
+
+    def _refuse_deep_nesting(self, text: str, joints: list[int], shifts: list[int]) -> None:
+        if sum(map(text.count, "([{")) <= limits.NESTING:
+            return
+        depth = 0
+        for match in _BRACKET_OR_COMMENT.finditer(text):
+            if match[0] in "([{":
+                depth += 1
+            elif match[0] in ")]}":
+                depth = max(depth - 1, 0)
+            if depth > limits.NESTING:
+                offset = match.start() + shifts[bisect_right(joints, match.start())]
+                raise too_deep(Span(self._file, offset, offset + 1))
+
+
+def too_deep(span: Span) -> limits.LimitExceeded:
+    return limits.LimitExceeded(f"this is nested deeper than the limit of {limits.NESTING} levels", span)
+
+
+def _spliced(text: str, start: int) -> tuple[str, list[int], list[int]]:
+    """The text without continuations, where they were, and how far behind the original each stretch between is."""
+    joints, shifts = [], [start]
+    for match in _CONTINUATION.finditer(text):
+        joints.append(match.start() - (shifts[-1] - start))
+        shifts.append(shifts[-1] + len(match[0]))
+    return (_CONTINUATION.sub("", text) if joints else text).replace("\r", "\n"), joints, shifts
+
+
+def _ranges(parsed: Parsed) -> Iterator[tuple[int, int]]:
+    # Around a mistake tree-sitter cuts tokens to suit its state, and isl does not.
+    return scanned(parsed.text) if parsed.tree.root_node.has_error else leaves(parsed.tree)
+
+
+def scanned(text: str) -> Iterator[tuple[int, int]]:
+    return (match.span() for match in _TOKEN.finditer(text))
+
+
+def leaves(tree: Tree) -> Iterator[tuple[int, int]]:
+    pending = tree.root_node.children[::-1]
+    while pending:
+        node = pending.pop()
+        if node.child_count:
+            pending.extend(reversed(node.children))
+        else:
+            yield node.byte_range
+
+
+def _token(word: str, start: int, end: int) -> Token:
+    if word in _PUNCTUATION:
+        return Token(word, word, start, end)
+    first = word[0]
+    if "0" <= first <= "9":
+        return Token("value", word, start, end)
+    if first == '"':
+        return Token("string", word, start, end)
+    if not (first.isascii() and (first.isalpha() or first == "_")):
+        return Token(CONNECTIVES.get(word, "unknown"), word, start, end)
+    token = Token(KEYWORDS.get(word.lower(), "ident"), word, start, end)
+    token.is_keyword = token.type != "ident"
+    return token
