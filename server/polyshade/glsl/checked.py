@@ -22,6 +22,10 @@ class Checked:
         self.origin = Origin()
         self.reads: dict[str, object] = {}
         """The global names and settings that it looked up, with what it found."""
+        self.absent: set[str] = set()
+        """Those that it looked up and did not find."""
+        self.surroundings: int | None = None
+        """The hash of all global names, where a did-you-mean went through them."""
         self.writes: dict[str, object] = {}
         self.nodes: list[Aggregate] = []
         self.findings: list[Finding] = []
@@ -34,6 +38,14 @@ class Checked:
         self.body: Body | None = None
         self.memo: dict[str, Any] = {}
         """For whoever derives something from this item alone and wants to keep it, under a key of their own."""
+
+    def holds_in(self, dialect: Dialect, globals: dict[str, object]) -> bool:
+        return (
+            self.dialect == dialect
+            and self.reads.items() <= globals.items()
+            and globals.keys().isdisjoint(self.absent)
+            and (self.surroundings is None or self.surroundings == hash(frozenset(globals)))
+        )
 
 
 class Body(NamedTuple):

@@ -1,0 +1,293 @@
+"""Interface blocks and buffer references."""
+
+from polyshade.glsl import builtins
+from polyshade.glsl.check import gates, interface, io_arrays, layouts, locations, names, redeclarations
+from polyshade.glsl.check.context import Context, Syntax, statement_handler
+from polyshade.glsl.check.conversions import same_type
+from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
+from polyshade.glsl.check.type_specifiers import ARRAY_SIZE, is_incomplete, read_members, with_sizes
+from polyshade.glsl.check.variables import declaration
+from polyshade.glsl.layout import Packing, measure
+from polyshade.glsl.nodes import Node, Symbol
+from polyshade.glsl.symbols import Qualifiers, Struct, Variable
+from polyshade.glsl.types import ERROR, UNKNOWN_SIZE, UNSIZED, Type
+
+Members = list[tuple[Variable, Syntax]]
+_STORAGE_GATES = {
+    "uniform": "140 es300 GL_ARB_uniform_buffer_object",
+    "in": gates.IO_BLOCKS,
+    "out": gates.IO_BLOCKS,
+    "shared": "GL_EXT_shared_memory_block",
+}
+_PACKINGS: dict[str | None, Packing] = {"std140": "std140", "std430": "std430", "scalar": "scalar"}
+
+
+@statement_handler("block_declaration")
+def _block(c: Context, syntax: Syntax) -> Node:
+    first, identifier, body, *instance = syntax.named_children
+    qualifiers = read_qualifiers(c, first, False)
+    name = c.text_of(identifier)
+    is_reference = "buffer_reference" in qualifiers.layout
+    _check_qualifiers(c, identifier, qualifiers)
+    if is_reference and c.find_global(name) is None:
+        c.bind(name, Struct(name, (), "reference", qualifiers, c.place(identifier)))
+    members = list(read_members(c, body, f"the block '{name}'"))
+    variables = [member for member, _ in members]
+    in_force = layouts.with_defaults(c, qualifiers)
+    struct = Struct(name, variables, "reference" if is_reference else "block", in_force, c.place(identifier))
+    struct.incomplete = is_incomplete(c, body)
+    c.item.declarations.append(struct)
+    type = struct.type
+    if instance:
+        type = with_sizes(c, type, [part for part in instance[0].children if part.kind_id == ARRAY_SIZE])
+        if instance[0].child_by_field_name("value"):
+            c.error(instance[0], "invalid-block", "a block cannot have an initializer")
+    where = instance[0].children[0] if instance else identifier
+    variable = Variable(
+        c.text_of(where) if instance else "", type.qualified(qualifiers.storage), "global", qualifiers, c.place(where)
+    )
+    if name.startswith("gl_") and "spirv" not in qualifiers.words:
+        _redeclare_builtin(c, where, variable, members)
+    else:
+        _declare_name(c, identifier, struct)
+        for member, declarator in members:
+            _check_member(c, declarator, member, struct, member is variables[-1])
+        _check_offsets(c, struct, members)
+        _check_instance(c, where, variable, members)
+        if instance:
+            names.declare(c, where, variable)
+        elif not is_reference:
+            for member, declarator in members:
+                names.declare(c, declarator.children[0], _as_global(member, struct))
+    items: list[Node] = [Symbol(where.start_byte, where.end_byte, variable)] if instance else []
+    return declaration(c, syntax, items, body.end_byte)
+
+
+def _as_global(member: Variable, block: Struct) -> Variable:
+    outer, own = block.qualifiers, member.qualifiers
+    qualifiers = Qualifiers(outer.storage, own.precision, outer.words | own.words, {**outer.layout, **own.layout})
+    type = member.type.qualified(outer.storage, member.type.precision)
+    variable = Variable(member.name, type, "global", qualifiers, member.place)
+    variable.block, variable.first = block, member
+    return variable
+
+
+def _check_qualifiers(c: Context, where: Syntax, qualifiers: Qualifiers) -> None:
+    storage, layout = qualifiers.storage, qualifiers.layout
+    if c.scopes:
+        c.error(where, "invalid-block", "a block must be declared outside functions")
+    elif storage in ("", "const", "inout", "attribute", "varying"):
+        c.error(where, "invalid-block", "a block must be 'uniform', 'buffer', 'in' or 'out'")
+    elif (c.stage, storage) in (("vert", "in"), ("frag", "out")):
+        c.error(
+            where, "invalid-block", f"{'vertex inputs' if storage == 'in' else 'fragment outputs'} cannot be blocks"
+        )
+    elif c.require(where, f"a block of '{storage}' variables", _STORAGE_GATES.get(storage, "")):
+        interface.check_stage_has(c, where, qualifiers)
+    if storage not in ("in", "out") or qualifiers.words & {"centroid", "sample"}:
+        forbid(c, where, qualifiers, "a block", "auxiliary")
+    forbid(c, where, qualifiers, "a block", "interpolation", "invariant", "precision", "precise")
+    if storage not in ("buffer", "uniform", "shared"):
+        forbid(c, where, qualifiers, f"an '{storage}' block", "memory")
+    if not layouts.check_placement(c, where, qualifiers, "block", storage):
+        return
+    if storage == "uniform" and "std430" in layout and "push_constant" not in layout:
+        c.require(where, "std430 for a uniform block", "GL_EXT_scalar_block_layout")
+    if storage == "uniform" and "location" in layout:
+        c.error(where, "invalid-layout", "a uniform block has a binding, not a location")
+    for single in ("push_constant", "shaderrecordext", "shaderrecordnv"):
+        if single in layout:
+            interface.claim_single(c, where, single)
+            if "binding" in layout or "set" in layout:
+                c.error(where, "invalid-layout", f"a {single} block has no set and no binding")
+    if storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn")):
+        interface.claim_single(c, where, storage)
+
+
+def _declare_name(c: Context, where: Syntax, struct: Struct) -> None:
+    name, storage = struct.name, struct.qualifiers.storage
+    names.check_new_name(c, where, name)
+    earlier = c.find_global(name)
+    if struct.type.basic == "reference":
+        if isinstance(earlier, Struct) and earlier.type.basic == "reference" and not earlier.members:
+            earlier = None
+        c.bind_global(name, struct)
+    else:
+        earlier = earlier or c.find_global(f"#block {storage} {name}")
+        c.bind_global(f"#block {storage} {name}", struct)
+        c.bind_global(f"#block {name}", struct)
+    if earlier:
+        names.report_redeclaration(c, where, name, earlier)
+
+
+def _check_member(c: Context, where: Syntax, member: Variable, block: Struct, is_last: bool) -> None:
+    own, outer, type = member.qualifiers, block.qualifiers, member.type
+    storage = outer.storage
+    if own.storage not in ("", storage):
+        c.error(where, "invalid-qualifier", f"a member of a '{storage}' block cannot be '{own.storage}'")
+    if type.contains_opaque and c.lacks(gates.BINDLESS):
+        c.error(where, "invalid-block", f"a block cannot hold {type}, which is or holds an opaque type")
+    if UNSIZED in type.array_sizes[1:] and "perviewNV" not in own.words:
+        c.error(where, "invalid-array", "only the first size of an array of arrays may be left out")
+    elif UNSIZED in type.array_sizes and not (storage == "buffer" and is_last) and (c.es or storage == "buffer"):
+        if "perviewNV" not in own.words and c.lacks("GL_EXT_uniform_buffer_unsized_array"):
+            c.error(where, "invalid-array", "only the last member of a buffer block may leave out its size")
+    interface.check_words(c, where, own, storage)
+    interface.check_memory_words(c, where, type, own, storage)
+    if storage in ("in", "out"):
+        if "bool" in type.leaves and "taskNV" not in outer.words:
+            c.error(where, "invalid-declaration", f"the {storage}put '{member.name}' cannot be bool")
+        else:
+            interface.check_flat(c, where, member.name, type, own.words | outer.words, storage)
+    if layouts.check_placement(c, where, own, "member", storage):
+        if "location" in own.layout:
+            c.require(where, "a location on a member", f"{gates.ENHANCED_LAYOUTS} es310")
+            if storage == "uniform":
+                c.error(where, "invalid-layout", "a member of a uniform block cannot have a location")
+        for name in ("stream", "xfb_buffer"):
+            inherited = outer.layout.get(name, c.number(f"#layout {name}") or 0)
+            if own.layout.get(name, inherited) != inherited:
+                c.error(where, "invalid-layout", f"a member's {name} must be that of its block, {inherited}")
+
+
+def _check_offsets(c: Context, block: Struct, members: Members) -> None:
+    layout = block.qualifiers.layout
+    packing = _PACKINGS.get(layouts.in_group(layout, "packing"))
+    placed = [pair for pair in members if pair[0].qualifiers.layout.keys() & {"offset", "align"}]
+    if placed and not c.is_vulkan:
+        c.require(placed[0][1], "'offset' or 'align' on a member", gates.ENHANCED_LAYOUTS)
+    if packing is None:
+        if (placed or "align" in layout) and members and block.qualifiers.storage in ("uniform", "buffer"):
+            c.error((placed or members)[0][1], "invalid-layout", "'offset' and 'align' need std140, std430 or scalar")
+        return
+    position = 0
+    for member, where in members if placed else ():
+        own = member.qualifiers.layout
+        if member.type is ERROR or UNKNOWN_SIZE in member.type.array_sizes:
+            return
+        row_major = layouts.in_group(own, "matrices") or layouts.in_group(layout, "matrices")
+        size, alignment = measure(member.type, packing, row_major == "row_major")
+        offset = own.get("offset")
+        if offset is not None:
+            # Vulkan aligns a vector only as its components, and takes members in any order.
+            needed = (
+                measure(member.type, "scalar", False).alignment if c.is_vulkan and member.type.is_vector else alignment
+            )
+            if offset % needed:
+                c.error(where, "invalid-layout", f"the offset of '{member.name}' must be a multiple of {needed}")
+            elif offset < position and not c.is_vulkan:
+                c.error(
+                    where, "overlapping-layout", f"offset {offset} lies in an earlier member; the next is {position}"
+                )
+            position = offset
+        alignment = max(alignment, own.get("align") or layout.get("align") or 1)
+        position = -(-position // alignment) * alignment + size
+
+
+def _check_instance(c: Context, where: Syntax, variable: Variable, members: Members) -> None:
+    qualifiers, type = variable.qualifiers, variable.type
+    storage, layout = qualifiers.storage, qualifiers.layout
+    if variable.name:
+        for member, declarator in members:
+            names.check_new_name(c, declarator.children[0], member.name)
+    if storage in ("in", "out"):
+        io_arrays.check_declaration(c, where, variable.name or type.name, type, qualifiers)
+        interface.check_words(c, where, qualifiers._replace(words=qualifiers.words & {"patch"}), storage)
+    one = locations.without_vertices(c, type, qualifiers)
+    if UNSIZED in type.array_sizes[1:] or (c.es and c.stage and UNSIZED in one.array_sizes and not c.is_vulkan):
+        c.error(where, "invalid-array", f"the array of blocks '{variable.name}' needs a size")
+    elif c.es and len(one.array_sizes) > 1:
+        c.error(where, "invalid-array", "GLSL ES has no arrays of arrays of blocks")
+    elif type.element and "push_constant" in layout:
+        c.error(where, "invalid-block", "a push_constant block cannot be an array")
+    if storage in ("in", "out"):
+        _claim_locations(c, where, variable, one, members)
+        _claim_feedback(c, where, qualifiers, members)
+    elif (location := layout.get("location")) is not None and storage != "uniform":
+        locations.claim_location(c, where, variable, type, storage, location)
+
+
+def _claim_locations(c: Context, where: Syntax, variable: Variable, one: Type, members: Members) -> None:
+    storage, layout = variable.qualifiers.storage, variable.qualifiers.layout
+    located = ["location" in member.qualifiers.layout for member, _ in members]
+    if "location" in layout:
+        locations.check_location_gate(c, where, storage)
+    elif any(located) and not all(located):
+        c.error(where, "invalid-layout", "give the block a location, or give one to each of its members")
+        return
+    elif not any(located):
+        exempt = any(each.qualifiers.words & {"taskNV", "spirv"} for each in (variable, *(pair[0] for pair in members)))
+        if c.is_vulkan and members and not exempt and not c.dialect.open_world:
+            c.error(where, "invalid-layout", f"in Vulkan the block '{one.name}' needs layout(location = ...)")
+        return
+    position = layout.get("location")
+    if one.element:
+        if any(located):
+            c.error(where, "invalid-layout", "the members of an array of blocks cannot have locations of their own")
+        elif position is not None:
+            locations.claim_location(c, where, variable, one, storage, position)
+        return
+    for member, declarator in members:
+        position = member.qualifiers.layout.get("location", position)
+        if position is not None:
+            type = (
+                member.type.element if "perviewNV" in member.qualifiers.words and member.type.element else member.type
+            )
+            locations.claim_location(c, declarator, member, type, storage, position)
+            position += locations.location_count(type, storage, c.stage)
+
+
+def _claim_feedback(c: Context, where: Syntax, qualifiers: Qualifiers, members: Members) -> None:
+    shared = {name: value for name, value in qualifiers.layout.items() if name in ("xfb_buffer", "xfb_stride")}
+    locations.check_feedback(c, where, shared, None)
+    position = qualifiers.layout.get("xfb_offset")
+    for member, declarator in members:
+        size, alignment = locations.captured_size(member.type)
+        own = dict(member.qualifiers.layout)
+        if position is not None:
+            position = own.setdefault("xfb_offset", -(-position // alignment) * alignment) or 0
+            position += size
+        if own:
+            locations.check_feedback(c, declarator, {**shared, **own}, member)
+
+
+def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: Members) -> None:
+    """`gl_PerVertex` and its like, with the members that the shader uses."""
+    struct, storage, name = variable.type.struct, variable.qualifiers.storage, variable.name
+    assert struct is not None
+    built_in = names.builtin_variable(name, c.dialect) if name else None
+    original = built_in.type.struct if built_in else None
+    if name and c.stage and (not built_in or not original or built_in.qualifiers.storage != storage):
+        if not c.dialect.open_world:
+            c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'")
+    elif struct.name not in ("gl_PerVertex", "gl_PerFragment") and not (original and original.name == struct.name):
+        c.error(where, "reserved-name", f"cannot declare '{struct.name}': names that start with 'gl_' are reserved")
+    elif c.find_global(f"#block {storage} {struct.name}"):
+        c.error(where, "redeclaration", f"the '{storage}' block {struct.name} is already redeclared")
+    elif any(c.find_global(f"#used {each}") for each in ([name] if name else [member.name for member, _ in members])):
+        c.error(where, "redeclaration", f"{struct.name} must be redeclared before its first use")
+    else:
+        io_arrays.check_declaration(c, where, name or struct.name, variable.type, variable.qualifiers)
+        for member, declarator in members:
+            known = original.by_name.get(member.name) if original else names.builtin_variable(member.name, c.dialect)
+            _check_builtin_member(c, declarator, member, known, struct)
+        _claim_feedback(c, where, variable.qualifiers, members)
+    c.bind_global(f"#block {storage} {struct.name}", struct)
+    for each in [variable] if name else [_as_global(member, struct) for member, _ in members]:
+        each.kind = "builtin"
+        c.item.declarations.append(each)
+        c.bind_global(each.name, each)
+
+
+def _check_builtin_member(c: Context, where: Syntax, member: Variable, known: Variable | None, block: Struct) -> None:
+    if known is None:
+        if c.stage and not c.dialect.open_world and not builtins.variables(member.name):
+            c.error(where, "redeclaration", f"{block.name} has no member '{member.name}'")
+    elif not same_type(known.type.innermost, member.type.innermost) or bool(known.type.element) != bool(
+        member.type.element
+    ):
+        c.error(where, "redeclaration", f"'{member.name}' is {known.type}, and a redeclaration cannot change that")
+    elif member.qualifiers.layout.keys() & {"location", "component"} or member.qualifiers.words & {"patch"}:
+        c.error(where, "redeclaration", f"the built-in '{member.name}' cannot be given a location or be 'patch'")
+    else:
+        redeclarations.check_growth(c, where, member.name, member.type)

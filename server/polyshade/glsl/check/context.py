@@ -1,0 +1,187 @@
+"""The state of checking one item: scopes, findings, and a record of what it asked of the globals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node as Syntax
+
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.dialect import Dialect, gate
+from polyshade.glsl.findings import Finding, Place, Replacement
+from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
+from polyshade.glsl.parse import GRAMMAR
+from polyshade.glsl.symbols import Declaration, Function, Variable
+
+ExpressionHandler = Callable[["Context", Syntax], Typed]
+StatementHandler = Callable[["Context", Syntax], Node]
+EXPRESSIONS: dict[int, ExpressionHandler] = {}
+STATEMENTS: dict[int, StatementHandler] = {}
+
+
+def kind(name: str) -> int:
+    """The number of a named node of the grammar; comparing numbers is quicker than comparing names."""
+    number = GRAMMAR.language.id_for_node_kind(name, True)
+    if number is None:
+        raise ValueError(f"the grammar has no node '{name}'")
+    return number
+
+
+def expression_handler(name: str) -> Callable[[ExpressionHandler], ExpressionHandler]:
+    return lambda handler: EXPRESSIONS.setdefault(kind(name), handler)
+
+
+def statement_handler(name: str) -> Callable[[StatementHandler], StatementHandler]:
+    return lambda handler: STATEMENTS.setdefault(kind(name), handler)
+
+
+class At(NamedTuple):
+    start: int
+    end: int
+
+
+Where = Syntax | Node | At
+
+
+def bounds(where: Where) -> At:
+    return At(where.start_byte, where.end_byte) if isinstance(where, Syntax) else At(where.start, where.end)
+
+
+class Context:
+    """Scopes and globals also hold settings such as default precisions, under keys that start with `#`."""
+
+    def __init__(self, item: Checked, globals: dict[str, object]) -> None:
+        self.item = item
+        self.text = item.text
+        self.dialect: Dialect = item.dialect
+        self.es = item.dialect.es
+        self.stage = item.dialect.stage
+        self.globals = globals
+        self.scopes: list[dict[str, object]] = []
+        self.references = item.references
+        self.unknown_names: set[str] = set()
+        self.maybe_declared: Sequence[tuple[int, str]] = ()
+        self.dropped: Sequence[tuple[int, int]] = ()
+        self.is_sound = True
+
+        self.function: Function | None = None
+        self.enclosing: list[str] = []
+        """The `loop`, `switch` and `if` statements around the one being checked."""
+        self.has_returned = False
+        self.returns_value = False
+        self.loops: list[Loop] = []
+        self.dynamic_indexes: list[Binary] = []
+        self.calls: list[Aggregate] = []
+        self.divisions: list[Binary] = []
+        self.locals: list[Variable] = []
+        self.written: list[tuple[Variable, Node]] = []
+
+    def expression(self, syntax: Syntax) -> Typed:
+        return EXPRESSIONS[syntax.kind_id](self, syntax)
+
+    def statement(self, syntax: Syntax) -> Node:
+        return STATEMENTS[syntax.kind_id](self, syntax)
+
+    def text_of(self, syntax: Syntax) -> str:
+        return self.text[syntax.start_byte : syntax.end_byte]
+
+    def quote(self, where: Where) -> str:
+        """Short enough for a message."""
+        start, end = bounds(where)
+        text = " ".join(self.text[start : min(end, start + 200)].split())
+        return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
+
+    def place(self, where: Where) -> Place:
+        return Place(self.item.origin, *bounds(where))
+
+    # Names
+
+    def find(self, name: str) -> object:
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope[name]
+        return self.find_global(name)
+
+    def find_global(self, name: str) -> object:
+        item = self.item
+        if name in item.writes:
+            return item.writes[name]
+        found = self.globals.get(name)
+        if found is None:
+            item.absent.add(name)
+        else:
+            item.reads[name] = found
+        return found
+
+    def find_here(self, name: str) -> object:
+        """In the innermost scope alone."""
+        return self.scopes[-1].get(name) if self.scopes else self.find_global(name)
+
+    def number(self, key: str) -> int | None:
+        """A global setting that is a number."""
+        found = self.find_global(key)
+        return found if isinstance(found, int) else None
+
+    def bind(self, name: str, meaning: object) -> None:
+        (self.scopes[-1] if self.scopes else self.item.writes)[name] = meaning
+
+    def bind_global(self, name: str, meaning: object) -> None:
+        self.item.writes[name] = meaning
+
+    def visible_names(self) -> dict[str, object]:
+        self.item.surroundings = hash(frozenset(self.globals))
+        names = self.globals | self.item.writes
+        for scope in self.scopes:
+            names |= scope
+        return names
+
+    def open_scope(self) -> None:
+        self.scopes.append({})
+
+    def close_scope(self, end: int) -> None:
+        for meaning in self.scopes.pop().values():
+            if hasattr(meaning, "visible_until") and not meaning.visible_until:
+                meaning.visible_until = end
+
+    # Findings
+
+    def error(
+        self,
+        where: Where,
+        code: str,
+        message: str,
+        see: Declaration | None = None,
+        fix: Replacement | None = None,
+        missing_line: str | None = None,
+    ) -> None:
+        self.is_sound = False
+        related = ((see.place, f"'{see.name}' is declared here"),) if see and see.place else ()
+        fixes = (fix,) if fix else ()
+        self.item.findings.append(Finding(code, message, *bounds(where), "error", related, fixes, missing_line))
+
+    def invalid(self, where: Where, *parts: Node) -> Invalid:
+        self.is_sound = False
+        start, end = bounds(where)
+        return Invalid(start, end, self.text[start : min(end, start + 200)], parts)
+
+    def require(self, where: Where, feature: str, gate_text: str) -> bool:
+        """Whether the dialect has the feature; if not, says what would bring it."""
+        dialect = self.dialect
+        refusal = None if dialect.has(gate_text) else gate(gate_text).refusal(dialect)
+        if refusal is None or (dialect.open_world and refusal.extension):
+            return True
+        line = f"#extension {refusal.extension} : enable" if refusal.extension else None
+        self.error(where, "unavailable-feature", f"{feature} {refusal.reason}", missing_line=line)
+        return False
+
+    def lacks(self, gate_text: str) -> bool:
+        return not self.dialect.has(gate_text)
+
+    def is_only(self, gate_text: str) -> bool:
+        """Whether the dialect is known to be one of these; false when no version was stated."""
+        return not self.dialect.any_version and self.dialect.has(gate_text)
+
+    @property
+    def is_vulkan(self) -> bool:
+        return self.dialect.target == "vulkan"

@@ -1,0 +1,301 @@
+"""Names and operators."""
+
+from polyshade.glsl import builtins, keywords
+from polyshade.glsl.check import gates, generic_types, io_arrays, names
+from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, Where, expression_handler
+from polyshade.glsl.check.conversions import CONSTANTS, conversion_fix, convert, report_mismatch, with_basic
+from polyshade.glsl.check.folding import fold_binary, fold_product, fold_unary
+from polyshade.glsl.check.lvalues import check_readable, check_writable
+from polyshade.glsl.check.promotion import INTEGER_OPERATORS, Promotion, higher, joint_qualifier, promote
+from polyshade.glsl.nodes import Binary, Selection, Symbol, Typed, Unary
+from polyshade.glsl.symbols import Struct, Variable
+from polyshade.glsl.types import BOOL, ERROR, UNSIZED, VOID, Type, named
+
+_PLAIN = frozenset({"float", "int", "uint", "bool", "double"})
+_NO_ARITHMETIC = frozenset({"bfloat16_t", "floate5m2_t", "floate4m3_t"})
+
+
+@expression_handler("identifier")
+def _name(c: Context, syntax: Syntax) -> Typed:
+    start, end = syntax.start_byte, syntax.end_byte
+    name = c.text[start:end]
+    variable = c.find(name)
+    if not isinstance(variable, Variable):
+        variable = _not_the_users(c, syntax, name, variable)
+        if variable is None:
+            return c.invalid(syntax)
+    c.references.append((start, end, variable))
+    node = Symbol(start, end, variable)
+    if variable.type.element:
+        io_arrays.size_use(c, node)
+    elif variable.type is ERROR:
+        c.is_sound = False
+    if variable.kind == "global" and variable.type.qualifier in ("out", "varying"):
+        c.bind_global(f"#used {name}", True)
+    return node
+
+
+def _not_the_users(c: Context, syntax: Syntax, name: str, found: object) -> Variable | None:
+    if found is None and (variable := names.builtin_variable(name, c.dialect)):
+        c.bind_global(f"#used {name}", True)
+        return _workgroup_size(c, syntax, variable) if name == "gl_WorkGroupSize" else variable
+    if isinstance(found, Struct) or (found is None and names.builtin_type(name, c.dialect)):
+        c.error(syntax, "unknown-name", f"'{name}' is a type, not a value; a constructor is written {name}(...)")
+    elif isinstance(found, tuple):
+        if not c.is_only("400 GL_ARB_shader_subroutine") or not found[0].qualifiers.words & {"subroutine"}:
+            c.error(syntax, "unknown-name", f"'{name}' is a function; call it as {name}(...)", found[0])
+    elif (unavailable := builtins.variables(name)) and not names.is_excused(c, name, syntax.start_byte):
+        if name not in c.unknown_names:
+            c.unknown_names.add(name)
+            c.require(syntax, f"'{name}'", names.best_gate(c, [variable.gate for variable in unavailable]))
+    elif found is None and keywords.builtin_type(name) and keywords.reserved(name, c.dialect):
+        names.resolve_type(c, syntax)
+    else:
+        names.report_unknown(c, syntax, "name")
+    return None
+
+
+def _workgroup_size(c: Context, syntax: Syntax, built_in: Variable) -> Variable:
+    size = c.find_global("#local size")
+    if not isinstance(size, tuple):
+        if not c.dialect.open_world:
+            c.error(syntax, "invalid-layout", "gl_WorkGroupSize needs a layout(local_size_x = ...) before it")
+        return built_in
+    is_known = None not in size
+    type = built_in.type.qualified("const" if is_known else "specialization const", built_in.type.precision)
+    variable = Variable(built_in.name, type, "builtin", built_in.qualifiers, value=size if is_known else None)
+    variable.first = built_in
+    return variable
+
+
+@expression_handler("parenthesized_expression")
+def _parenthesized(c: Context, syntax: Syntax) -> Typed:
+    return c.expression(syntax.children[1])
+
+
+def check_operand(c: Context, where: Where, op: str, type: Type) -> bool:
+    """Whether the dialect lets an operator work on whole values of a type that is not a plain number."""
+    if type.element:
+        if not c.require(where, f"'{op}' on whole arrays", gates.ARRAY_VALUES):
+            return False
+        if UNSIZED in type.array_sizes:
+            c.error(where, "invalid-array", f"'{op}' cannot work on {type}, whose size is not declared")
+            return False
+    if type.basic == "block":
+        c.error(where, "type-mismatch", f"'{op}' cannot work on the block {type.name} as a whole")
+        return False
+    if type.contains_opaque and op != "=" and c.lacks(gates.BINDLESS):
+        c.error(where, "type-mismatch", f"'{op}' cannot work on {type}, which is or holds an opaque type")
+        return False
+    if type.basic == "struct" and c.lacks(gates.ARRAY_VALUES) and _holds_array(type):
+        return c.require(where, f"'{op}' on a struct that holds an array", gates.ARRAY_VALUES)
+    if type.basic in _NO_ARITHMETIC and op not in ("=", "?:"):
+        c.error(where, "type-mismatch", f"{type.basic} has no operators; convert it to float first")
+        return False
+    if op == "=" and type.family:
+        return True
+    small = [basic for basic in sorted(type.leaves) if basic in gates.SMALL_ARITHMETIC]
+    return all(c.require(where, f"'{op}' on {type}", gates.SMALL_ARITHMETIC[basic]) for basic in small)
+
+
+def _holds_array(type: Type) -> bool:
+    members = type.struct.members if type.struct and type.basic == "struct" else ()
+    return bool(type.element) or any(_holds_array(member.type) for member in members)
+
+
+def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> Promotion | None:
+    a, b = left.type, right.type
+    if b.qualifier == "buffer":
+        check_readable(c, right)
+    if a.qualifier == "buffer":
+        check_readable(c, left)
+    if a.basic not in _PLAIN or b.basic not in _PLAIN or a.element:
+        if a is ERROR or b is ERROR:
+            return None
+        if "generic" in (a.basic, b.basic):
+            return Promotion(generic_types.operate(c, syntax, op, (left, right)))
+        if "reference" in (a.basic, b.basic) and op in ("+", "-"):
+            return _reference_arithmetic(c, syntax, op, a, b)
+        if not (check_operand(c, syntax, op, a) and check_operand(c, syntax, op, b)):
+            return None
+    if op in INTEGER_OPERATORS and not c.require(syntax.children[1], f"'{op}'", gates.INTEGER_OPERATORS):
+        return None
+    promotion = promote(op, a, b, c.dialect)
+    if isinstance(promotion, str):
+        integer, other = (left, b) if a.is_integer else (right, a)
+        convertible = integer.type.is_integer and other.family == "float" and op not in INTEGER_OPERATORS
+        fix = conversion_fix(c, integer, with_basic(integer, other.basic).type.bare) if convertible else None
+        c.error(syntax, "type-mismatch", promotion, fix=fix)
+        return None
+    return promotion
+
+
+def _reference_arithmetic(c: Context, syntax: Syntax, op: str, a: Type, b: Type) -> Promotion | None:
+    if not c.require(syntax, "arithmetic on a buffer reference", "GL_EXT_buffer_reference2"):
+        return None
+    reference, other = (a, b) if a.basic == "reference" else (b, a)
+    if other.is_integer and other.is_scalar and (op == "+" or reference is a):
+        return Promotion(reference.bare)
+    if op == "-" and a.name == b.name:
+        return Promotion(named("int64_t"))
+    c.error(syntax, "type-mismatch", f"cannot apply '{op}' to {a} and {b}: a reference moves by an integer")
+    return None
+
+
+@expression_handler("binary_expression")
+def _binary(c: Context, syntax: Syntax) -> Typed:
+    first, operator, second = syntax.children
+    left = EXPRESSIONS[first.kind_id](c, first)
+    right = EXPRESSIONS[second.kind_id](c, second)
+    op = operator.type
+    promotion = _promote(c, syntax, op, left, right)
+    if promotion is None or promotion.type is ERROR:
+        c.is_sound = False
+        return Binary(syntax.start_byte, syntax.end_byte, ERROR, None, op, left, right)
+    type, basic, product = promotion
+    if basic and left.type.basic != right.type.basic:
+        left, right = with_basic(left, basic), with_basic(right, basic)
+    value = None
+    if left.value and right.value:
+        if product and not product.endswith("scalar"):
+            value = fold_product(left.value, right.value, right.type.size, type)
+        else:
+            value = fold_binary(op, left.value, right.value, type)
+    elif type.qualifier == "specialization const" and left.type.family == "float":
+        # SPIR-V specializes only operations on integers and booleans.
+        type = type.qualified("", type.precision)
+    node = Binary(syntax.start_byte, syntax.end_byte, type, value, op, left, right)
+    node.product = product
+    if op == "/" or op == "%":
+        c.divisions.append(node)
+    return node
+
+
+@expression_handler("assignment_expression")
+def _assignment(c: Context, syntax: Syntax) -> Typed:
+    first, operator, second = syntax.children
+    left = EXPRESSIONS[first.kind_id](c, first)
+    right = EXPRESSIONS[second.kind_id](c, second)
+    op = operator.type
+    target = left.type
+    node = Binary(syntax.start_byte, syntax.end_byte, target.qualified("", target.precision), None, op, left, right)
+    check_writable(c, left, "assign to")
+    if op == "=":
+        if right.type.qualifier == "buffer":
+            check_readable(c, right)
+        converted = convert(c, right, target)
+        if converted is None:
+            report_mismatch(c, right, target, f"cannot assign {right.type} to {c.quote(left)}, which is {target}")
+        elif target.family or target is ERROR or check_operand(c, syntax, op, target):
+            node.right = converted
+        return node
+    promotion = _promote(c, syntax, op[:-1], left, right)
+    if promotion is None or promotion.type is ERROR:
+        c.is_sound = False
+    elif promotion.type.bare is not target.bare and target.basic != "generic":
+        message = f"'{op}' with {right.type} gives {promotion.type}, but {c.quote(left)} is {target}"
+        c.error(syntax, "type-mismatch", message)
+    else:
+        node.product = promotion.product
+        node.right = with_basic(right, promotion.basic) if promotion.basic else right
+        if op == "/=" or op == "%=":
+            c.divisions.append(node)
+    return node
+
+
+@expression_handler("unary_expression")
+def _prefix(c: Context, syntax: Syntax) -> Typed:
+    operator, operand = syntax.children
+    return _unary(c, syntax, operator.type, "", c.expression(operand))
+
+
+@expression_handler("postfix_expression")
+def _postfix(c: Context, syntax: Syntax) -> Typed:
+    operand, operator = syntax.children
+    return _unary(c, syntax, operator.type, "post", c.expression(operand))
+
+
+def _unary(c: Context, syntax: Syntax, op: str, position: str, operand: Typed) -> Typed:
+    type = operand.type
+    node = Unary(syntax.start_byte, syntax.end_byte, ERROR, None, position + op, operand)
+    if type.qualifier == "buffer":
+        check_readable(c, operand)
+    if op == "!":
+        fits, wanted = type.bare is BOOL, "bool; for a vector use not()"
+    elif op == "~":
+        fits, wanted = type.is_integer, "integers"
+    else:
+        fits, wanted = type.family not in ("", "bool"), "numbers"
+    if type.basic == "generic":
+        node.type = generic_types.operate(c, syntax, op, (operand,))
+    elif not fits:
+        if type is not ERROR:
+            c.error(syntax, "type-mismatch", f"cannot apply '{op}' to {type}: it works on {wanted}")
+    elif type.basic in _PLAIN or check_operand(c, syntax, op, type):
+        if op == "~":
+            c.require(syntax, "'~'", gates.INTEGER_OPERATORS)
+        if len(op) == 2:
+            check_writable(c, operand, "change")
+        constant = len(op) == 1 and type.qualifier in (CONSTANTS if type.family != "float" else ("const",))
+        node.type = type.qualified(type.qualifier if constant else "", type.precision)
+        node.value = fold_unary(op, operand.value, type) if constant and operand.value else None
+    return node
+
+
+def condition(c: Context, syntax: Syntax) -> Typed:
+    node = c.expression(syntax)
+    check_condition(c, node)
+    return node
+
+
+def check_condition(c: Context, node: Typed) -> None:
+    type = node.type
+    if type.bare is not BOOL and type is not ERROR:
+        advice = "; use any() or all()" if type.family == "bool" else "; compare it with 0" if type.is_scalar else ""
+        c.error(node, "type-mismatch", f"a condition must be bool, but {c.quote(node)} is {type}{advice}")
+
+
+@expression_handler("conditional_expression")
+def _conditional(c: Context, syntax: Syntax) -> Typed:
+    parts = syntax.children
+    test, yes, no = condition(c, parts[0]), c.expression(parts[2]), c.expression(parts[4])
+    node = Selection(syntax.start_byte, syntax.end_byte, test, yes, no)
+    node.is_ternary = True
+    node.type = ERROR
+    if yes.type is ERROR or no.type is ERROR:
+        return node
+    if converted := convert(c, no, yes.type):
+        no = converted
+    elif converted := convert(c, yes, no.type):
+        yes = converted
+    else:
+        c.error(
+            syntax, "type-mismatch", f"the two results of '?:' must have one type, but are {yes.type} and {no.type}"
+        )
+        return node
+    type = yes.type
+    if not (type.family and type.basic in _PLAIN) and not check_operand(c, syntax, "?:", type):
+        return node
+    _check_webgl_operand(c, syntax, "?:", type)
+    qualifier = joint_qualifier(test.type.qualifier, joint_qualifier(type.qualifier, no.type.qualifier))
+    node.if_true, node.if_false = yes, no
+    node.type = type.qualified(qualifier, higher(type.precision, no.type.precision))
+    if qualifier == "const" and test.value:
+        node.value = yes.value if test.value[0] else no.value
+    return node
+
+
+def _check_webgl_operand(c: Context, syntax: Syntax, op: str, type: Type) -> None:
+    if c.dialect.target == "webgl2" or (c.dialect.webgl and op == "?:"):
+        if type.bare is VOID or _holds_array(type):
+            c.error(syntax, "webgl-limit", f"WebGL does not allow '{op}' on {type}: no void, and nothing with arrays")
+
+
+@expression_handler("comma_expression")
+def _comma(c: Context, syntax: Syntax) -> Typed:
+    first, _, second = syntax.children
+    left, right = c.expression(first), c.expression(second)
+    _check_webgl_operand(c, syntax, ",", left.type if left.type.bare is VOID or _holds_array(left.type) else right.type)
+    constant = left.type.is_const and right.type.is_const and c.is_only("es100-100 110-110")
+    type = right.type.qualified("const" if constant else "", right.type.precision)
+    return Binary(syntax.start_byte, syntax.end_byte, type, right.value if constant else None, ",", left, right)

@@ -1,0 +1,37 @@
+"""Where the features of the language itself exist, in the notation of `dialect.Gate`."""
+
+_EXPLICIT = "GL_EXT_shader_explicit_arithmetic_types"
+
+ARRAY_VALUES = "120 es300 GL_3DL_array_objects"
+ARRAYS_OF_ARRAYS = "430 es310 GL_ARB_arrays_of_arrays"
+INTEGER_OPERATORS = "130 es300 GL_EXT_gpu_shader4"
+PACK_420 = "420 GL_ARB_shading_language_420pack"
+ANY_QUALIFIER_ORDER = "420 es310 GL_ARB_shading_language_420pack"
+ENHANCED_LAYOUTS = "440 GL_ARB_enhanced_layouts"
+GPU_SHADER_5 = "400 es320 GL_ARB_gpu_shader5 GL_NV_gpu_shader5 GL_EXT_gpu_shader5 GL_OES_gpu_shader5"
+STORAGE_BUFFERS = "430 es310 GL_ARB_shader_storage_buffer_object"
+IMAGES = "420 es310 GL_ARB_shader_image_load_store GL_EXT_shader_image_load_store"
+IO_BLOCKS = "150 es320 GL_EXT_shader_io_blocks GL_OES_shader_io_blocks GL_ARB_separate_shader_objects"
+BINDLESS = "GL_ARB_bindless_texture"
+MESH = "GL_EXT_mesh_shader GL_NV_mesh_shader"
+
+IMPLICIT_CONVERSIONS = f"120 GL_EXT_shader_implicit_conversions {_EXPLICIT}"
+INT_TO_UINT = "400 GL_ARB_gpu_shader5 GL_NV_gpu_shader5 GL_EXT_shader_implicit_conversions"
+EXPLICIT_TYPES = " ".join(
+    [_EXPLICIT, "GL_NV_gpu_shader5"]
+    + [f"{_EXPLICIT}_{name}" for name in ("int8", "int16", "int32", "int64", "float16", "float32", "float64")]
+)
+RANKED_OVERLOADS = f"{INT_TO_UINT} GL_ARB_gpu_shader_fp64 {EXPLICIT_TYPES}"
+
+_INT8 = f"{_EXPLICIT}_int8 {_EXPLICIT} GL_NV_gpu_shader5"
+_INT16 = f"{_EXPLICIT}_int16 {_EXPLICIT} GL_AMD_gpu_shader_int16 GL_NV_gpu_shader5"
+SMALL_ARITHMETIC = {
+    "int8_t": _INT8,
+    "uint8_t": _INT8,
+    "int16_t": _INT16,
+    "uint16_t": _INT16,
+    "float16_t": f"{_EXPLICIT}_float16 {_EXPLICIT} GL_AMD_gpu_shader_half_float GL_NV_gpu_shader5",
+}
+"""The storage extensions bring these types too, but only to load, store and convert them."""
+INT64 = f"{_EXPLICIT}_int64 {_EXPLICIT} GL_ARB_gpu_shader_int64 GL_NV_gpu_shader5 GL_AMD_gpu_shader_int64"
+DOUBLES = f"400 GL_ARB_gpu_shader_fp64 GL_ARB_vertex_attrib_64bit {_EXPLICIT}_float64 {_EXPLICIT}"

@@ -1,0 +1,64 @@
+"""What can be told only from the whole shader: functions that are never defined, and recursion."""
+
+from collections.abc import Iterator, Mapping
+
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.dialect import Dialect
+from polyshade.glsl.findings import Finding
+from polyshade.glsl.symbols import Function
+
+Bodies = Mapping[Function, Checked]
+_EXCLUSIVE_OUTPUTS = ("gl_FragColor", "gl_FragData")
+
+
+def _at_use(item: Checked, name: str, code: str, message: str) -> tuple[Checked, Finding]:
+    start, end = next(((start, end) for start, end, used in item.references if used.name == name), (0, 0))
+    return item, Finding(code, message, start, end)
+
+
+def link(bodies: Bodies, globals: Mapping[str, object], dialect: Dialect) -> Iterator[tuple[Checked, Finding]]:
+    if all(f"#used {name}" in globals for name in _EXCLUSIVE_OUTPUTS) and dialect.es:
+        item = next((item for item in bodies.values() if "#used gl_FragData" in item.writes), None)
+        if item:
+            yield _at_use(
+                item, "gl_FragData", "not-assignable", "a shader cannot use both gl_FragColor and gl_FragData"
+            )
+    if "#has prototypes" not in globals:
+        # A function can then call only those before it, and itself.
+        for function, item in bodies.items():
+            if function in item.callees:
+                yield _at_use(
+                    item, function.name, "recursion", f"'{function.name}' calls itself; GLSL has no recursion"
+                )
+        return
+    states: dict[Function, bool] = {}
+    for function in sorted(bodies, key=lambda function: function.name != "main"):
+        # Desktop OpenGL links several shaders into one stage, and another may hold the definition.
+        is_whole = function.name == "main" and (dialect.es or dialect.target == "vulkan") and not dialect.open_world
+        found: list[tuple[Checked, Finding]] = []
+        if function not in states:
+            _follow(function, bodies, globals, states, is_whole, found)
+        yield from found
+
+
+def _follow(
+    function: Function,
+    bodies: Bodies,
+    globals: Mapping[str, object],
+    is_finished: dict[Function, bool],
+    is_whole: bool,
+    found: list[tuple[Checked, Finding]],
+) -> None:
+    item = bodies[function]
+    is_finished[function] = False
+    for callee in dict.fromkeys(item.callees):
+        name = callee.name
+        if callee not in bodies:
+            if is_whole and "spirv" not in callee.qualifiers.words and f"#maybe {name}" not in globals:
+                found.append(_at_use(item, name, "undefined-function", f"'{name}' is declared but never defined"))
+        elif callee not in is_finished:
+            _follow(callee, bodies, globals, is_finished, is_whole, found)
+        elif not is_finished[callee]:
+            how = "calls itself" if callee is function else f"calls '{name}', which leads back to it"
+            found.append(_at_use(item, name, "recursion", f"'{function.name}' {how}; GLSL has no recursion"))
+    is_finished[function] = True

@@ -1,0 +1,171 @@
+"""Looks names up, among the user's and then the built-in ones, and says which may be declared."""
+
+from functools import cache, lru_cache
+
+from polyshade.glsl import builtins, keywords
+from polyshade.glsl.check.context import Context, Syntax, Where, bounds
+from polyshade.glsl.dialect import Dialect, gate
+from polyshade.glsl.findings import Replacement
+from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
+from polyshade.glsl.types import ERROR, Type
+from polyshade.source.spelling import closest
+
+_SUGGESTIONS_AN_ITEM = 8
+_OTHER_LANGUAGES = {
+    "float2": "vec2", "float3": "vec3", "float4": "vec4", "float3x3": "mat3", "float4x4": "mat4", "lerp": "mix",
+    "frac": "fract", "fmod": "mod", "atan2": "atan", "rsqrt": "inversesqrt", "ddx": "dFdx", "ddy": "dFdy",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=8192)
+def builtin_type(name: str, dialect: Dialect) -> Type | None:
+    found = keywords.builtin_type(name)
+    if found:
+        return found[0] if dialect.has(found[1]) else None
+    struct = builtins.struct(name) if name.startswith("gl_") else None
+    return struct[0].type if struct and dialect.has(struct[1]) else None
+
+
+@lru_cache(maxsize=8192)
+def builtin_variable(name: str, dialect: Dialect) -> Variable | None:
+    return next((variable for variable in builtins.variables(name) if dialect.has(variable.gate)), None)
+
+
+@lru_cache(maxsize=8192)
+def builtin_functions(name: str, dialect: Dialect) -> tuple[Function, ...]:
+    return tuple(function for function in builtins.functions(name) if dialect.has(function.gate))
+
+
+def builtin_limit(c: Context, name: str) -> int | None:
+    """The value of a constant such as `gl_MaxClipDistances`."""
+    variable = builtin_variable(name, c.dialect)
+    return int(variable.value[0]) if variable and variable.value else None
+
+
+def find_type(c: Context, syntax: Syntax) -> Type | None:
+    """The type that a name stands for, if it is one."""
+    name = c.text_of(syntax)
+    found = c.find(name)
+    if isinstance(found, Struct):
+        c.references.append((syntax.start_byte, syntax.end_byte, found))
+        return found.type
+    return builtin_type(name, c.dialect) if found is None else None
+
+
+def resolve_type(c: Context, syntax: Syntax) -> Type:
+    type = find_type(c, syntax)
+    if type:
+        return type
+    name = c.text_of(syntax)
+    found = c.find(name)
+    if isinstance(found, Variable | tuple):
+        declared = found if isinstance(found, Variable) else found[0]
+        what = "variable" if isinstance(found, Variable) else "function"
+        c.error(syntax, "unknown-name", f"'{name}' is a {what} here, not a type", declared)
+    elif (unavailable := keywords.builtin_type(name)) and not c.dialect.open_world:
+        if name not in c.unknown_names:
+            c.require(syntax, f"the type '{name}'", unavailable[1])
+    else:
+        report_unknown(c, syntax, "type")
+    c.is_sound = False
+    return ERROR
+
+
+def best_gate(c: Context, candidates: list[str]) -> str:
+    """Of the gates of something unavailable, the one whose refusal helps most."""
+
+    def helpfulness(text: str) -> tuple[bool, bool]:
+        refusal = gate(text).refusal(c.dialect)
+        reason = refusal.reason if refusal else ""
+        return reason.startswith("needs"), not reason.startswith("exists only")
+
+    return max(candidates, key=helpfulness)
+
+
+def is_excused(c: Context, name: str, offset: int) -> bool:
+    """Whether the name may be declared in text that we cannot see or could not parse."""
+    return (
+        not name
+        or c.dialect.open_world
+        or any(maybe == name and at <= offset for at, maybe in c.maybe_declared)
+        or c.find_global(f"#maybe {name}") is not None
+    )
+
+
+def report_unknown(c: Context, syntax: Syntax, what: str) -> None:
+    """Once an item for each name; `what` is `name`, `type` or `function`."""
+    name = c.text_of(syntax)
+    c.is_sound = False
+    if name in c.unknown_names or is_excused(c, name, syntax.start_byte):
+        return
+    c.unknown_names.add(name)
+    if reason := keywords.reserved(name, c.dialect):
+        c.error(syntax, "reserved-name", f"'{name}' cannot be used here: {_because(name, reason)}")
+        return
+    guess = _OTHER_LANGUAGES.get(name)
+    if guess is None and len(c.unknown_names) <= _SUGGESTIONS_AN_ITEM:
+        wanted = {"name": Variable, "type": Struct, "function": tuple | Struct}[what]
+        own = [key for key, meaning in c.visible_names().items() if isinstance(meaning, wanted) and key[0] != "#"]
+        guess = closest(name, [*own, *_builtin_names(what, name.startswith("gl"), c.dialect)])
+    report_with_guess(c, syntax, "unknown-name", f"unknown {what} '{name}'", guess)
+
+
+def report_with_guess(c: Context, where: Where, code: str, message: str, guess: str | None) -> None:
+    fix = Replacement(f"Change to '{guess}'", *bounds(where), guess) if guess else None
+    c.error(where, code, message + (f"; did you mean '{guess}'?" if guess else ""), fix=fix)
+
+
+@cache
+def _builtin_names(what: str, looks_built_in: bool, dialect: Dialect) -> list[str]:
+    if what == "name":
+        return [*(builtins.variable_names(dialect) if looks_built_in else ()), "true", "false"]
+    return [*keywords.type_names(dialect), *(builtins.function_names(dialect) if what == "function" else ())]
+
+
+def _because(name: str, reason: str) -> str:
+    return reason.removeprefix(f"'{name}' ")
+
+
+@lru_cache(maxsize=8192)
+def _objection(name: str, dialect: Dialect) -> str | None:
+    if reason := keywords.reserved(name, dialect):
+        return _because(name, reason)
+    if name.startswith("gl_") and "GL_EXT_spirv_intrinsics" not in dialect.extensions and not dialect.any_version:
+        return "names that start with 'gl_' are reserved"
+    if "__" in name and (dialect.webgl or (dialect.es and dialect.version < 300)):
+        return "names with two underscores in a row are reserved"
+    if dialect.webgl and name.startswith(("webgl_", "_webgl_")):
+        return "WebGL reserves names that start with 'webgl_' or '_webgl_'"
+    longest = 256 if dialect.target == "webgl1" else 1024
+    return f"a name may have at most {longest} characters" if len(name) > longest else None
+
+
+def check_new_name(c: Context, where: Where, name: str) -> None:
+    if objection := _objection(name, c.dialect):
+        c.error(where, "reserved-name", f"cannot declare {c.quote(where)}: {objection}")
+
+
+def report_redeclaration(c: Context, where: Where, name: str, earlier: object) -> None:
+    first = earlier[0] if isinstance(earlier, tuple) else earlier
+    see = first if isinstance(first, Declaration) else None
+    c.error(where, "redeclaration", f"'{name}' is already declared in this scope", see)
+
+
+def declare(c: Context, where: Where, declaration: Variable | Struct) -> None:
+    name = declaration.name
+    c.item.declarations.append(declaration)
+    if not name:
+        return
+    check_new_name(c, where, name)
+    earlier = c.find_here(name)
+    if earlier is None and not c.scopes:
+        earlier = c.find_global(f"#block {name}")
+        if c.es and c.dialect.version >= 300 and builtin_functions(name, c.dialect):
+            c.error(where, "redeclaration", f"'{name}' is a built-in function, which GLSL ES does not let you hide")
+    # In GLSL 1.10 functions have a name space of their own.
+    if earlier is None or (isinstance(earlier, tuple) and c.is_only("110-110")):
+        c.bind(name, declaration)
+    else:
+        report_redeclaration(c, where, name, earlier)
+        if isinstance(declaration, Variable):
+            c.bind(name, Variable(name, ERROR, declaration.kind, place=declaration.place))

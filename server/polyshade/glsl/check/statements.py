@@ -1,0 +1,178 @@
+"""Statements other than declarations and loops."""
+
+from polyshade.glsl.check import gates
+from polyshade.glsl.check.context import EXPRESSIONS, STATEMENTS, Context, Syntax, kind, statement_handler
+from polyshade.glsl.check.conversions import convert, report_mismatch
+from polyshade.glsl.check.expressions import condition
+from polyshade.glsl.check.lvalues import check_readable
+from polyshade.glsl.check.names import builtin_type
+from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Typed
+from polyshade.glsl.types import ERROR, VOID
+
+_IDENTIFIER, _COMPOUND, _CASE = kind("identifier"), kind("compound_statement"), kind("case_label")
+_EXTENSION_STATEMENTS = {
+    "demote": "frag GL_EXT_demote_to_helper_invocation",
+    "terminateInvocation": "frag GL_EXT_terminate_invocation",
+    "ignoreIntersectionEXT": "rahit GL_EXT_ray_tracing",
+    "terminateRayEXT": "rahit GL_EXT_ray_tracing",
+}
+_ATTRIBUTES = (
+    "GL_EXT_control_flow_attributes GL_EXT_control_flow_attributes2 GL_EXT_subgroup_uniform_control_flow"
+    " GL_EXT_maximal_reconvergence GL_EXT_function_control_attributes"
+)
+
+
+def sequence(syntax: Syntax, items: list[Node]) -> Aggregate:
+    return Aggregate(syntax.start_byte, syntax.end_byte, VOID, None, "sequence", items)
+
+
+def unscoped(c: Context, syntax: Syntax) -> Node:
+    """A statement whose braces, if it has any, open no scope: the body of a function or loop."""
+    if syntax.kind_id != _COMPOUND:
+        return c.statement(syntax)
+    return sequence(syntax, [STATEMENTS[part.kind_id](c, part) for part in syntax.named_children])
+
+
+def scoped(c: Context, syntax: Syntax) -> Node:
+    c.open_scope()
+    node = unscoped(c, syntax)
+    c.close_scope(node.end)
+    return node
+
+
+statement_handler("compound_statement")(scoped)
+
+
+@statement_handler("empty_statement")
+def _empty(c: Context, syntax: Syntax) -> Node:
+    if c.function is None:
+        c.require(syntax, "a ';' that ends no declaration", "460 es100")
+    return sequence(syntax, [])
+
+
+@statement_handler("expression_statement")
+def _expression(c: Context, syntax: Syntax) -> Node:
+    inner = syntax.children[0]
+    if inner.kind_id == _IDENTIFIER:
+        name = c.text_of(inner)
+        if name in _EXTENSION_STATEMENTS and c.find(name) is None:
+            c.require(inner, f"'{name}'", _EXTENSION_STATEMENTS[name])
+            return Branch(syntax.start_byte, syntax.end_byte, name)
+        if builtin_type(name, c.dialect) or hasattr(c.find(name), "members"):
+            return Aggregate(syntax.start_byte, syntax.end_byte, VOID, None, "declaration", [], text=name)
+    return EXPRESSIONS[inner.kind_id](c, inner)
+
+
+def attribute_names(c: Context, syntax: Syntax) -> list[str]:
+    c.require(syntax, "an attribute in [[ ]]", _ATTRIBUTES)
+    return [c.text_of(attribute.children[0]) for attribute in syntax.named_children]
+
+
+@statement_handler("attributed_statement")
+def _attributed(c: Context, syntax: Syntax) -> Node:
+    attributes, statement = syntax.children
+    names = attribute_names(c, attributes)
+    node = c.statement(statement)
+    if isinstance(node, Loop) and "unroll" in names:
+        node.unroll = True
+    return node
+
+
+@statement_handler("if_statement")
+def _if(c: Context, syntax: Syntax) -> Node:
+    parts = syntax.children
+    test = condition(c, parts[2])
+    c.enclosing.append("if")
+    if_true = scoped(c, parts[4])
+    if_false = scoped(c, parts[6]) if len(parts) > 6 else None
+    c.enclosing.pop()
+    return Selection(syntax.start_byte, syntax.end_byte, test, if_true, if_false)
+
+
+@statement_handler("jump_statement")
+def _jump(c: Context, syntax: Syntax) -> Node:
+    parts = syntax.children
+    word = parts[0].type
+    node = Branch(syntax.start_byte, syntax.end_byte, word)
+    if word == "return":
+        node.expression = _returned(c, syntax, c.expression(parts[1]) if len(parts) > 2 else None)
+    elif word == "discard":
+        c.require(parts[0], "'discard'", "frag")
+    elif "loop" not in c.enclosing and not (word == "break" and "switch" in c.enclosing) and not c.dropped:
+        c.error(parts[0], "misplaced-statement", f"'{word}' must be inside a loop" + " or switch" * (word == "break"))
+    return node
+
+
+def _returned(c: Context, syntax: Syntax, value: Typed | None) -> Typed | None:
+    function = c.function
+    c.has_returned = c.returns_value = True
+    if function is None or function.returns is ERROR:
+        return value
+    name, returns = function.name, function.returns
+    if value is None:
+        if returns.bare is not VOID:
+            c.error(syntax, "invalid-return", f"'{name}' returns {returns}, so 'return' needs a value")
+        return None
+    if returns.bare is VOID:
+        if value.end > value.start:
+            c.error(value, "invalid-return", f"'{name}' returns void, so 'return' takes no value")
+        return value
+    if value.type.qualifier == "buffer":
+        check_readable(c, value)
+    converted = convert(c, value, returns)
+    if converted is None:
+        report_mismatch(c, value, returns, f"'{name}' returns {returns}, but this is {value.type}")
+    return converted or value
+
+
+@statement_handler("case_label")
+def _stray_label(c: Context, syntax: Syntax) -> Node:
+    if not c.dropped:
+        c.error(syntax, "invalid-switch", "a label must stand directly in the braces of a switch")
+    return c.invalid(syntax)
+
+
+@statement_handler("switch_statement")
+def _switch(c: Context, syntax: Syntax) -> Node:
+    parts = syntax.children
+    c.require(parts[0], "'switch'", gates.INTEGER_OPERATORS)
+    selector = c.expression(parts[2])
+    if selector.type is not ERROR and not (selector.type.is_integer and selector.type.is_scalar):
+        c.error(
+            selector, "invalid-switch", f"a switch selects by an integer, but {c.quote(selector)} is {selector.type}"
+        )
+    statements = parts[4].named_children
+    if statements and statements[0].kind_id != _CASE and not c.dropped:
+        c.error(statements[0], "invalid-switch", "a statement cannot come before the first label of a switch")
+    c.open_scope()
+    c.enclosing.append("switch")
+    seen: set[int | None] = set()
+    items = [_label(c, part, selector, seen) if part.kind_id == _CASE else c.statement(part) for part in statements]
+    c.enclosing.pop()
+    c.close_scope(syntax.end_byte)
+    if statements and statements[-1].kind_id == _CASE and c.is_only("130-430 460 es300-300 es320") and not c.dropped:
+        c.error(statements[-1], "invalid-switch", "the last label needs a statement after it; add 'break;'")
+    return Switch(syntax.start_byte, syntax.end_byte, selector, sequence(parts[4], items))
+
+
+def _label(c: Context, syntax: Syntax, selector: Typed, seen: set[int | None]) -> Branch:
+    parts = syntax.children
+    value = c.expression(parts[1]) if len(parts) == 3 else None
+    node = Branch(syntax.start_byte, syntax.end_byte, parts[0].type, value)
+    key = None
+    if value:
+        type = value.type
+        if type is ERROR:
+            return node
+        if not (type.is_integer and type.is_scalar and type.qualifier.endswith("const")):
+            c.error(value, "invalid-switch", f"a label must be a constant integer, but this is {type.description}")
+            return node
+        if c.es and selector.type.is_integer and type.basic != selector.type.basic and c.lacks(gates.INT_TO_UINT):
+            c.error(value, "invalid-switch", f"this label is {type}, but the switch selects by {selector.type}")
+        if value.value is None:
+            return node
+        key = int(value.value[0])
+    if key in seen:
+        c.error(syntax, "invalid-switch", f"this switch already has the label {c.quote(syntax)}")
+    seen.add(key)
+    return node

@@ -1,0 +1,249 @@
+"""Declarations of variables, and those that only qualify or set a default."""
+
+from polyshade.glsl.check import gates, interface, io_arrays, layouts, locations, names, precision, redeclarations
+from polyshade.glsl.check.constructors import sized_like
+from polyshade.glsl.check.context import Context, Syntax, statement_handler
+from polyshade.glsl.check.conversions import CONSTANTS, convert, report_mismatch
+from polyshade.glsl.check.initializers import initial_value
+from polyshade.glsl.check.lvalues import check_readable
+from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
+from polyshade.glsl.check.type_specifiers import defines_struct, read_type, split_qualifiers, with_sizes
+from polyshade.glsl.nodes import Aggregate, Binary, Node, Operator, Symbol, Typed
+from polyshade.glsl.symbols import NO_QUALIFIERS, Qualifiers, Struct, Variable
+from polyshade.glsl.traversal import walk
+from polyshade.glsl.types import ERROR, UNSIZED, VOID, Type
+
+_PLAIN = frozenset({"float", "int", "uint", "bool", "double"})
+_LOCAL_OPAQUE = ("rayQuery", "hitObject", "yuvCsc", "tensorLayout", "tensorView")
+
+
+def declaration(c: Context, syntax: Syntax, items: list[Node], text_end: int | None = None) -> Aggregate:
+    start, end = syntax.start_byte, syntax.end_byte
+    text = c.text[start : text_end or end].rstrip(";")
+    return Aggregate(start, end, VOID, None, "declaration", items, None, text)
+
+
+@statement_handler("declaration")
+def _declaration(c: Context, syntax: Syntax) -> Node:
+    qualifiers, (specifier, *declarators) = split_qualifiers(c, syntax.named_children)
+    base = _read_base(c, specifier, qualifiers)
+    return declaration(c, syntax, [_declare(c, part, base, qualifiers) for part in declarators], specifier.end_byte)
+
+
+def declare_condition(c: Context, syntax: Syntax) -> Typed:
+    """`bool more = next()` as the condition of a loop."""
+    qualifiers, (specifier, declarator) = split_qualifiers(c, syntax.named_children)
+    node = _declare(c, declarator, _read_base(c, specifier, qualifiers), qualifiers)
+    if isinstance(node, Symbol):
+        c.error(syntax, "invalid-declaration", "a variable declared as a condition needs an initializer")
+    return node
+
+
+def _read_base(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> Type:
+    if "subroutine" in qualifiers.words and c.find_global(f"#subroutine {c.text_of(specifier.children[0])}"):
+        return with_sizes(c, Struct(c.text_of(specifier.children[0]), ()).type, specifier.children[1:])
+    type = read_type(c, specifier)
+    return type.qualified("", precision.precision_of(c, specifier, type, qualifiers))
+
+
+def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> Typed:
+    identifier, *rest = syntax.children
+    name = c.text[identifier.start_byte : identifier.end_byte]
+    initializer = rest.pop() if len(rest) > 1 and rest[-2].type == "=" else None
+    sizes = rest[:-1] if initializer else rest
+    type = with_sizes(c, base, sizes) if sizes else base.bare
+    value = initial_value(c, initializer, type) if initializer else None
+    if value and type.element:
+        type = (
+            sized_like(type, value.type)
+            if value.type.element or UNSIZED not in type.array_sizes
+            else _unknown(c, value, type)
+        )
+    variable = redeclarations.redeclares_builtin(c, identifier, type, qualifiers) if name.startswith("gl_") else None
+    if variable is None:
+        variable = Variable(name, type, "local" if c.scopes else "global", qualifiers, c.place(identifier))
+        if qualifiers is not NO_QUALIFIERS or type.basic not in _PLAIN or type.element:
+            _check_variable(c, identifier, variable, value is not None)
+        qualifier = qualifiers.storage
+        if value:
+            value = _initialize(c, identifier, variable, value)
+            qualifier = _constness(c, variable, value) if qualifier == "const" else qualifier
+        variable.type = ERROR if type.basic == "void" else type.qualified(qualifier, base.precision)
+        if not (type.element and redeclarations.gives_size(c, identifier, variable)):
+            names.declare(c, identifier, variable)
+        if c.scopes:
+            c.locals.append(variable)
+    symbol = Symbol(identifier.start_byte, identifier.end_byte, variable)
+    if value is None:
+        return symbol
+    return Binary(symbol.start, syntax.end_byte, type.qualified("", base.precision), None, "initialize", symbol, value)
+
+
+def _unknown(c: Context, value: Typed, type: Type) -> Type:
+    if value.type is not ERROR:
+        report_mismatch(c, value, type, f"cannot initialize the array {type} with {value.type}")
+    return ERROR
+
+
+def _check_variable(c: Context, where: Syntax, variable: Variable, initialized: bool) -> None:
+    name, type, qualifiers = variable.name, variable.type, variable.qualifiers
+    storage = qualifiers.storage
+    if type.basic == "void":
+        c.error(where, "invalid-declaration", f"the variable '{name}' cannot be void")
+    elif type.contains_opaque and storage not in ("uniform", "tileImageEXT") and c.lacks(gates.BINDLESS):
+        if not type.name.startswith(_LOCAL_OPAQUE) and "spirv" not in qualifiers.words:
+            c.error(
+                where, "invalid-declaration", f"'{name}' must be a uniform, since {type} is or holds an opaque type"
+            )
+    elif storage == "const" and not initialized:
+        c.error(where, "invalid-declaration", f"the constant '{name}' needs a value")
+    if type.basic == "struct" and "atomic_uint" in type.leaves:
+        c.error(where, "invalid-declaration", "an atomic counter cannot be a member of a struct")
+    if type.element:
+        _check_array(c, where, variable, initialized)
+    interface.check_storage_only_types(c, where, type, interface.direction(c, storage))
+    if not c.scopes:
+        interface.check_global(c, where, variable, type)
+    elif storage not in ("", "const"):
+        c.error(where, "invalid-qualifier", f"'{storage}' is for globals; it cannot be used inside a function")
+    elif qualifiers.words:
+        forbid(c, where, qualifiers, "a local variable", "interpolation", "auxiliary", "invariant", "layout")
+        interface.check_memory_words(c, where, type, qualifiers, storage)
+
+
+def _check_array(c: Context, where: Syntax, variable: Variable, initialized: bool) -> None:
+    sizes = variable.type.array_sizes
+    if initialized:
+        c.require(where, "an initializer for an array", gates.ARRAY_VALUES)
+    elif UNSIZED in sizes[1:] and "perviewNV" not in variable.qualifiers.words:
+        c.error(where, "invalid-array", "only the first size of an array of arrays may be left out")
+    elif sizes[0] == UNSIZED and c.es and c.stage and not io_arrays.is_per_vertex(c, variable.qualifiers):
+        if not (variable.type.is_opaque and c.dialect.has("GL_EXT_nonuniform_qualifier")):
+            c.error(where, "invalid-array", f"in GLSL ES the array '{variable.name}' needs a size")
+
+
+def _initialize(c: Context, where: Syntax, variable: Variable, value: Typed) -> Typed:
+    name, type, storage = variable.name, variable.type, variable.qualifiers.storage
+    is_null = isinstance(value, Aggregate) and value.op == "list" and not value.items
+    if storage == "uniform" and not (c.is_vulkan or type.contains_opaque):
+        c.require(value, "an initializer for a uniform", "120")
+    elif storage not in ("", "const") and not (storage == "shared" and is_null):
+        c.error(where, "invalid-declaration", f"'{name}' is declared '{storage}', so it cannot have an initializer")
+        return value
+    if value.type.qualifier == "buffer":
+        check_readable(c, value)
+    converted = convert(c, value, type)
+    if converted is None:
+        report_mismatch(c, value, type, f"cannot initialize '{name}', which is {type}, with {value.type}")
+        return c.invalid(value, value)
+    if value.type.qualifier in CONSTANTS or value.type is ERROR:
+        return converted
+    if storage == "uniform" or (storage == "const" and not (c.scopes and c.dialect.has(gates.PACK_420))):
+        c.error(value, "not-constant", f"the value of the {storage} '{name}' must be a constant expression")
+        return c.invalid(value, value)
+    if not c.scopes and c.es and c.lacks("GL_EXT_shader_non_constant_global_initializers"):
+        if c.dialect.target != "webgl1" or any(map(_is_barred_in_webgl_global, walk(value))):
+            c.error(value, "not-constant", f"in GLSL ES the value of the global '{name}' must be a constant expression")
+    return converted
+
+
+def _is_barred_in_webgl_global(node: Node) -> bool:
+    """WebGL 1 lets a global's value use uniforms and other globals, since so many pages rely on it."""
+    if isinstance(node, Symbol):
+        is_input = node.variable.kind == "builtin" or node.type.qualifier in ("attribute", "varying")
+        return is_input and node.type.qualifier not in ("const", "uniform")
+    if isinstance(node, Aggregate) and node.op == "call":
+        return not node.type.is_const
+    return isinstance(node, Operator) and node.modifies_state
+
+
+def _constness(c: Context, variable: Variable, value: Typed) -> str:
+    """The type qualifier of a variable declared `const`; also sets its value."""
+    if "constant_id" in variable.qualifiers.layout:
+        if not (variable.type.is_scalar or variable.type is ERROR):
+            c.error(value, "invalid-layout", f"a specialization constant must be a scalar, not {variable.type}")
+        elif (number := variable.qualifiers.layout["constant_id"]) is not None:
+            other = c.find_global(f"#constant {number}")
+            if isinstance(other, Variable):
+                c.error(value, "overlapping-layout", f"constant_id {number} is already used by '{other.name}'", other)
+            c.bind_global(f"#constant {number}", variable)
+        return "specialization const"
+    if value.type is ERROR or value.type.is_const:
+        variable.value = value.value
+        return "const"
+    return value.type.qualifier if value.type.qualifier in CONSTANTS else "readonly"
+
+
+@statement_handler("type_declaration")
+def _type_alone(c: Context, syntax: Syntax) -> Node:
+    _check_alone(c, syntax.children[0], NO_QUALIFIERS)
+    return declaration(c, syntax, [])
+
+
+def _check_alone(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> None:
+    type = read_type(c, specifier)
+    if type.basic == "atomic_uint" and qualifiers.layout:
+        locations.claim_counter(c, specifier, None, qualifiers.layout)
+    elif UNSIZED in type.array_sizes and c.es:
+        c.error(specifier, "invalid-array", "in GLSL ES an array needs a size")
+    elif type is not ERROR and not defines_struct(specifier):
+        precision.precision_of(c, specifier, type, qualifiers)
+
+
+@statement_handler("qualifier_declaration")
+def _qualifier_declaration(c: Context, syntax: Syntax) -> Node:
+    first, *rest = syntax.named_children
+    qualifiers = read_qualifiers(c, first, False)
+    if not rest:
+        if c.scopes:
+            c.error(syntax, "invalid-layout", "a default layout must be set outside functions")
+        forbid(
+            c, syntax, qualifiers, "a declaration without a type", "interpolation", "auxiliary", "memory", "precision"
+        )
+        layouts.declare_defaults(c, syntax, qualifiers)
+        locations.check_feedback(c, syntax, qualifiers.layout, None)
+    elif "buffer_reference" in qualifiers.layout:
+        name = c.text_of(rest[0])
+        if c.find_global(name) is None:
+            names.declare(c, rest[0], Struct(name, (), "reference", qualifiers, c.place(rest[0])))
+    elif len(rest) == 1 and _spells_type(c, rest[0]):
+        _check_alone(c, rest[0], qualifiers)
+    else:
+        for name_syntax in rest:
+            _requalify(c, name_syntax, qualifiers)
+    return declaration(c, syntax, [])
+
+
+def _spells_type(c: Context, specifier: Syntax) -> bool:
+    name = c.text_of(specifier)
+    return not name.isidentifier() or isinstance(c.find(name), Struct) or bool(names.builtin_type(name, c.dialect))
+
+
+def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
+    """`invariant name;` and `precise name;`."""
+    name = c.text_of(syntax)
+    variable = c.find(name) or names.builtin_variable(name, c.dialect)
+    if not isinstance(variable, Variable):
+        names.report_unknown(c, syntax, "name")
+        return
+    c.references.append((syntax.start_byte, syntax.end_byte, variable))
+    if "constant_id" in qualifiers.layout and variable.kind == "builtin":
+        return
+    if extra := sorted(qualifiers.words - {"invariant", "precise", "spirv"}):
+        c.error(syntax, "invalid-qualifier", f"'{extra[0]}' cannot be added to '{name}' after its declaration")
+    elif "invariant" in qualifiers.words:
+        way = interface.direction(c, variable.qualifiers.storage)
+        old_input = way == "in" and c.stage != "vert" and not c.is_only("420 es300") and name != "gl_FrontFacing"
+        if c.scopes:
+            c.error(syntax, "invalid-qualifier", "'invariant' must be declared outside functions")
+        elif way != "out" and not old_input:
+            c.error(syntax, "invalid-qualifier", f"'{name}' is not an output, so it cannot be invariant", variable)
+        elif c.find_global(f"#used {name}"):
+            c.error(syntax, "invalid-qualifier", f"'{name}' must be made invariant before its first use")
+
+
+@statement_handler("precision_declaration")
+def _precision(c: Context, syntax: Syntax) -> Node:
+    word, specifier = syntax.named_children
+    precision.set_default(c, syntax, c.text_of(word), read_type(c, specifier))
+    return declaration(c, syntax, [])

@@ -1,0 +1,86 @@
+"""Runs the lint rules: each module here is one, named for its code."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from polyshade.glsl.rules._rule import FunctionRule, ProofRule, RuleSettings, UnitRule
+from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.span import Span
+
+if TYPE_CHECKING:
+    from polyshade.glsl.checked import Checked
+    from polyshade.glsl.findings import Finding
+    from polyshade.glsl.unit import Unit
+
+Wanted = Callable[[str, bool], bool]
+"""Given a rule's code and whether it is on by default, tells whether to run it."""
+
+
+@cache
+def rules() -> dict[str, FunctionRule | UnitRule | ProofRule]:
+    names = sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_")
+    return {name.replace("_", "-"): import_module(f"{__name__}.{name}").RULE for name in names}
+
+
+def _failure(unit: Unit, code: str, error: Exception) -> Diagnostic:
+    message = f"the rule '{code}' failed: {type(error).__name__}: {error}"
+    return Diagnostic("internal-error", "error", message, Span(unit.file, 0, 0))
+
+
+def _sound_bodies(unit: Unit) -> list[Checked]:
+    return [item for _, item in unit.items if item.body and item.body.is_sound]
+
+
+def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
+    """The rules that are quick enough for every keystroke. One that fails spares the others."""
+    chosen = {code: rule for code, rule in rules().items() if wanted(code, rule.default)}
+    function_rules = {code: rule for code, rule in chosen.items() if isinstance(rule, FunctionRule)}
+    key = " ".join(function_rules)
+    failures: dict[str, Diagnostic] = {}
+    found: list[tuple[Checked, Finding]] = []
+    for item in _sound_bodies(unit):
+        findings = item.memo.get(key)
+        if findings is None:
+            findings = []
+            for code, function_rule in function_rules.items():
+                try:
+                    findings += function_rule.check(item)
+                except Exception as error:
+                    failures[code] = _failure(unit, code, error)
+            if not failures:
+                item.memo[key] = findings
+        if findings:
+            found += [(item, finding) for finding in findings]
+    for code, rule in chosen.items():
+        try:
+            found += rule.check(unit) if isinstance(rule, UnitRule) else ()
+        except Exception as error:
+            failures[code] = _failure(unit, code, error)
+    return [*_diagnostics(unit, found), *failures.values()]
+
+
+def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callable[[], bool]) -> list[Diagnostic]:
+    """The rules about loops, indexes and races. The answer is incomplete once `cancelled` is true."""
+    chosen = {
+        code: rule for code, rule in rules().items() if isinstance(rule, ProofRule) and wanted(code, rule.default)
+    }
+    failures: dict[str, Diagnostic] = {}
+    found: list[tuple[Checked, Finding]] = []
+    for item in _sound_bodies(unit):
+        if cancelled():
+            break
+        for code, rule in chosen.items():
+            try:
+                found += [(item, finding) for finding in rule.check(unit, item, settings)]
+            except Exception as error:
+                failures[code] = _failure(unit, code, error)
+    return [*_diagnostics(unit, found), *failures.values()]
+
+
+def _diagnostics(unit: Unit, found: Iterable[tuple[Checked, Finding]]) -> list[Diagnostic]:
+    return [unit.diagnostic(item, finding) for item, finding in found]

@@ -1,0 +1,126 @@
+"""One shader after checking: its items in order, and the way from their offsets back to the files."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from polyshade.glsl.check import items as item_checker
+from polyshade.glsl.check.linking import link
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.dialect import Config, Dialect
+from polyshade.glsl.findings import Finding, Origin
+from polyshade.glsl.parse import ParsedItem, Split
+from polyshade.glsl.preprocess import Expansion
+from polyshade.glsl.symbols import Function
+from polyshade.glsl.types import Type
+from polyshade.source.diagnostic import Diagnostic, Fix, Related
+from polyshade.source.span import Edit, Span
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_EXTENSION_LINE = re.compile(r"^[ \t]*#[ \t]*extension\b", re.MULTILINE)
+
+
+class Piece(NamedTuple):
+    """What one top-level text gave."""
+
+    parsed: ParsedItem
+    items: tuple[Checked, ...]
+    header: str
+    """The text before the body, if it is a function definition."""
+
+
+class Unit:
+    def __init__(
+        self, file: str, text: str, config: Config, dialect: Dialect, expansion: Expansion, split: Split
+    ) -> None:
+        self.file = file
+        self.text = text
+        self.config = config
+        self.dialect = dialect
+        """At the end of the text; each item has its own."""
+        self.expansion = expansion
+        self.split = split
+        self.items: list[tuple[int, Checked]] = []
+        """With their offsets in the expanded text. A function definition is two: its header, then its body."""
+        self.globals: dict[str, object] = {}
+        """A `Variable`, a `Struct` or a tuple of `Function` for each name; keys with `#` are the checker's."""
+        self.pieces: dict[str, Piece] = {}
+        self.headers: dict[str, Checked] = {}
+        self.checked_afresh: list[Checked] = []
+        """The items that no earlier unit could supply."""
+
+    @property
+    def local_size(self) -> tuple[int | None, int | None, int | None] | None:
+        size = self.globals.get("#local size")
+        return size if isinstance(size, tuple) else None
+
+    @cached_property
+    def offsets(self) -> dict[Origin, int]:
+        return {item.origin: offset for offset, item in self.items}
+
+    @cached_property
+    def _bodies(self) -> dict[Function, Checked]:
+        return {body.function.first or body.function: item for _, item in self.items if (body := item.body)}
+
+    def bodies(self) -> list[Checked]:
+        return [item for _, item in self.items if item.body]
+
+    def body_of(self, function: Function) -> Checked | None:
+        return self._bodies.get(function.first or function)
+
+    def span(self, origin: Origin, start: int, end: int) -> Span:
+        offset = self.offsets[origin]
+        return self.expansion.locate(offset + start, offset + end).span
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those of the preprocessor, the parser and the checker."""
+        found = [(item, finding) for _, item in self.items if item.findings for finding in item.findings]
+        found += link(self._bodies, self.globals, self.dialect)
+        return [*self.expansion.diagnostics, *(self.diagnostic(item, finding) for item, finding in found)]
+
+    def diagnostic(self, item: Checked, finding: Finding) -> Diagnostic:
+        offset = self.offsets[item.origin]
+        located = self.expansion.locate(offset + finding.start, offset + finding.end)
+        related = [Related(self.span(*place), message) for place, message in finding.related]
+        fixes = []
+        for fix in finding.fixes:
+            target = self.expansion.locate(offset + fix.start, offset + fix.end)
+            if target.verbatim:
+                fixes.append(Fix(fix.title, (Edit(target.span, fix.text),), fix.safe))
+        if finding.missing_line:
+            fixes.append(Fix(f"Add '{finding.missing_line}'", (self._added_line(finding.missing_line),)))
+        return Diagnostic(
+            finding.code,
+            finding.severity,
+            finding.message,
+            located.span,
+            (*related, *located.related),
+            tuple(fixes),
+            finding.faded,
+        )
+
+    def _added_line(self, line: str) -> Edit:
+        """After `#version`; a line of code also after the `#extension` lines, which GLSL ES wants first."""
+        version = self.expansion.version_span
+        after = version.end if version and version.file == self.file else None
+        if not line.startswith("#"):
+            after = max((match.end() for match in _EXTENSION_LINE.finditer(self.text)), default=after)
+        line_end = _LINE_END.search(self.text, after or 0)
+        offset = 0 if after is None else line_end.end() if line_end else len(self.text)
+        return Edit(Span(self.file, offset, offset), line + (line_end[0] if line_end else "\n"))
+
+    def type_of(self, expression: str, file: str, offset: int) -> Type:
+        """The type that an expression would have at a place in a file; the error type if it has none."""
+        names = dict(self.globals)
+        places = (self.expansion.offsets_of(file, near) for near in range(offset, max(offset - 80, -1), -1))
+        place = next((found[0] for found in places if found), None)
+        for start, item in self.items if place is not None else ():
+            if item.body and place is not None and start <= place <= start + len(item.text):
+                names |= {parameter.name: parameter for parameter in item.body.function.parameters}
+                for declared in item.declarations:
+                    if not isinstance(declared, Function) and declared.place:
+                        if declared.place.end <= place - start <= declared.visible_until:
+                            names[declared.name] = declared
+        return item_checker.type_of(expression, self.dialect, names)
