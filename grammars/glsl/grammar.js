@@ -7,6 +7,10 @@ const BINARY_OPERATORS = [
 ];
 const PREC = { comma: 1, assignment: 2, binary: 3, unary: 20, postfix: 21 };
 
+const RESERVED = [
+  'if', 'else', 'for', 'while', 'do', 'switch', 'case', 'default', 'return', 'break', 'continue', 'discard', 'struct',
+  'true', 'false', 'const', 'in', 'out', 'inout', 'uniform',
+];
 const QUALIFIERS = ['const', 'in', 'out', 'inout', 'uniform', 'attribute', 'varying'];
 
 // Keywords in some versions or under an extension, and ordinary names elsewhere.
@@ -40,6 +44,9 @@ module.exports = grammar({
   extras: $ => [/\s|\\\r?\n/, $.comment, $.directive],
 
   word: $ => $.identifier,
+
+  // Without this, `else x = 1;` would declare an `x` of type `else`.
+  reserved: { global: _ => RESERVED },
 
   supertypes: $ => [$._statement],
 

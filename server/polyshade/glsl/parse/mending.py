@@ -1,0 +1,71 @@
+"""The changes that make a broken item parse, and what to tell the user about them."""
+
+from tree_sitter import Tree
+
+from polyshade.glsl.findings import Finding, Replacement
+from polyshade.glsl.parse.words import Word
+
+_BEFORE_DECLARED = (",", "]", "}", ">")
+_AFTER_DECLARED = ("", "=", ",", ";", "[", "(", ")", "{")
+
+
+class Mending:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._blanks: list[tuple[int, int]] = []
+        self._insertions: list[tuple[int, str]] = []
+        self.findings: list[Finding] = []
+        self.dropped: list[tuple[int, int]] = []
+        self.guessed: list[tuple[int, int]] = []
+        self.maybe_declared: list[tuple[int, str]] = []
+
+    def report(self, message: str, at: Word, fix: Replacement | None = None) -> None:
+        start = at.end - 1 if at.text.startswith("{") else at.start
+        if not self.findings or self.findings[-1].start != start:
+            self.findings.append(Finding("syntax-error", message, start, at.end, fixes=(fix,) if fix else ()))
+
+    def insert(self, offset: int, texts: list[str]) -> None:
+        if texts:
+            self._insertions.append((offset, f" {' '.join(texts)} "))
+
+    def blank(self, start: int, end: int) -> None:
+        self._blanks.append((start, end))
+        self._insertions = [(at, text) for at, text in self._insertions if not start < at < end]
+
+    def drop(self, words: list[Word]) -> None:
+        if not words:
+            return
+        self.blank(words[0].start, words[-1].end)
+        self.dropped.append((words[0].start, words[-1].end))
+        texts = ["", *(word.text for word in words), ""]
+        for word, before, after in zip(words, texts, texts[2:], strict=False):
+            follows_type = before.isidentifier() or before[-1:] in _BEFORE_DECLARED
+            if word.is_name and follows_type and (after[:1] in _AFTER_DECLARED or after[:1].isalnum()):
+                self.maybe_declared.append((word.start, word.text))
+
+    def forget_from(self, offset: int) -> None:
+        """Takes back what was done to text that is about to be walked again."""
+        self._blanks = [blank for blank in self._blanks if blank[0] < offset]
+        self._insertions = [insertion for insertion in self._insertions if insertion[0] <= offset]
+        self.findings = [finding for finding in self.findings if finding.start < offset]
+        self.dropped = [extent for extent in self.dropped if extent[0] < offset]
+
+    def mended_text(self) -> str:
+        text = bytearray(self._text, "ascii", "replace")
+        for start, end in self._blanks:
+            text[start:end] = b" " * (end - start)
+        for offset, inserted in self._last_first():
+            text[offset:offset] = inserted.encode()
+        return text.decode()
+
+    def in_original_offsets(self, tree: Tree) -> Tree:
+        """A copy of the mended text's tree, with the insertions shrunk to nothing."""
+        tree = tree.copy()
+        for offset, inserted in reversed(self._last_first()):
+            row, column = self._text.count("\n", 0, offset), offset - self._text.rfind("\n", 0, offset) - 1
+            point = (row, column)
+            tree.edit(offset, offset + len(inserted), offset, point, (row, column + len(inserted)), point)
+        return tree
+
+    def _last_first(self) -> list[tuple[int, str]]:
+        return sorted(self._insertions, key=lambda insertion: insertion[0])[::-1]

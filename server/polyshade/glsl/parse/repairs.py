@@ -1,0 +1,102 @@
+"""Searches for the small change that makes one statement, declaration or header parse."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from polyshade.glsl.parse.probing import CONTROL_HEADER, FUNCTION_HEADER, Frame, parses
+from polyshade.glsl.parse.words import KEYWORDS, Word, open_brackets
+
+PLACEHOLDER = "_"
+"""Stands for a missing name or expression."""
+_LONGEST_SEARCHED = 400
+
+
+class Repair(NamedTuple):
+    index: int
+    inserted: list[str]
+    """Go before the token at `index`."""
+    removes: bool = False
+    """That token goes."""
+    cuts: bool = False
+    """That token starts the next statement."""
+
+    def applied(self, texts: list[str]) -> list[str]:
+        rest = [] if self.cuts else texts[self.index + self.removes :]
+        return [*texts[: self.index], *self.inserted, *rest]
+
+
+def find_repair(frame: Frame, words: list[Word], offender: int) -> Repair | None:
+    texts = [word.text for word in words]
+    for tried, repair in enumerate(_candidates(frame, words, texts, offender)):
+        if tried > 2 and len(words) > _LONGEST_SEARCHED:
+            break
+        if repair.applied(texts) and parses(frame, repair.applied(texts)):
+            return repair
+    return None
+
+
+def _candidates(frame: Frame, words: list[Word], texts: list[str], at: int) -> Iterator[Repair]:
+    """Likelier readings come first."""
+    if at == len(words):
+        yield from _endings(frame, texts, at)
+        return
+    # A half-typed line runs into the next, and the parser may take a token or two of that before it fails.
+    line = next((index for index in range(at, max(at - 3, 0), -1) if words[index].starts_line), None)
+    if line and frame.last == ";" and parses(frame, texts[line:]):
+        yield from _endings(frame, texts, line)
+    yield from _small_changes(frame, words, texts, at)
+    if frame is FUNCTION_HEADER:
+        return
+    if at and (words[at].starts_line or frame is CONTROL_HEADER or _looks_like_statement(frame, texts, at)):
+        yield from _endings(frame, texts, at)
+
+
+def _looks_like_statement(frame: Frame, texts: list[str], at: int) -> bool:
+    """In `a = b c;` an operator is more likely missing than a `;`."""
+    return at > 2 and len(texts) - at > 2 and texts[at].isidentifier() and parses(frame, texts[at:])
+
+
+def _endings(frame: Frame, texts: list[str], at: int) -> Iterator[Repair]:
+    closers = open_brackets(texts[:at])
+    last = [frame.last] if frame.last else []
+    fillings: list[list[str]] = [[], [PLACEHOLDER]]
+    if "?" in texts[:at]:
+        fillings += [[":", PLACEHOLDER], [PLACEHOLDER, ":", PLACEHOLDER]]
+    if texts[0] == "for":
+        fillings = [[*filling, *[";"] * (2 - texts[:at].count(";"))] for filling in fillings]
+    for filling in fillings:
+        if filling or closers or last:
+            yield Repair(at, [*filling, *closers, *last], cuts=True)
+
+
+def _small_changes(frame: Frame, words: list[Word], texts: list[str], at: int) -> Iterator[Repair]:
+    text = texts[at]
+    before = texts[at - 1] if at else ""
+    enclosing = open_brackets(texts[:at])
+    lacking = open_brackets(texts)
+    surplus = text in ")]" and texts.count(text) > texts.count("(" if text == ")" else "[")
+    if at == 1 and words[0].is_name and text in KEYWORDS:
+        return
+    if text == before or surplus:
+        yield Repair(at, [], removes=True)
+    if lacking and enclosing:
+        if text in ")]":
+            yield Repair(at, enclosing[:1], removes=True)
+        yield Repair(at, enclosing[:1])
+        yield Repair(at, enclosing)
+    if before == "," and text in (")", ";") and frame is FUNCTION_HEADER:
+        yield Repair(at - 1, [], removes=True)
+    if at and not text.isidentifier() and not text[0].isdigit() and frame is not FUNCTION_HEADER:
+        yield Repair(at, [PLACEHOLDER])
+        if lacking:
+            yield Repair(at, [PLACEHOLDER, *enclosing])
+        if "?" in texts[:at]:
+            yield Repair(at, [":", PLACEHOLDER])
+    if texts[0] == "for" and texts.count(";") < 2:
+        yield Repair(at, [";"])
+    elif enclosing and frame is not CONTROL_HEADER or len(enclosing) > 1:
+        yield Repair(at, [","])
+    if text == ";" and enclosing and not lacking:
+        yield Repair(at, [","], removes=True)
+    if text == ";" and frame.last == ":":
+        yield Repair(at, [":"], removes=True)

@@ -1,0 +1,128 @@
+"""Finds the top-level items of expanded text, so that a mistake or an edit stays within one."""
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+from polyshade.glsl.parse.grammar import GRAMMAR
+from polyshade.source.change import change_between
+
+_LOOK_AHEAD = 2000
+"""How far past its end the text can decide where an item ends."""
+_LOOK_BEHIND = 80
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_NOT_SPACE = re.compile(r"\S")
+_DELIMITER = re.compile(rf"[{{}};]|{_STRING}")
+_BRACE = re.compile(rf"[{{}}]|{_STRING}")
+_HEADER = (
+    r"(?!(?:else|return|case|do)\b)(?:\w++(?:\[\w*+\])*+\s++){1,4}(?!(?:if|for|while|switch)\b)\w++\s*+\([^(){};]*+\)"
+)
+_HEADER_LINE = re.compile(rf"\n([ \t]*+){_HEADER}\s*+\Z")
+
+
+class Split(NamedTuple):
+    text: str
+    starts: list[int]
+    texts: list[str]
+    """Without white space at either end."""
+
+
+def split(text: str, earlier: Split | None = None) -> Split:
+    if earlier is None or not earlier.starts:
+        return _split_from(text, 0, [], [], None, 0)
+    if text == earlier.text:
+        return earlier
+    start, _, new_end = change_between(earlier.text, text)
+    # One more item is read again, since the next one's header may be what ended it.
+    kept = max(bisect_right(earlier.starts, start - _LOOK_AHEAD) - 2, 0)
+    resume = earlier.starts[kept] if kept else 0
+    return _split_from(text, resume, earlier.starts[:kept], earlier.texts[:kept], earlier, new_end + _LOOK_BEHIND)
+
+
+def _split_from(text: str, end: int, starts: list[int], texts: list[str], old: Split | None, unchanged: int) -> Split:
+    while first := _NOT_SPACE.search(text, end):
+        start = first.start()
+        if old and start > unchanged:
+            shift = len(text) - len(old.text)
+            index = bisect_left(old.starts, start - shift)
+            if old.starts[index : index + 1] == [start - shift]:
+                starts += [later + shift for later in old.starts[index:]]
+                texts += old.texts[index:]
+                break
+        end = _item_end(text, start)
+        starts.append(start)
+        texts.append(text[start:end].rstrip())
+    return Split(text, starts, texts)
+
+
+def opens_body(head: str) -> bool:
+    """Whether a `{` after this start of an item opens a function's body, not members or an initializer."""
+    head = head.rstrip()
+    return head.endswith((")", "]]")) or head.count("(") > head.count(")")
+
+
+def _item_end(text: str, start: int) -> int:
+    at = start
+    while match := _DELIMITER.search(text, at):
+        at = match.end()
+        if match[0] == "{":
+            head = max(text.rfind("}", start, at), start)
+            header = _HEADER_LINE.search(text, head, at - 1)
+            if header and not _continues(text[start : header.start()]):
+                return header.end(1)
+            is_body = opens_body(text[head : at - 1])
+            at, closed = _block_end(text, at, _indentation(text, start))
+            if not closed:
+                return at
+            if is_body:
+                return _past_surplus_brace(text, start, at)
+        elif match[0] == "}":
+            return at
+        elif match[0] == ";":
+            if text.find(")", start, at) > 0 and re.match(rf"{_HEADER}\s*\n\s*\w", text[start:at]):
+                return _unmatched_brace(text, at) or at  # a body without its `{`
+            return at
+    return len(text)
+
+
+def _continues(before: str) -> bool:
+    """Whether the lines before a function's header are its qualifiers and attributes."""
+    root = GRAMMAR.parse(before + " void f(){}").tree.root_node
+    return not root.has_error and root.child_count == 1
+
+
+def _block_end(text: str, at: int, indentation: int) -> tuple[int, bool]:
+    """The end of the block whose `{` is before `at`, and whether that is its `}` and not the next function."""
+    depth = 1
+    for match in _BRACE.finditer(text, at):
+        if match[0] == "{":
+            depth += 1
+            stretch = max(text.rfind(";", at, match.start()), at)
+            header = _HEADER_LINE.search(text, stretch, match.start())
+            if header and len(header[1]) <= indentation:
+                return header.end(1), False
+        elif match[0] == "}":
+            depth -= 1
+            if depth == 0:
+                return match.end(), True
+        at = match.end()
+    return len(text), False
+
+
+def _past_surplus_brace(text: str, start: int, end: int) -> int:
+    """A body that ends at an indented `}` goes on, if an unmatched `}` follows soon."""
+    if text[end - 2] not in " \t" or _indentation(text, end - 1) <= _indentation(text, start):
+        return end
+    return _unmatched_brace(text, end) or end
+
+
+def _unmatched_brace(text: str, start: int) -> int | None:
+    near = text[start : start + _LOOK_AHEAD]
+    end, closed = _block_end(near, 0, _LOOK_BEHIND)
+    return start + end if closed else None
+
+
+def _indentation(text: str, offset: int) -> int:
+    line = text[max(offset - _LOOK_BEHIND, 0) : offset].rpartition("\n")[2]
+    return len(line) - len(line.lstrip())

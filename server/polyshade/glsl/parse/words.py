@@ -1,0 +1,42 @@
+"""The tokens of a broken item."""
+
+from typing import NamedTuple
+
+from polyshade.glsl.preprocess.tokens import TOKEN
+
+STATEMENT_KEYWORDS = frozenset(
+    ["if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "discard"]
+)
+KEYWORDS = STATEMENT_KEYWORDS | {"struct", "true", "false", "const", "in", "out", "inout", "uniform"}
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    starts_line: bool
+
+    @property
+    def is_name(self) -> bool:
+        return self.text.isidentifier() and self.text not in KEYWORDS
+
+
+def words_of(text: str) -> list[Word]:
+    return [Word(match[2], match.start(2), match.end(), "\n" in match[1]) for match in TOKEN.finditer(text.rstrip())]
+
+
+def open_brackets(texts: list[str]) -> list[str]:
+    """The closers that these tokens still lack, innermost first."""
+    wanted: list[str] = []
+    for text in texts:
+        if text in CLOSERS:
+            wanted.append(CLOSERS[text])
+        elif wanted and text == wanted[-1]:
+            wanted.pop()
+    return wanted[::-1]
+
+
+def shown(text: str) -> str:
+    """A token as a message quotes it."""
+    return "'{'" if text.startswith("{") else f"'{text[:40]}'"

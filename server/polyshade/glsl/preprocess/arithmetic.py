@@ -1,0 +1,122 @@
+"""The integer expressions of `#if` and `#line`, after macro expansion."""
+
+import operator
+import re
+from collections.abc import Callable
+
+from polyshade.glsl.preprocess.blocks import TooMuch
+from polyshade.glsl.preprocess.macros import Malformed
+from polyshade.glsl.preprocess.tokens import Token, is_name
+from polyshade.source import limits
+
+
+def _quotient(left: int, right: int) -> int:
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+
+
+_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
+    "||": (1, lambda left, right: bool(left or right)),
+    "&&": (2, lambda left, right: bool(left and right)),
+    "|": (3, operator.or_),
+    "^": (4, operator.xor),
+    "&": (5, operator.and_),
+    "==": (6, operator.eq),
+    "!=": (6, operator.ne),
+    "<": (7, operator.lt),
+    ">": (7, operator.gt),
+    "<=": (7, operator.le),
+    ">=": (7, operator.ge),
+    "<<": (8, lambda left, right: left << (right & 31)),
+    ">>": (8, lambda left, right: left >> (right & 31)),
+    "+": (9, operator.add),
+    "-": (9, operator.sub),
+    "*": (10, operator.mul),
+    "/": (10, _quotient),
+    "%": (10, lambda left, right: left - right * _quotient(left, right)),
+}
+_UNARY: dict[str, Callable[[int], int]] = {"+": operator.pos, "-": operator.neg, "~": operator.inv, "!": operator.not_}
+
+
+def _wrapped(value: int) -> int:
+    return (value + 2**31) % 2**32 - 2**31
+
+
+class Evaluator:
+    def __init__(self, tokens: list[Token], is_defined: Callable[[Token], bool]) -> None:
+        self._pending = tokens[::-1]
+        self._is_defined = is_defined
+        self._depth = 0
+        self.undefined: list[Token] = []
+        """The names that were evaluated, as 0."""
+
+    @property
+    def next(self) -> "Token | None":
+        return self._pending[-1] if self._pending else None
+
+    def expression(self, level: int = 1, live: bool = True) -> int:
+        """Reads one expression. It is not `live` where `&&` or `||` has no need of its value."""
+        left = self._operand(live)
+        while (token := self.next) and token[0] in _BINARY and _BINARY[token[0]][0] >= level:
+            self._pending.pop()
+            sign = token[0]
+            precedence, apply = _BINARY[sign]
+            decided = (sign == "&&" and not left) or (sign == "||" and bool(left))
+            right = self.expression(precedence + 1, live and not decided)
+            if sign in ("/", "%") and right == 0:
+                if live:
+                    raise Malformed("this divides by zero", token)
+                right = 1
+            left = _wrapped(apply(left, right))
+        return left
+
+    def _operand(self, live: bool) -> int:
+        if not self._pending:
+            raise Malformed("expected an integer expression before the end of the line")
+        token = self._pending.pop()
+        text = token[0]
+        if text == "defined":
+            return self._defined(token)
+        if is_name(text):
+            if live:
+                self.undefined.append(token)
+            return 0
+        if text != "(" and text not in _UNARY:
+            return _integer(token)
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise TooMuch(f"this expression is nested more than {limits.NESTING} deep, which is the limit")
+        value = self.expression(live=live) if text == "(" else _wrapped(_UNARY[text](self._operand(live)))
+        if text == "(" and not self._take(")"):
+            raise Malformed("expected ')' to close the '(' in this expression", self.next)
+        self._depth -= 1
+        return value
+
+    def _defined(self, keyword: Token) -> int:
+        parenthesized = self._take("(")
+        name = self.next
+        if name is None or not is_name(name[0]):
+            raise Malformed("expected a macro name after 'defined'", name or keyword)
+        self._pending.pop()
+        if parenthesized and not self._take(")"):
+            raise Malformed(f"expected ')' after 'defined({name[0]}'", self.next)
+        return int(self._is_defined(name))
+
+    def _take(self, text: str) -> bool:
+        found = bool(self._pending) and self._pending[-1][0] == text
+        if found:
+            self._pending.pop()
+        return found
+
+
+def _integer(token: Token) -> int:
+    text = token[0]
+    match = re.fullmatch(r"(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([1-9][0-9]*))[uU]?", text)
+    if match is None:
+        if text.lstrip(".")[:1].isdigit():
+            raise Malformed(f"the preprocessor computes only with integers, and '{text[:40]}' is not one", token)
+        raise Malformed(f"expected an integer or a macro name, not '{text[:40]}'", token)
+    digits, base = (match[1], 16) if match[1] else (match[2], 8) if match[2] else (match[3], 10)
+    value = int(digits.lstrip("0")[:16] or "0", base)
+    if value >= 2**32:
+        raise Malformed("this integer does not fit in 32 bits", token)
+    return _wrapped(value)

@@ -1,0 +1,182 @@
+"""The unit of reuse: what a block of some dozens of lines comes to, given the state that it starts in.
+
+Every offset in a `Block` counts from the block's start, so it stays true wherever the same lines turn up again.
+"""
+
+from typing import NamedTuple
+
+from polyshade.glsl.dialect import Version
+from polyshade.glsl.preprocess.macros import Macro
+from polyshade.glsl.preprocess.tokens import Call, Token
+from polyshade.source.diagnostic import Severity
+from polyshade.source.span import Span
+
+
+class Conditional(NamedTuple):
+    """An open `#if`."""
+
+    active: bool
+    settled: bool
+    """No later branch can be taken."""
+    in_else: bool = False
+    guessed: bool = False
+    """The choice rests on a macro that unseen text might define."""
+
+
+class State(NamedTuple):
+    fingerprint: int
+    """A hash of the context and of every `#define` and `#undef` so far, which stands for the macro table."""
+    definitions: int = 0
+    conditionals: tuple[Conditional, ...] = ()
+    """Those opened in the present file."""
+    guessed: bool = False
+    """The present file was included under a guessed condition."""
+    extensions: frozenset[str] = frozenset()
+    """Enabled ones, with those that they imply."""
+    seen_directive: bool = False
+    seen_code: bool = False
+    seen_version: bool = False
+
+
+class Problem(NamedTuple):
+    code: str
+    message: str
+    start: int
+    end: int
+    severity: Severity = "error"
+    macro: Macro | None = None
+    """Its definition is related information."""
+    replacement: str | None = None
+
+
+class Expanded(NamedTuple):
+    """One outermost use of a macro, with offsets that count from its name."""
+
+    text: str
+    tokens: list[Token]
+    calls: list[Call]
+    """The macro uses written in it, itself first."""
+    size: int
+    """How many characters the use takes."""
+    cost: int
+    """How many tokens were made on the way."""
+    broken: bool
+    ends: list[int]
+    """Where each token ends in `text`; filled in on first need."""
+
+
+class Segment(NamedTuple):
+    """From `offset` of the output on comes the text at `start`: as it stands, or expanded."""
+
+    offset: int
+    start: int
+    size: int
+    """In the output."""
+    expanded: Expanded | None
+
+
+class Mention(NamedTuple):
+    """A macro's name in a directive."""
+
+    start: int
+    end: int
+    macro: Macro
+    expansion: str | None
+
+
+class Header(NamedTuple):
+    """An `#include` to carry out."""
+
+    start: int
+    end: int
+    name: str
+    angled: bool
+
+
+class Branch(NamedTuple):
+    """A conditional directive, and whether the text after it is active."""
+
+    start: int
+    end: int
+    word: str
+    active: bool
+
+
+class Position(NamedTuple):
+    """The values of `__LINE__` and `__FILE__`."""
+
+    line: int
+    source: int
+
+
+class Block:
+    __slots__ = (
+        *("branches", "changes", "cost", "defined", "extensions", "header", "lines", "mentions", "notable", "once"),
+        *("open_world", "position", "pragmas", "problems", "renumbered", "segments", "size", "state", "text"),
+        "version",
+    )
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        """The state after the block."""
+        self.size = 0
+        """How much of the source it took: a block ends early after `#include` and `#version`."""
+        self.text = ""
+        self.segments: list[Segment] = []
+        self.cost = 0
+        self.lines = 0
+        self.position: Position | None = None
+        """Where the block started, if its result depends on that."""
+        self.renumbered: Position | None = None
+        """Where the next block starts, if a `#line` decided that."""
+        self.defined: list[tuple[int, str, Macro | None]] = []
+        """Each `#define` and `#undef`, with the offset of its `#`."""
+        self.changes: dict[str, Macro | None] = {}
+        self.mentions: list[Mention] = []
+        self.branches: list[Branch] = []
+        self.notable = False
+        """Whether any of the following is set."""
+        self.problems: list[Problem] = []
+        self.extensions: list[tuple[int, frozenset[str]]] = []
+        self.pragmas: list[tuple[int, str, int, int]] = []
+        self.version: tuple[Version | None, int, int] | None = None
+        self.header: Header | None = None
+        self.once = False
+        self.open_world = False
+
+
+class Visit:
+    """One reading of a file; a header may have several."""
+
+    __slots__ = ("file", "included_at", "parent")
+
+    def __init__(self, file: str, parent: "Visit | None" = None, included_at: Span | None = None) -> None:
+        self.file = file
+        self.parent = parent
+        self.included_at = included_at
+
+
+class Placed(NamedTuple):
+    block: Block
+    visit: Visit
+    start: int
+    """In the file."""
+    offset: int
+    """In the expanded text."""
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.visit.file, self.start + start, self.start + end)
+
+
+class Unfinished(Exception):
+    """A comment or a macro's arguments go on past the end of the block, which must be taken longer."""
+
+
+class TooMuch(Exception):
+    """A limit was passed at this place in the block."""
+
+    def __init__(self, message: str, start: int = 0, end: int = 0) -> None:
+        super().__init__(message)
+        self.message = message
+        self.start = start
+        self.end = end

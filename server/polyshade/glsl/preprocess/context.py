@@ -1,0 +1,54 @@
+"""What stays the same through one run of the preprocessor, and the macros that it starts with."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from polyshade.glsl import extensions
+from polyshade.glsl.dialect import Stage, Target, Version
+from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, from_setting
+
+
+class Context(NamedTuple):
+    version: Version | None
+    target: Target
+    partial: bool
+
+    @property
+    def es(self) -> bool:
+        return self.version is not None and self.version.profile == "es"
+
+    @property
+    def webgl(self) -> bool:
+        return self.target in ("webgl1", "webgl2")
+
+    @property
+    def incomplete(self) -> bool:
+        """Text that we do not see may come first and define macros."""
+        return self.partial or self.version is None
+
+    def before(self, desktop: int, es: int) -> bool:
+        """Whether the version is known to be older than the one given for its family."""
+        return self.version is not None and self.version.number < (es if self.es else desktop)
+
+
+@lru_cache(maxsize=64)
+def initial_macros(context: Context, stage: Stage | None, defines: tuple[tuple[str, str], ...]) -> dict[str, Macro]:
+    version = context.version
+    number = version.number if version else 460
+    values = dict.fromkeys(extensions.macros(version, context.target, stage), "1")
+    values |= {"__LINE__": "1", "__FILE__": "0", "__VERSION__": str(number)}
+    if context.es:
+        values["GL_ES"] = "1"
+    if context.es or number >= 130:
+        values["GL_FRAGMENT_PRECISION_HIGH"] = "1"
+    if not context.es and number >= 150:
+        values["GL_core_profile"] = "1"
+        if version and version.profile == "compatibility":
+            values["GL_compatibility_profile"] = "1"
+    if context.target == "vulkan":
+        values["VULKAN"] = "100"
+    macros = {name: Macro(name, None, [(value, True, 0, None)], PREDEFINED) for name, value in values.items()}
+    for name, value in defines:
+        if macro := from_setting(name, value):
+            macros[macro.name] = macro
+    return macros

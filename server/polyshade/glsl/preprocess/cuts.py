@@ -1,0 +1,35 @@
+"""Where a file is cut into blocks. The result never depends on the cuts; only the amount of reuse does."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from polyshade.source.change import change_between
+
+BLOCK_SIZE = 1024
+
+_LINE_END = re.compile(r"(?<![\\\r])(?:\r\n?|\n)")
+_STATEMENT_END = re.compile(r"[;}]\r?\n")
+
+
+def cut(text: str, start: int, end: int) -> list[int]:
+    """The ends of the blocks from `start` to `end`."""
+    cuts = []
+    while end - start > 2 * BLOCK_SIZE:
+        start += BLOCK_SIZE
+        match = _STATEMENT_END.search(text, start, min(start + BLOCK_SIZE, end)) or _LINE_END.search(text, start)
+        if match is None or match.end() >= end:
+            break
+        start = match.end()
+        cuts.append(start)
+    return [*cuts, end]
+
+
+def recut(text: str, old_text: str, old_cuts: list[int]) -> list[int]:
+    """Cuts that leave the unchanged blocks of an earlier text as they were."""
+    if text == old_text:
+        return old_cuts
+    start, old_end, new_end = change_between(old_text, text)
+    before = old_cuts[: bisect_left(old_cuts, start)]
+    # A cut depends on the three characters before it: a backslash, CR and LF.
+    after = [end + new_end - old_end for end in old_cuts[bisect_right(old_cuts, old_end + 3) :]] or [len(text)]
+    return before + cut(text, before[-1] if before else 0, after[0]) + after[1:]

@@ -1,0 +1,237 @@
+"""Walks a file and its headers block by block, reusing the blocks of earlier runs."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from polyshade.glsl.dialect import Config, Version
+from polyshade.glsl.preprocess.blocks import Block, Header, Placed, Position, State, TooMuch, Unfinished, Visit
+from polyshade.glsl.preprocess.conditionals import OPENERS
+from polyshade.glsl.preprocess.context import Context, initial_macros
+from polyshade.glsl.preprocess.cuts import cut, recut
+from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
+from polyshade.glsl.preprocess.expansion import BlockKey, Expansion, include_chain
+from polyshade.glsl.preprocess.records import Include, IncludeError, Pragma, Resolver
+from polyshade.glsl.preprocess.scanning import Scanner
+from polyshade.glsl.preprocess.versions import leading_version
+from polyshade.source import limits
+from polyshade.source.diagnostic import Diagnostic, Fix, Related
+from polyshade.source.limits import LimitExceeded
+from polyshade.source.span import Edit, Span
+
+_MOST_INCLUDES = 20_000
+_MOST_CHARACTERS = 8 * limits.FILE_BYTES
+
+
+def preprocess(file: str, text: str, config: Config, resolve: Resolver, earlier: Sequence[Expansion] = ()) -> Expansion:
+    """Raises LimitExceeded. `earlier` only saves work, and never changes the result."""
+    stated = leading_version(text)
+    run = _Run(file, text, config, stated, resolve, earlier)
+    try:
+        return run.complete()
+    except _OtherVersion as found:
+        return _Run(file, text, config, found.version, resolve, earlier, settled=True).complete()
+
+
+class _OtherVersion(Exception):
+    """The `#version` line turned up late, and all before it must be read again in its light."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+
+
+class _Run:
+    def __init__(
+        self,
+        file: str,
+        text: str,
+        config: Config,
+        stated: Version | None,
+        resolve: Resolver,
+        earlier: Sequence[Expansion],
+        settled: bool = False,
+    ) -> None:
+        self._root = (Visit(file), text)
+        self._stated = stated
+        self._settled = settled
+        self._preludes = config.preludes
+        self._resolve = resolve
+        self._earlier = earlier
+        self._context = context = Context(stated or config.version, config.target, config.partial)
+        macros = initial_macros(context, config.stage, config.defines)
+        self._scanner = Scanner(context, dict(macros))
+        self._state = State(hash((context, frozenset(macros), config.defines)))
+        self._result = Expansion(context.version, macros)
+        self._once: set[str] = set()
+        self._offset = self._cost = self._characters = 0
+
+    def complete(self) -> Expansion:
+        result = self._result
+        if self._stated is None:
+            self._read_preludes()
+        self._read_file(*self._root)
+        result.text = "".join([placed.block.text for placed in result.placed])
+        result.diagnostics = list(dict.fromkeys(result.diagnostics))
+        return result
+
+    def _read_preludes(self) -> None:
+        preludes, self._preludes = self._preludes, ()
+        for file, text in preludes:
+            self._read_file(Visit(file), text)
+            self._once.add(file)
+
+    def _read_file(self, visit: Visit, text: str) -> None:
+        result = self._result
+        cuts = self._cuts(visit.file, text)
+        if text.startswith("\ufeff"):
+            text = " " + text[1:]
+        outer = self._state
+        guessed = outer.guessed or any(conditional.guessed for conditional in outer.conditionals)
+        self._state = outer._replace(conditionals=(), guessed=guessed)
+        position = Position(1, 0)
+        start = 0
+        while start < len(text):
+            block = self._block(visit, text, start, cuts, position)
+            placed = Placed(block, visit, start, self._offset)
+            result.placed.append(placed)
+            self._state = block.state
+            self._offset += len(block.text)
+            self._cost += block.cost
+            start += block.size
+            position = block.renumbered or Position(position.line + block.lines, position.source)
+            if self._cost > limits.MACRO_TOKENS:
+                raise LimitExceeded(TOO_MANY_TOKENS, _outermost(visit, placed.span(0, 0)))
+            if block.notable:
+                self._take_notes(placed)
+            if block.header:
+                self._include(placed, block.header)
+        if self._state.conditionals:
+            self._refuse_open_conditionals(visit)
+        self._state = self._state._replace(conditionals=outer.conditionals, guessed=outer.guessed)
+
+    def _cuts(self, file: str, text: str) -> list[int]:
+        result = self._result
+        known = next((other for other in (result, *self._earlier) if file in other.cuts), None)
+        cuts = recut(text, known.sources[file], known.cuts[file]) if known else cut(text, 0, len(text))
+        result.sources[file], result.cuts[file] = text, cuts
+        return cuts
+
+    def _block(self, visit: Visit, text: str, start: int, cuts: list[int], position: Position) -> Block:
+        index = bisect_right(cuts, start)
+        step = 1
+        while True:
+            last = index >= len(cuts) - 1
+            # The line end keeps the file's last token apart from the next file's first.
+            source = text[start : cuts[index]] if not last else text[start:] + "\n"
+            try:
+                block = self._recall_or_read((source, self._state, last), position)
+            except TooMuch as excess:
+                span = Span(visit.file, start + excess.start, start + excess.end)
+                raise LimitExceeded(excess.message, _outermost(visit, span)) from None
+            if block is not None:
+                return block
+            index += step
+            step *= 2
+
+    def _recall_or_read(self, key: BlockKey, position: Position) -> Block | None:
+        blocks = self._result.blocks
+        for other in (*self._earlier, self._result):
+            if key in other.blocks:
+                block = other.blocks[key]
+                if block is None or block.position in (None, position):
+                    if block and block.changes:
+                        self._scanner.replay(block)
+                    blocks[key] = block
+                    return block
+        try:
+            block = self._scanner.read(key[0], key[1], position, key[2])
+        except Unfinished:
+            block = None
+        blocks[key] = block
+        return block
+
+    def _take_notes(self, placed: Placed) -> None:
+        result, block = self._result, placed.block
+        for problem in block.problems:
+            span = placed.span(problem.start, problem.end)
+            related = include_chain(placed.visit)
+            if problem.macro and (defined := result.definition_span(problem.macro)):
+                related = (Related(defined, f"'{problem.macro.name}' is defined here"), *related)
+            fixes: tuple[Fix, ...] = ()
+            if problem.replacement is not None:
+                title = f"Change to '{problem.replacement}'" if problem.replacement else "Remove the character"
+                fixes = (Fix(title, (Edit(span, problem.replacement),)),)
+            result.diagnostics.append(Diagnostic(problem.code, problem.severity, problem.message, span, related, fixes))
+        for offset, enabled in block.extensions:
+            if result.extension_changes[-1][0] == placed.offset + offset:
+                result.extension_changes.pop()
+            result.extension_changes.append((placed.offset + offset, enabled))
+        for offset, text, start, end in block.pragmas:
+            result.pragmas.append(Pragma(placed.offset + offset, text, placed.span(start, end)))
+        if block.once:
+            self._once.add(placed.visit.file)
+        result.open_world |= block.open_world
+        if block.version:
+            stated, start, end = block.version
+            if stated and stated != self._stated and not self._settled:
+                raise _OtherVersion(stated)
+            if stated is None:
+                result.version = None
+            result.version_span = placed.span(start, end)
+            self._read_preludes()
+
+    def _include(self, placed: Placed, header: Header) -> None:
+        result, visit = self._result, placed.visit
+        span = placed.span(header.start, header.end)
+        complaint = f"cannot find '{header.name}' beside this file or in the include folders"
+        try:
+            found = self._resolve(header.name, visit.file, header.angled)
+        except IncludeError as error:
+            found, complaint = None, str(error)
+        result.includes.append(Include(span, header.name, header.angled, visit.file, found.file if found else None))
+        if found is None:
+            result.open_world = True
+            guessed = self._state.guessed or any(conditional.guessed for conditional in self._state.conditionals[1:])
+            # Engines resolve <names> in the pieces that they assemble.
+            if not guessed and not (self._context.partial and header.angled):
+                result.diagnostics.append(
+                    Diagnostic("include-not-found", "error", complaint, span, include_chain(visit))
+                )
+        elif found.file not in self._once:
+            inner = Visit(found.file, visit, span)
+            self._check_include_limits(inner, header.name, len(found.text), span)
+            self._read_file(inner, found.text)
+
+    def _check_include_limits(self, visit: Visit, name: str, size: int, span: Span) -> None:
+        chain = include_chain(visit)
+        self._characters += size
+        if len(chain) > limits.INCLUDE_DEPTH:
+            message = f"includes are nested more than {limits.INCLUDE_DEPTH} deep, which is the limit"
+            if any(link.span.file == visit.file for link in chain):
+                message += f": '{name}' includes itself; give it an include guard or '#pragma once'"
+        elif len(self._result.includes) > _MOST_INCLUDES:
+            message = f"headers are included more than {_MOST_INCLUDES:,} times, which is the limit"
+        elif self._characters > _MOST_CHARACTERS:
+            message = f"the included text is larger than {_MOST_CHARACTERS >> 20} MiB, which is the limit"
+        else:
+            return
+        raise LimitExceeded(message, _outermost(visit, span))
+
+    def _refuse_open_conditionals(self, visit: Visit) -> None:
+        opened = []
+        for placed in self._result.placed:
+            for branch in placed.block.branches if placed.visit is visit else ():
+                if branch.word in OPENERS:
+                    opened.append((branch.word, placed.span(branch.start, branch.end)))
+                elif branch.word == "endif":
+                    opened.pop()
+        word, span = opened[-1]
+        message = f"this '#{word}' has no '#endif'"
+        self._result.diagnostics.append(
+            Diagnostic("unbalanced-conditional", "error", message, span, include_chain(visit))
+        )
+
+
+def _outermost(visit: Visit, span: Span) -> Span:
+    """A limit's error is the checked file's only one, so it goes on that file's own line."""
+    chain = include_chain(visit)
+    return chain[-1].span if chain else span
