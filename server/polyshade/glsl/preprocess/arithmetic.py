@@ -11,6 +11,8 @@ from polyshade.source import limits
 
 
 def _quotient(left: int, right: int) -> int:
+    if (left, right) == (-(2**31), -1):
+        return 0  # undefined in C++; this is glslang's choice
     return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
 
 
@@ -32,7 +34,7 @@ _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
     "-": (9, operator.sub),
     "*": (10, operator.mul),
     "/": (10, _quotient),
-    "%": (10, lambda left, right: left - right * _quotient(left, right)),
+    "%": (10, lambda left, right: abs(left) % abs(right) * (-1 if left < 0 else 1)),
 }
 _UNARY: dict[str, Callable[[int], int]] = {"+": operator.pos, "-": operator.neg, "~": operator.inv, "!": operator.not_}
 

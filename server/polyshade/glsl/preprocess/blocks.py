@@ -37,6 +37,11 @@ class State(NamedTuple):
     seen_code: bool = False
     seen_version: bool = False
 
+    @property
+    def is_guessed(self) -> bool:
+        """Whether unseen text might have switched off the present line."""
+        return self.guessed or any(conditional.guessed for conditional in self.conditionals)
+
 
 class Problem(NamedTuple):
     code: str

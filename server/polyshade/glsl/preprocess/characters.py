@@ -44,7 +44,7 @@ def drop_strays(reading: Reading, tokens: list[Token], text: str, base: int) -> 
     call = strays[0][3]
     message = _complaint(strays[0][0])
     if strays[0][0] == "#":
-        message = "GLSL has no '#' operator, and a macro cannot make a directive"
+        message = "a macro cannot make a directive, and this '#' is no operator here"
     reading.report("invalid-character", message, (base + start, base + end), macro=call[0] if call else None)
     return [token for token in tokens if not _is_stray(token[0])]
 

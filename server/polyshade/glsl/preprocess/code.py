@@ -12,7 +12,6 @@ from polyshade.source import limits
 _WORDS_ONLY = "".join(character if character in WORD_CHARACTERS else " " for character in map(chr, range(128)))
 _BRACKET = re.compile(r'[(){}]|"(?:[^"\\\n]|\\.)*+"')
 _OPENING = re.compile(r"\s*+(\(|\Z)")
-_LONGEST_NAME = 1024
 
 Memo = dict[str, Expanded]
 """Expansions by the text of the use, for as long as no macro changes."""
@@ -85,7 +84,7 @@ def _ends_number(text: str, end: int) -> bool:
 
 
 def _check_lengths(reading: Reading, words: set[str], spaced: str, start: int) -> None:
-    limit = 256 if reading.context.target == "webgl1" else _LONGEST_NAME
+    limit = reading.context.longest_token
     if max(map(len, words), default=0) > limit:
         for match in re.finditer(rf"(?<= )\w{{{limit + 1},}}", spaced):
             message = f"this token has {len(match[0])} characters; the most allowed is {limit}"

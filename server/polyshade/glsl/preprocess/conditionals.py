@@ -1,5 +1,7 @@
 """`#if`, `#ifdef`, `#ifndef`, `#elif`, `#else` and `#endif`."""
 
+import re
+
 from polyshade.glsl.preprocess.arithmetic import Evaluator
 from polyshade.glsl.preprocess.blocks import Branch, Conditional, TooMuch
 from polyshade.glsl.preprocess.macros import PREDEFINED, Malformed
@@ -9,6 +11,7 @@ from polyshade.source import limits
 
 OPENERS = ("if", "ifdef", "ifndef")
 WORDS = (*OPENERS, "elif", "else", "endif")
+_BARE_DEFINE = re.compile(r"\s*+#\s*+define\s++(\w++)[ \t\r]*+\n")
 
 
 def conditional(reading: Reading, directive: Directive) -> None:
@@ -62,11 +65,14 @@ class _Test:
         self.lacks_macro = False
 
     def look_up(self) -> bool:
-        word, _, _, tokens = self._directive
+        word, _, end, tokens = self._directive
         if not tokens or not is_name(tokens[0][0]):
             raise Malformed(f"expected a macro name after '#{word}'", tokens[0] if tokens else None)
         self._reading.refuse_extra(self._directive, tokens[1] if len(tokens) > 1 else None)
-        return self._is_defined(tokens[0]) == (word == "ifdef")
+        holds = self._is_defined(tokens[0]) == (word == "ifdef")
+        if word == "ifndef" and (guard := _BARE_DEFINE.match(self._reading.text, end)) and guard[1] == tokens[0][0]:
+            self.guessed = False  # an include guard
+        return holds
 
     def evaluate(self) -> bool:
         reading, directive = self._reading, self._directive

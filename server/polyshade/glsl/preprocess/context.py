@@ -26,6 +26,10 @@ class Context(NamedTuple):
         """Text that we do not see may come first and define macros."""
         return self.partial or self.version is None
 
+    @property
+    def longest_token(self) -> int:
+        return 256 if self.target == "webgl1" else 1024
+
     def before(self, desktop: int, es: int) -> bool:
         """Whether the version is known to be older than the one given for its family."""
         return self.version is not None and self.version.number < (es if self.es else desktop)

@@ -14,6 +14,9 @@ def define(reading: Reading, directive: Directive) -> None:
         if certain and not (earlier.serial == PREDEFINED and macro.name.startswith("__")):
             message = f"the macro '{macro.name}' is already defined differently; '#undef {macro.name}' first"
             reading.report("macro-redefined", message, directive.extent(directive.tokens[0]), macro=earlier)
+    if len(macro.name) > reading.context.longest_token:
+        message = f"this name has {len(macro.name)} characters; the most allowed is {reading.context.longest_token}"
+        reading.report("token-too-long", message, directive.extent(directive.tokens[0]))
     macro.guessed = reading.guessed
     _record(reading, directive, macro.name, macro)
 
@@ -55,8 +58,6 @@ def _refuse_reserved(reading: Reading, directive: Directive) -> bool:
         reason = "names that start with 'GL_' are reserved"
     elif context.es and name in ("__LINE__", "__FILE__", "__VERSION__"):
         reason = "it is predefined"
-    elif "__" in name and context.before(0, 300):
-        reason = f"{context.version} reserves names with two underscores in a row"
     else:
         return False
     message = f"cannot {'define' if directive.word == 'define' else 'undefine'} '{name}': {reason}"

@@ -85,8 +85,7 @@ class _Run:
         if text.startswith("\ufeff"):
             text = " " + text[1:]
         outer = self._state
-        guessed = outer.guessed or any(conditional.guessed for conditional in outer.conditionals)
-        self._state = outer._replace(conditionals=(), guessed=guessed)
+        self._state = outer._replace(conditionals=(), guessed=outer.is_guessed)
         position = Position(1, 0)
         start = 0
         while start < len(text):
@@ -190,7 +189,7 @@ class _Run:
         result.includes.append(Include(span, header.name, header.angled, visit.file, found.file if found else None))
         if found is None:
             result.open_world = True
-            guessed = self._state.guessed or any(conditional.guessed for conditional in self._state.conditionals[1:])
+            guessed = self._state.is_guessed
             # Engines resolve <names> in the pieces that they assemble.
             if not guessed and not (self._context.partial and header.angled):
                 result.diagnostics.append(

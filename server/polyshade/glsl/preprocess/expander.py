@@ -6,7 +6,7 @@ from polyshade.glsl.preprocess.blocks import Problem, TooMuch
 from polyshade.glsl.preprocess.context import Context
 from polyshade.glsl.preprocess.growth import least_cost
 from polyshade.glsl.preprocess.macros import PREDEFINED, Macro
-from polyshade.glsl.preprocess.tokens import MADE, TOKEN, Call, Token, written_extent
+from polyshade.glsl.preprocess.tokens import MADE, TOKEN, Call, Token, spelled, written_extent
 from polyshade.source import limits
 from polyshade.source.wording import counted
 
@@ -187,16 +187,21 @@ class Expander:
 
     def _pasted(self, call: Call, arguments: list[list[Token]]) -> list[Token]:
         macro, name, _ = call
-        if self._context.es or self._context.before(130, 0):
-            self._report(f"'{macro.name}' uses '##', which {self._context.version} lacks", macro, name, "token-paste")
         raw = dict(zip(macro.parameters or (), arguments, strict=True))
         words = ["", *(token[0] for token in macro.body), ""]
+        # No specification has `#`, but glslang takes it wherever there is `##`, for debugPrintfEXT.
+        quotes = not (self._context.es or self._context.before(130, 0))
+        if not quotes and "##" in words:
+            self._report(f"'{macro.name}' uses '##', which {self._context.version} lacks", macro, name, "token-paste")
         if "##" in (words[1], words[-2]):
             self._report(f"'##' in '{macro.name}' needs a token on each side", macro, name, "token-paste")
         tokens: list[Token] = []
         has_left = False
         for index, (text, space, offset, _) in enumerate(macro.body):
-            if text == "##":
+            if text == "##" or (quotes and text == "#" and words[index + 2] in raw):
+                continue
+            if quotes and words[index] == "#" and text in raw:
+                tokens.append((self._quoted(raw[text]), True, MADE, call))
                 continue
             operand = raw.get(text, [(text, space, offset, call)])
             joins = words[index] == "##"
@@ -209,6 +214,11 @@ class Expander:
                 self._append(tokens, operand, space)
             has_left = bool(operand) or (joins and has_left)
         return tokens
+
+    def _quoted(self, tokens: list[Token]) -> str:
+        text = "".join(spelled(tokens)).replace("\\", "\\\\").replace('"', '\\"')
+        self._charge(len(text) // 16)
+        return f'"{text}"'
 
     def _paste(self, left: Token, right: Token, call: Call) -> list[Token]:
         text = left[0] + right[0]

@@ -17,7 +17,7 @@ class Macro:
         self.body = body
         self.serial = serial
         """How many `#define` and `#undef` lines came before; or PREDEFINED or FROM_SETTINGS."""
-        self.pastes = any(token[0] == "##" for token in body)
+        self.pastes = any(token[0] in ("#", "##") for token in body)
         self.guessed = False
         """Unseen text might have switched off its definition."""
         self.name_offset = 0

@@ -53,8 +53,7 @@ class Reading:
 
     @property
     def guessed(self) -> bool:
-        """Whether unseen text might have switched off the present line."""
-        return self.state.guessed or any(conditional.guessed for conditional in self.state.conditionals)
+        return self.state.is_guessed
 
     def report(
         self,

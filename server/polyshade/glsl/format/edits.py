@@ -1,0 +1,209 @@
+"""Decides the white space in each gap between tokens, comments and directives."""
+
+import re
+from bisect import bisect_left
+from typing import Literal
+
+from polyshade.glsl.format.spacing import wants_space
+from polyshade.glsl.format.structure import Token, tokens_of
+from polyshade.glsl.parse import GRAMMAR, TooDeep, split
+from polyshade.glsl.parse.nesting import check_nesting
+from polyshade.glsl.preprocess.cleaning import with_line_feeds
+from polyshade.source.span import Edit, Span
+
+BraceStyle = Literal["keep", "same-line", "next-line"]
+
+_MOST_LINE_ENDS = 3
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_COMMENT = r"//(?:\\\r?\n|[^\r\n])*+|/\*(?s:.*?)(?:\*/|\Z)"
+_ASIDE = re.compile(rf"{_STRING}|({_COMMENT}|#(?:\\\r?\n|{_STRING}|{_COMMENT}|[^\r\n])*+)")
+_ASIDE_PARENT = "aside"
+
+
+def format_edits(
+    file: str, text: str, indent: str, brace_style: BraceStyle = "keep", start: int = 0, end: int | None = None
+) -> list[Edit]:
+    """The edits, in order, that format the lines from `start` to `end`. `indent` is one level."""
+    plain = with_line_feeds(text)
+    end = len(text) if end is None else end
+    if end > start and plain[end - 1 : end] == "\n" and end < len(text):
+        end -= 1
+    first, last = plain.rfind("\n", 0, start) + 1, plain.find("\n", end) % (len(text) + 1)
+    layout = _Layout(text, indent, brace_style)
+    layout.arrange(_stream(plain, first, last))
+    return [Edit(Span(file, a, b), new) for a, b, new in layout.changes if first <= a and b <= last]
+
+
+def _stream(text: str, first: int, last: int) -> list[Token | None]:
+    """Tokens, comments and directives in order; `None` stands for a stretch that is left alone."""
+    asides: list[Token] = []
+
+    def blank(match: re.Match[str]) -> str:
+        if not match[1]:
+            return match[0]
+        # A space after a backslash matters, so such an aside keeps its end.
+        written = match[0] if match[0].rstrip().endswith("\\") else match[0].rstrip(" \t")
+        asides.append(Token(written, match.start(), match.start() + len(written), _ASIDE_PARENT))
+        return re.sub(r"[^\n]", " ", match[0]) if "\n" in match[0] else " " * len(match[0])
+
+    code = _ASIDE.sub(blank, text)
+    if code.startswith("\ufeff"):
+        code = " " + code[1:]
+    starts = [aside.start for aside in asides]
+    stream: list[Token | None] = []
+    taken = 0
+    lost = False
+    items = split(code)
+    for start, item in zip(items.starts, items.texts, strict=True):
+        after = bisect_left(starts, start + len(item))
+        # What is indented after a broken item is most likely the rest of it.
+        lost = lost and code[start - 1] != "\n"
+        wanted = start <= last and first <= start + len(item)
+        tokens = _tokens(item, start) if wanted and not lost else None
+        lost = wanted and tokens is None
+        if tokens is None:
+            stream.append(None)
+        else:
+            stream += sorted([*tokens, *asides[taken:after]], key=lambda token: token.start)
+        taken = after
+    return [*stream, *asides[taken:]]
+
+
+def _tokens(item: str, start: int) -> list[Token] | None:
+    if re.search(r"\\\r?\n", item):
+        return None
+    try:
+        check_nesting(item)
+    except TooDeep:
+        return None
+    root = GRAMMAR.parse(item).tree.root_node
+    if root.has_error:
+        return None
+    tokens = tokens_of(root, item, start)
+    tokens[0].anchor = -1
+    tokens[0].breaks = tokens[0].text != ";"
+    return tokens
+
+
+class _Layout:
+    def __init__(self, text: str, indent: str, brace_style: BraceStyle) -> None:
+        self.changes: list[tuple[int, int, str]] = []
+        self._text = text
+        self._indent = indent
+        self._brace_style = brace_style
+        self._line_end = found[0] if (found := _LINE_END.search(text)) else "\n"
+        # Moving a token to another line would change the meaning of the shader.
+        self._keeps_lines = "__LINE__" in text
+        self._levels = {-1: 0}
+        """For each token's offset, the level of its line."""
+        self._level = 0
+        self._brackets: list[int] = []
+        self._statement = -1
+        self._last_code: Token | None = None
+
+    def arrange(self, stream: list[Token | None]) -> None:
+        text = self._text
+        previous: Token | None = None
+        following = _next_code(stream)
+        for index, token in enumerate(stream):
+            if token is not None:
+                if previous is not None:
+                    self._gap(previous, token, following[index])
+                else:
+                    self._first_gap(token)
+                if token.parent != _ASIDE_PARENT:
+                    self._pass(token)
+            previous = token
+        if previous is not None:
+            self._change(previous.end, len(text), "".join(_LINE_END.findall(text, previous.end)[:1]))
+
+    def _first_gap(self, token: Token) -> None:
+        """At the start of the file or after what is left alone, only the indentation is ours."""
+        self._level = 0
+        start = token.start
+        while start and self._text[start - 1] in " \t":
+            start -= 1
+        if self._text[start - 1 : start] in ("", "\n", "\r", "\ufeff") and not _keeps_indentation(token):
+            self._change(start, token.start, "")
+
+    def _pass(self, token: Token) -> None:
+        self._levels[token.start] = self._level
+        self._last_code = token
+        if token.anchor is not None:
+            self._statement = token.start
+        if token.text in ("(", "[") or (token.text == "{" and token.parent == "initializer_list"):
+            self._brackets.append(self._level)
+        elif _closes(token):
+            self._brackets.pop()
+
+    def _gap(self, left: Token, right: Token, code: Token | None) -> None:
+        line_ends = _LINE_END.findall(self._text, left.end, right.start)
+        last_line = left.end + len(self._text[left.end : right.start].rstrip(" \t\f\v"))
+        beside_aside = _ASIDE_PARENT in (left.parent, right.parent)
+        wanted = line_ends if self._keeps_lines else self._line_ends(right, line_ends, beside_aside)
+        if not wanted:
+            if not beside_aside:
+                self._change(left.end, right.start, " " if wants_space(left, right) else "")
+            elif left.end == right.start and right.text.startswith("//"):
+                self._change(left.end, right.start, " ")
+            return
+        self._level = self._level_of(code, is_aside=code is not right)
+        indentation = self._indent * self._level
+        if not line_ends:
+            self._change(left.end, right.start, wanted[0] + indentation)
+            return
+        self._vertical(left.end, last_line, len(wanted))
+        if not _keeps_indentation(right):
+            self._change(last_line, right.start, indentation)
+
+    def _vertical(self, start: int, end: int, count: int) -> None:
+        """Keeps `count` line ends, without the spaces before them."""
+        for match in list(_LINE_END.finditer(self._text, start, end))[:count]:
+            # Between a CR and an LF a space is all that keeps them two line ends.
+            if not (self._text[start - 1] == "\r" and match[0] == "\n"):
+                self._change(start, match.start(), "")
+            start = match.end()
+        self._change(start, end, "")
+
+    def _line_ends(self, right: Token, present: list[str], beside_aside: bool) -> list[str]:
+        if right.joins and self._brace_style == "same-line" and not beside_aside:
+            return []
+        if not present and (right.breaks or (right.joins and self._brace_style == "next-line")):
+            return [] if beside_aside and right.anchor == -1 else [self._line_end]
+        return present[:_MOST_LINE_ENDS]
+
+    def _level_of(self, token: Token | None, is_aside: bool) -> int:
+        """The level of a line that starts with this token, or with a comment before it."""
+        if token is None:
+            return 0
+        inside = is_aside and token.text in (")", "]", "}")
+        if token.anchor is not None:
+            return self._levels[token.anchor] + token.depth + inside
+        if self._brackets:
+            return self._brackets[-1] + (inside or not _closes(token))
+        hangs = self._last_code is not None and self._last_code.hangs and token.text != "{"
+        return self._levels[self._statement] + hangs
+
+    def _change(self, start: int, end: int, new: str) -> None:
+        if self._text[start:end] != new:
+            self.changes.append((start, end, new))
+
+
+def _closes(token: Token) -> bool:
+    return token.text in (")", "]") or (token.text == "}" and token.parent == "initializer_list")
+
+
+def _keeps_indentation(token: Token) -> bool:
+    """Directives follow their own nesting, and the later lines of a comment cannot move with its first."""
+    return token.parent == _ASIDE_PARENT and (token.text.startswith("#") or "\n" in token.text)
+
+
+def _next_code(stream: list[Token | None]) -> list[Token | None]:
+    found: list[Token | None] = []
+    code = None
+    for token in reversed(stream):
+        if token is None or token.parent != _ASIDE_PARENT:
+            code = token
+        found.append(code)
+    return found[::-1]
