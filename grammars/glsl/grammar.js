@@ -22,7 +22,7 @@ const SOFT_QUALIFIERS = [
 const EXTENSION_QUALIFIER = new RegExp([
   '(device|queuefamily|workgroup|subgroup|shadercall)coherent',
   '(rayPayload|rayPayloadIn|hitAttribute|callableData|callableDataIn|hitObjectAttribute|pervertex|perprimitive)(EXT|NV)',
-  'perviewNV|taskNV|taskPayloadSharedEXT|tileImageEXT|__explicitInterpAMD|spirv_by_reference|spirv_literal',
+  'perviewNV|taskNV|taskPayloadSharedEXT|tileImageEXT|__explicitInterpAMD|resourceheap|samplerheap|spirv_by_reference|spirv_literal',
   '__pixel_local(_in|_out)?EXT',
 ].join('|'));
 const GENERIC_TYPES = [
@@ -57,6 +57,9 @@ module.exports = grammar({
     [$._expression, $.generic_type],
     [$._expression, $.layout],
     [$._expression, $.qualifier],
+    [$.type, $.qualifier],
+    [$.qualifiers],
+    [$.type, $._expression, $.qualifier],
   ],
 
   rules: {
@@ -119,7 +122,9 @@ module.exports = grammar({
 
     type: $ => seq(
       choice(alias($.identifier, $.type_identifier), $.struct, $.generic_type, $.spirv_type,
-        alias(choice(...GENERIC_TYPES), $.type_identifier)),
+        alias(choice(...GENERIC_TYPES), $.type_identifier),
+        // `sample s;` would also read as a qualifier for the name `s`, which is never valid.
+        prec.dynamic(1, alias(choice('sample', 'patch'), $.type_identifier))),
       repeat($.array_size),
     ),
 
@@ -135,7 +140,8 @@ module.exports = grammar({
     )),
 
     // Binds tighter than `>`, which ends the list.
-    _type_argument: $ => prec.right(PREC.binary + BINARY_OPERATORS.findIndex(level => level.includes('<<')), $._expression),
+    _type_argument: $ => prec.right(PREC.binary + BINARY_OPERATORS.findIndex(level => level.includes('<<')),
+      choice($._expression, $.spirv_type)),
 
     spirv_type: $ => seq('spirv_type', $.spirv_arguments),
 
@@ -156,7 +162,7 @@ module.exports = grammar({
 
     spirv_qualifier: $ => seq(choice(...SPIRV_QUALIFIERS), $.spirv_arguments),
 
-    spirv_arguments: $ => seq('(', commaSeparated(choice($._expression, $.spirv_list)), ')'),
+    spirv_arguments: $ => seq('(', commaSeparated(choice($._expression, $.spirv_list, $.spirv_type)), ')'),
 
     spirv_list: $ => seq($._expression, '=', '[', commaSeparated($._expression), ']'),
 
@@ -243,7 +249,7 @@ module.exports = grammar({
       $.generic_type,
     ),
 
-    _name: $ => choice($.identifier, alias(choice(...SOFT_QUALIFIERS, ...GENERIC_TYPES, 'layout', 'subroutine'), $.identifier)),
+    _name: $ => choice($.identifier, alias(choice(...SOFT_QUALIFIERS, ...GENERIC_TYPES, 'layout', 'subroutine', 'precision'), $.identifier)),
 
     parenthesized_expression: $ => seq('(', $._any_expression, ')'),
 
