@@ -1,0 +1,74 @@
+"""
+Questions for isl. islpy can crash or run for minutes while it holds the GIL, so it only ever runs in a worker process.
+
+A query is a module-level function with plain arguments and an immutable result:
+
+    @query
+    def is_empty(text: str) -> bool:
+        return isl.Set(text).is_empty()
+
+Calling it gives the result, or None when that is unknown; `is_empty.ask(text)` also tells why.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
+
+__all__ = ["Answer", "Failure", "Query", "QueryFailed", "available", "isl", "query"]
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Failure = Literal["missing", "budget", "crash", "refused"]
+"""islpy is not installed; time or memory ran out; the worker died; isl reported an error."""
+
+if TYPE_CHECKING:
+    import islpy as isl
+else:
+
+    class _Lazy:
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            return getattr(import_module("islpy"), name)
+
+    isl = _Lazy()
+    """islpy, imported on first use, which must be inside a query."""
+
+
+class Answer(NamedTuple, Generic[R]):
+    value: R | None
+    failure: Failure | None = None
+    message: str = ""
+    """isl's first complaint, when it refused."""
+
+
+class QueryFailed(Exception):
+    """A query raised something other than an error of isl, so it has a bug."""
+
+
+class Query(Generic[P, R]):
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        """For other queries, which are in the worker already."""
+
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R | None:
+        return self.ask(*arguments, **keywords).value
+
+    def ask(self, *arguments: P.args, **keywords: P.kwargs) -> Answer[R]:
+        from polyshade.polyhedra.client import shared
+
+        return shared.ask((self.function.__module__, self.function.__name__, arguments, keywords))
+
+
+def query(function: Callable[P, R]) -> Query[P, R]:
+    return Query(function)
+
+
+def available() -> bool:
+    """Whether islpy is installed, and has not failed to load."""
+    from polyshade.polyhedra.client import shared
+
+    return shared.available()

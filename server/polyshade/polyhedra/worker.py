@@ -1,0 +1,89 @@
+"""The process in which islpy runs. It ends when its input closes, or when a query runs out of time."""
+
+import os
+import pickle
+import re
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import islpy
+
+from polyshade.polyhedra import Answer
+
+_WARN = 0
+_LOCATION = re.compile(r"^(syntax error \(\d+, \d+\)|\S+\.[ch]:\d+): ")
+
+
+def main(seconds: str, memory_bytes: str) -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    complaints = _capture_output()
+    _limit(int(memory_bytes))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # isl says what is wrong only on descriptor 2; its exceptions hold a later, vaguer error.
+    islpy.DEFAULT_CONTEXT.set_on_error(_WARN)
+    sys.set_int_max_str_digits(0)
+    sys.setrecursionlimit(20_000)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            request = pickle.load(sys.stdin.buffer)
+            pickle.dump(_reply(request, float(seconds), complaints) if request else b"ready", replies)
+            replies.flush()
+
+
+def _capture_output() -> int:
+    reading, writing = os.pipe()
+    for end in (reading, writing):
+        os.set_blocking(end, False)
+    os.dup2(writing, 1)
+    os.dup2(writing, 2)
+    return reading
+
+
+def _limit(memory_bytes: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for kind, amount in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, memory_bytes)):
+            # macOS refuses a limit on memory, and anyone may have set a lower one.
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, (amount, amount))
+
+
+def _set_alarm(seconds: float) -> None:
+    """The signal has no handler, so it ends the process even inside isl, and even after the parent has gone."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _drain(complaints: int) -> str:
+    with suppress(BlockingIOError):
+        return os.read(complaints, 1 << 20).decode(errors="replace")
+    return ""
+
+
+def _reply(request: bytes, seconds: float, complaints: int) -> bytes:
+    """A pickled `Answer`, or the traceback of a bug."""
+    _drain(complaints)
+    try:
+        module, name, arguments, keywords = pickle.loads(request)
+        function = getattr(import_module(module), name).function
+        _set_alarm(seconds)
+        return pickle.dumps(Answer(function(*arguments, **keywords)))
+    except MemoryError:
+        return pickle.dumps(Answer(None, "budget"))
+    except islpy.Error as error:
+        return pickle.dumps(_refusal(_drain(complaints) or str(error)))
+    except Exception:
+        return pickle.dumps(traceback.format_exc(limit=-3))
+    finally:
+        _set_alarm(0)
+
+
+def _refusal(said: str) -> Answer[Any]:
+    if "allocation failure" in said:
+        return Answer(None, "budget")
+    return Answer(None, "refused", _LOCATION.sub("", said.partition("\n")[0]))
