@@ -1,0 +1,6 @@
+"""`python -m polyshade`."""
+
+from polyshade.cli.main import run_and_exit
+
+if __name__ == "__main__":
+    run_and_exit()

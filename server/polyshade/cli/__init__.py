@@ -1,0 +1,1 @@
+"""The commands of `polyshade` and their output formats."""

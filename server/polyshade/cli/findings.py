@@ -1,0 +1,99 @@
+"""Diagnostics as the command line reports them: placed by line and column, merged and ordered."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from polyshade.source.diagnostic import Diagnostic, Severity
+from polyshade.source.lines import LineIndex
+from polyshade.source.span import Edit, Span
+
+_EXCERPT_REACH = 120
+
+
+class Place(NamedTuple):
+    """Lines and columns start at 1, and the end is the first character after the place."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    excerpt: tuple[str, str, str]
+    """What the first line holds before, in and after the place; a long line is cut."""
+
+
+class Finding(NamedTuple):
+    place: Place
+    severity: Severity
+    code: str
+    message: str
+    related: tuple[tuple[Place, str], ...] = ()
+    advice: tuple[str, ...] = ()
+    """The titles of its fixes."""
+    safe_edits: tuple[Edit, ...] = ()
+    included_from: tuple[str, ...] = ()
+
+
+@cache
+def shown_path(file: str) -> str:
+    """Relative to the current folder where the file is inside it."""
+    folder = os.path.join(os.getcwd(), "")
+    return file.removeprefix(folder)
+
+
+class Placer:
+    """Turns offsets into lines and columns. `text_of` gives the text that the offsets count in."""
+
+    def __init__(self, text_of: Callable[[str], str]) -> None:
+        self._text_of = text_of
+        self._indexes: dict[str, LineIndex] = {}
+
+    def place(self, span: Span) -> Place:
+        index = self._indexes.get(span.file)
+        if index is None:
+            index = self._indexes[span.file] = LineIndex(self._text_of(span.file))
+        # Not `index.position`, which copies the line: a generated shader may be one line with many findings.
+        line, end_line = index.line_of(span.start), index.line_of(span.end)
+        line_start = index.starts[line]
+        columns = span.start - line_start + 1, span.end - index.starts[end_line] + 1
+        excerpt = _excerpt(index.text, line_start, span.start, span.end)
+        return Place(shown_path(span.file), line + 1, columns[0], end_line + 1, columns[1], excerpt)
+
+    def finding(self, diagnostic: Diagnostic, checked_file: str) -> Finding:
+        return Finding(
+            self.place(diagnostic.span),
+            diagnostic.severity,
+            diagnostic.code,
+            diagnostic.message,
+            tuple((self.place(span), message) for span, message in diagnostic.related),
+            tuple(fix.title for fix in diagnostic.fixes),
+            next((fix.edits for fix in diagnostic.fixes if fix.safe), ()),
+            () if diagnostic.span.file == checked_file else (shown_path(checked_file),),
+        )
+
+
+def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
+    first = max(line_start, start - _EXCERPT_REACH)
+    before = "..." * (first > line_start) + text[first:start]
+    rest = text[start : start + _EXCERPT_REACH + 1].partition("\n")[0].partition("\r")[0]
+    shown = rest[:_EXCERPT_REACH]
+    return before, shown[: end - start], shown[end - start :] + "..." * (len(rest) > len(shown))
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """In the order of files and places. What several includers find in one header is one finding."""
+    groups: dict[tuple[Place, str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.place, finding.code, finding.message), []).append(finding)
+    return [_joined(groups[key]) for key in sorted(groups)]
+
+
+def _joined(group: list[Finding]) -> Finding:
+    if len(group) == 1:
+        return group[0]
+    first = min(group, key=lambda finding: (finding.severity != "error", finding.included_from))
+    includers = {file for finding in group for file in finding.included_from}
+    agreed = all(finding.safe_edits == first.safe_edits for finding in group)
+    return first._replace(included_from=tuple(sorted(includers)), safe_edits=first.safe_edits if agreed else ())
