@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polyshade.glsl.check import items as item_checker
 from polyshade.glsl.check.linking import link
@@ -50,6 +50,8 @@ class Unit:
         self.headers: dict[str, Checked] = {}
         self.checked_afresh: list[Checked] = []
         """The items that no earlier unit could supply."""
+        self.memo: dict[str, Any] = {}
+        """For whoever derives something from the whole unit and wants to keep it, under a key of their own."""
 
     @property
     def local_size(self) -> tuple[int | None, int | None, int | None] | None:
