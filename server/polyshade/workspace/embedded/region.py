@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from polyshade.glsl.dialect import Config, Stage
@@ -45,6 +46,8 @@ class Region(NamedTuple):
     """An engine or a hole may add GLSL that we do not see."""
     unsure: tuple[tuple[int, int], ...] = ()
     """Ranges of `text` whose reading rests on a guess about a hole, so nothing is reported there."""
+    doubted: frozenset[str] = frozenset()
+    """Codes that unseen text could make wrong anywhere."""
 
     @property
     def span(self) -> Span:
@@ -101,7 +104,7 @@ class Region(NamedTuple):
         runs = self._runs_of(edit.span)
         if edit.span.start < edit.span.end and any(run.kind in ("hole", "added") for run in runs):
             return None
-        if any(left.host_end != right.host_start for left, right in zip(runs, runs[1:], strict=False)):
+        if any(left.host_end != right.host_start for left, right in pairwise(runs)):
             return None
         parts = [runs[0].quoting.get(character, character) for character in edit.text]
         if None in parts or runs[0].kind == "added":
@@ -115,6 +118,8 @@ class Region(NamedTuple):
     def _is_sure(self, diagnostic: Diagnostic) -> bool:
         if diagnostic.code in ("limit-exceeded", "internal-error"):
             return True
+        if diagnostic.code in self.doubted:
+            return False
         spans = [diagnostic.span, *(related.span for related in diagnostic.related)]
         own = [span for span in spans if span.file == self.file]
         return not any(start <= span.end and span.start <= end for span in own for start, end in self.unsure)

@@ -1,0 +1,66 @@
+"""Fills the holes of a shader with text that reads well, and says where the reading is a guess."""
+
+import re
+from bisect import bisect_left
+
+from polyshade.workspace.embedded.parts import HOLE, Part, text_of
+
+_COMMENT = re.compile(r"//(?:\\\r?\n|[^\r\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_DIRECTIVE = re.compile(r"(?:^|(?<=\r))[ \t]*#(?:\\\r?\n|[^\r\n])*", re.MULTILINE)
+_LINE_OF_HOLES = re.compile(rf"(?:\A|(?<=[;{{}}]))\s*+(?:{HOLE}[ \t]*+(?:(?=[{HOLE}}}])|[\r\n]\s*+|\Z))++")
+_GOES_ON = re.compile(r"(?:else|while|case|default)\b|[^\w}]")
+_FILLER = "interpolated"
+_WORD = re.compile(rf"(?<![\w.])[\w.]*{_FILLER}[\w.]*")
+_MEMBERS = re.compile(r"\b(?:struct|uniform|buffer|in|out)\s+\w+\s*\{[^{}]*\}")
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: " " * len(match[0]), text)
+
+
+def code_of(text: str) -> str:
+    """The text with spaces for its comments and directives."""
+    return _blanked(_DIRECTIVE, _blanked(_COMMENT, text))
+
+
+def filled(parts: list[Part]) -> tuple[list[Part], str, list[tuple[int, int]]]:
+    """A hole that stands for whole statements or declarations becomes a space, and any other an unknown name."""
+    text = text_of(parts)
+    if HOLE not in text:
+        return parts, text, []
+    code = code_of(text)
+    blank: set[int] = set()
+    for match in _LINE_OF_HOLES.finditer(code):
+        if not _GOES_ON.match(code, match.end()):
+            blank.update(range(*match.span()))
+    for match in _MEMBERS.finditer(code):
+        # There a name is a syntax error, after which the checker no longer relies on knowing every member.
+        blank.difference_update(range(*match.span()))
+    result, offset = [], 0
+    for number, part in enumerate(parts):
+        filler = " " if offset in blank else f"{_FILLER}{number}"
+        result.append(part._replace(text=filler) if part.kind == "hole" else part)
+        offset += len(part.text)
+    text = _WORD.sub(_one_name, text_of(result))
+    text = re.sub(rf"#[ \t]*version\b.*{_FILLER}.*", lambda line: " " * len(line[0]), text)
+    return result, text, _unsure(text)
+
+
+def _one_name(word: re.Match[str]) -> str:
+    """`${n}.0` and `0.${n}` are one token."""
+    return re.sub(r"^\d|\.", "x", word[0])
+
+
+def _unsure(text: str) -> list[tuple[int, int]]:
+    """The directives and statements that hold a hole, or a macro that is made from one."""
+    names, ranges = {rf"\w*{_FILLER}\w*"}, []
+    for directive in _DIRECTIVE.finditer(_blanked(_COMMENT, text)):
+        if re.search(rf"\b(?:{'|'.join(names)})\b", directive[0]):
+            ranges.append(directive.span())
+            names.update(re.findall(r"#\s*define\s+(\w+)", directive[0]))
+    code = code_of(text)
+    ends = [-1, *(match.start() for match in re.finditer(r"[;{}]", code)), len(code)]
+    for index in {bisect_left(ends, use.start()) for use in re.finditer(rf"\b(?:{'|'.join(names)})\b", code)}:
+        statement = code[ends[index - 1] + 1 : ends[index]]
+        ranges.append((ends[index] - len(statement.lstrip()), ends[index] + 1))
+    return sorted(ranges)
