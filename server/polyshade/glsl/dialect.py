@@ -101,10 +101,13 @@ class Gate:
     One of these must hold, if any is given: `130` (desktop, from that version), `110-130` (desktop, those versions),
     `es300`, `es100-100`, `compatibility` (that profile), `GL_EXT_foo` (enabled; `GL_A+GL_B` needs both, `GL_A+140`
     a version too). Stage words (`vert frag`) limit it to those stages; `vulkan` and `!vulkan` limit the target.
+    `stage:frag` and `target:opengl` are ways to hold, like a version. `&` joins gates that must all hold.
     """
 
     def __init__(self, text: str) -> None:
-        words = text.split()
+        own, _, further = text.partition("&")
+        self.further = gate(further) if further else None
+        words = own.split()
         self.stages = [stage for stage in STAGE_NAMES if stage in words]
         self.vulkan = True if "vulkan" in words else False if "!vulkan" in words else None
         self.ways = [word.split("+") for word in words if word not in STAGE_NAMES and not word.endswith("vulkan")]
@@ -116,7 +119,7 @@ class Gate:
         if self.vulkan is not None and self.vulkan != (dialect.target == "vulkan") and not dialect.any_version:
             return Refusal("exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan")
         if not self.ways or any(all(_holds(term, dialect) for term in way) for way in self.ways):
-            return None
+            return self.further.refusal(dialect) if self.further else None
         return self._what_is_needed(dialect)
 
     def _what_is_needed(self, dialect: Dialect) -> Refusal:
@@ -125,7 +128,9 @@ class Gate:
         for way in self.ways:
             missing = [term for term in way if not _holds(term, dialect)]
             versions = _VERSIONS.fullmatch(way[0]) if len(way) == 1 else None
-            if all(term.startswith("GL_") for term in missing):
+            if way[0].startswith("stage:"):
+                needs.append(f"a {dict[str, str](STAGE_NAMES.items())[way[0][6:]]} shader")
+            elif all(term.startswith("GL_") for term in missing):
                 extensions.append(missing[0])
             elif versions and bool(versions[1]) == dialect.es and int(versions[2]) > dialect.version:
                 needs.append(str(Version(int(versions[2]), dialect.profile)))
@@ -140,6 +145,10 @@ def _holds(term: str, dialect: Dialect) -> bool:
     if term.startswith("GL_"):
         # Without a #version line the text is completed elsewhere, and so may its #extension lines be.
         return term in dialect.extensions or dialect.any_version
+    if term.startswith("stage:"):
+        return dialect.stage in (None, term[6:])
+    if term.startswith("target:"):
+        return dialect.target == term[7:]
     if term == "compatibility":
         return dialect.profile == "compatibility"
     versions = _VERSIONS.fullmatch(term)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from polyshade.glsl import builtins, keywords
-from polyshade.glsl.builtins.calls import check_call, resolve_generic
 from polyshade.glsl.builtins.folding import fold, is_foldable
-from polyshade.glsl.check import access, names, overloads
+from polyshade.glsl.check import access, generic_types, names, overloads
+from polyshade.glsl.check.builtin_arguments import check_arguments
 from polyshade.glsl.check.constructors import construct
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler, kind
 from polyshade.glsl.check.conversions import conversion_fix, with_basic
@@ -196,7 +196,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
         c.is_sound &= returns is not ERROR
         return node
     if returns is ERROR or returns.basic == "generic":
-        returns = resolve_generic(function.name, arguments) or returns
+        returns = generic_types.result_of(function, arguments)
         c.is_sound &= returns is not ERROR
     constant = constant and is_foldable(function)
     precision = returns.precision or (precision if returns.family != "bool" else "")
@@ -204,9 +204,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
     if constant and returns.family and all(argument.value for argument in arguments):
         value = fold(function, [argument.value for argument in arguments if argument.value])
         node.value = value and cast_all(value, returns.basic)
-    for finding in check_call(node, c.dialect):
-        c.item.findings.append(finding)
-        c.is_sound &= finding.severity != "error"
+    check_arguments(c, node, function)
     if function.name.startswith(("barrier", "beginInvocationInterlock", "endInvocationInterlock")):
         _check_place_in_main(c, node, function.name)
     return node

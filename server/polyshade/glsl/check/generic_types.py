@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.nodes import Typed
+from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import ERROR, Type, generic, named, numeric
 
 
@@ -51,3 +52,9 @@ def operate(c: Context, where: Where, op: str, operands: Sequence[Typed]) -> Typ
 def check_constructor(c: Context, where: Where, type: Type, arguments: Sequence[Typed]) -> None:
     if "coopmat" in type.name and len(arguments) != 1:
         c.error(where, "invalid-constructor", f"{type} is constructed from one argument")
+
+
+def result_of(function: Function, arguments: Sequence[Typed]) -> Type:
+    """Of a built-in function whose row leaves it open."""
+    alike = [argument.type.bare for argument in arguments if may_match(argument.type, function.returns)]
+    return alike[-1] if alike else function.returns

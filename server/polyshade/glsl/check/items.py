@@ -44,6 +44,9 @@ def check(
     c.is_sound = not parsed.findings
     if step:
         step(c, syntax)
+    for start, end in parsed.guessed:
+        # What is wrong with our repair of a statement says nothing about what the user meant.
+        item.findings = [finding for finding in item.findings if finding.end < start or end < finding.start]
     if step is not functions.check_header:
         for offset, name in parsed.maybe_declared:
             if step is not functions.check_body or not syntax.start_byte <= offset < syntax.end_byte:

@@ -105,7 +105,7 @@ def report_unknown(c: Context, syntax: Syntax, what: str) -> None:
     guess = _OTHER_LANGUAGES.get(name)
     if guess is None and len(c.unknown_names) <= _SUGGESTIONS_AN_ITEM:
         wanted = {"name": Variable, "type": Struct, "function": tuple | Struct}[what]
-        own = [key for key, meaning in c.visible_names().items() if isinstance(meaning, wanted) and key[0] != "#"]
+        own = [key for key, meaning in c.visible_names().items() if isinstance(meaning, wanted) and key[:1] != "#"]
         guess = closest(name, [*own, *_builtin_names(what, name.startswith("gl"), c.dialect)])
     report_with_guess(c, syntax, "unknown-name", f"unknown {what} '{name}'", guess)
 

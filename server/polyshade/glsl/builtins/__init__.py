@@ -1,0 +1,40 @@
+"""The built-in functions and variables. They are rows of `data/`, expanded by name on first use."""
+
+from functools import cache, lru_cache
+
+from polyshade.glsl.builtins import rows, textures
+from polyshade.glsl.builtins.signatures import overloads, read_struct, read_variable
+from polyshade.glsl.dialect import Dialect
+from polyshade.glsl.symbols import Function, Struct, Variable
+
+
+@lru_cache(maxsize=4096)
+def functions(name: str) -> tuple[Function, ...]:
+    """Every overload in any dialect; each has its gate."""
+    found = [*textures.rows(name), *rows.naming("functions", name)]
+    return tuple(function for row in found for function in overloads(name, row))
+
+
+@cache
+def _variables(name: str) -> tuple[Variable, ...]:
+    return tuple(read_variable(name, row) for row in rows.naming("variables", name))
+
+
+def variables(name: str) -> tuple[Variable, ...]:
+    """Of those whose gate holds, the first is meant."""
+    return _variables(name) if name.startswith(("gl_", "itu_")) and rows.naming("variables", name) else ()
+
+
+def struct(name: str) -> tuple[Struct, str] | None:
+    found = rows.naming("structs", name)
+    return (read_struct(name), found[0].gate) if found and found[0].text.startswith("struct") else None
+
+
+@cache
+def function_names(dialect: Dialect) -> frozenset[str]:
+    return frozenset(name for name, row in (*rows.every("functions"), *textures.every()) if dialect.has(row.gate))
+
+
+@cache
+def variable_names(dialect: Dialect) -> frozenset[str]:
+    return frozenset(name for name, row in rows.every("variables") if dialect.has(row.gate))

@@ -1,0 +1,133 @@
+"""Reads the rows of built-in functions, variables and structs.
+
+A type is a GLSL type, `any`, or `BASIC:SHAPE`. A capital letter of `_CHOICES` in either part gives one overload for
+each of its values. `gvec4`, `gscalar` and the `g` before a sampler or image stand for float, int and uint together.
+A parameter may start with `out`, `inout`, or a word that `calls.py` checks, and `?` makes the rest optional.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from polyshade.glsl import keywords
+from polyshade.glsl.builtins import rows
+from polyshade.glsl.builtins.rows import Row
+from polyshade.glsl.check import gates
+from polyshade.glsl.symbols import Function, Qualifiers, Struct, Variable
+from polyshade.glsl.types import ERROR, SCALARS, STRING, UNSIZED, Precision, Type, named, numeric
+
+_FLOATS = ("float", "double", "float16_t")
+_SIGNED = ("int", "int64_t", "int16_t", "int8_t")
+_UNSIGNED = ("uint", "uint64_t", "uint16_t", "uint8_t")
+_CHOICES: dict[str, tuple[str, ...]] = {
+    "F": _FLOATS,
+    "H": ("float", "float16_t"),
+    "I": _SIGNED,
+    "U": _UNSIGNED,
+    "Z": _SIGNED + _UNSIGNED,
+    "W": ("int", "uint"),
+    "L": ("int64_t", "uint64_t"),
+    "A": _FLOATS + _SIGNED + _UNSIGNED,
+    "B": ("bool", *_SIGNED, *_UNSIGNED),
+    "T": (*_FLOATS, *_SIGNED, *_UNSIGNED, "bool"),
+    "E": ("bfloat16_t", "floate5m2_t", "floate4m3_t"),
+    "N": ("1", "2", "3", "4"),
+    "V": ("2", "3", "4"),
+    "C": ("2", "3", "4"),
+    "R": ("2", "3", "4"),
+    "g": ("", "i", "u"),
+}
+_SAMPLED = {"": "float", "i": "int", "u": "uint", "f16": "float16_t", "i64": "int64_t", "u64": "uint64_t"}
+_LETTER = re.compile(r"(?<![\w])[A-Z](?![\w])|(?<=[:x])[CRV](?=\b|x)|\bg(?=vec4|scalar|sampler|texture|image|sub|att)")
+_PRECISIONS: dict[str, Precision] = {"lowp": "lowp", "mediump": "mediump", "highp": "highp"}
+_STORAGES = ("const", "in", "out", "uniform")
+
+
+@cache
+def _type(spelling: str) -> tuple[Type, str]:
+    """With the gate of a function that computes with it."""
+    if spelling.endswith("]"):
+        name, _, size = spelling[:-1].rpartition("[")
+        element, gate = _type(name)
+        return element.array(int(size or UNSIZED)), gate
+    if spelling in ("any", "string"):
+        return ERROR if spelling == "any" else STRING, ""
+    if spelling.startswith("gl_"):
+        return read_struct(spelling).type, ""
+    basic, _, shape = spelling.partition(":")
+    if basic.endswith("scalar"):
+        basic = _SAMPLED[basic.removesuffix("scalar")]
+    columns, _, size = shape.rpartition("x")
+    type = numeric(basic, int(size), int(columns or 0)) if shape else named(basic)
+    found = keywords.builtin_type(type.name)
+    assert found, spelling
+    return found[0], gates.SMALL_ARITHMETIC.get(type.basic, found[1])
+
+
+@cache
+def _parameter(text: str) -> tuple[Variable, str]:
+    *words, spelling, name = text.split()
+    type, gate = _type(spelling)
+    storage = words[0] if words and words[0] in ("out", "inout") else "in"
+    return Variable(name, type, "parameter", Qualifiers(storage, "", frozenset(words))), gate
+
+
+def overloads(name: str, row: Row) -> Iterator[Function]:
+    returns, _, rest = row.text.partition(" |")
+    template = f"{returns}({rest.partition('(')[2].rstrip(')')}"
+    letters = list(dict.fromkeys(_LETTER.findall(template)))
+    for values in product(*(_CHOICES[letter] for letter in letters)):
+        chosen = dict(zip(letters, values, strict=True))
+        yield from _with_optional(name, row.gate, _substituted(template, chosen))
+
+
+def _substituted(template: str, chosen: dict[str, str]) -> str:
+    return _LETTER.sub(lambda letter: chosen[letter[0]], template) if chosen else template
+
+
+def _with_optional(name: str, gate: str, text: str) -> Iterator[Function]:
+    result, _, listing = text.partition("(")
+    precision, _, spelling = result.rpartition(" ")
+    returns, returns_gate = _type(spelling)
+    returns = returns.qualified("", _PRECISIONS.get(precision, ""))
+    variadic = listing.endswith("...")
+    parameters: list[Variable] = []
+    needs = [gate, returns_gate if returns.basic in SCALARS and SCALARS[returns.basic].bits == 32 else ""]
+    for group in listing.removesuffix("...").split("?"):
+        for parameter, parameter_gate in (_parameter(part) for part in group.split(",") if part.strip()):
+            parameters.append(parameter)
+            needs.append(parameter_gate)
+        yield Function(name, returns, tuple(parameters), gate=keywords.all_of(*needs), variadic=variadic)
+
+
+def _declared(words: list[str]) -> tuple[Type, Qualifiers]:
+    """Of a variable or member, from the words before its name."""
+    storage = next((word for word in words if word in _STORAGES), "")
+    precision = next((_PRECISIONS[word] for word in words if word in _PRECISIONS), "")
+    return _type(words[-1])[0].qualified(storage, precision), Qualifiers(storage, precision, frozenset(words[:-1]))
+
+
+def read_variable(name: str, row: Row) -> Variable:
+    """`const int |a|b| = 1; 2` gives each name its own value; a vector's components have commas between them."""
+    before, *names, after = row.text.split("|")
+    type, qualifiers = _declared(before.split())
+    values = after.partition("=")[2].split(";")
+    own = values[names.index(name) if len(values) > 1 else 0]
+    value = tuple(int(part, 0) for part in own.split(",")) if own else None
+    return Variable(name, type, "builtin", qualifiers, value=value, gate=row.gate)
+
+
+@cache
+def read_struct(key: str) -> Struct:
+    """Its members follow it, with `;` between them and `@ GATE` after one that needs it."""
+    kind, _, listing = rows.naming("structs", key)[0].text.split("|")
+    members = []
+    for part in listing.split(";"):
+        declaration, _, gate = part.partition("@")
+        *words, names = declaration.split()
+        type, qualifiers = _declared(words)
+        members += [
+            Variable(name, type, "member", qualifiers, gate=rows.spelled_out(gate)) for name in names.split(",")
+        ]
+    return Struct(key, members, "struct" if kind.strip() == "struct" else "block")
