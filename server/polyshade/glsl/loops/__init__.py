@@ -1,0 +1,1 @@
+"""Facts about loops, indexes and workgroups, proven from the typed nodes."""

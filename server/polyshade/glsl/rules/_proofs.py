@@ -1,0 +1,36 @@
+"""Tells the proof rules whether a function has anything to prove. Most have not, and `glsl/loops` stays unloaded."""
+
+from collections.abc import Sequence
+
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.findings import Finding
+from polyshade.glsl.nodes import Binary, Loop
+from polyshade.glsl.unit import Unit
+
+
+def open_indexes(item: Checked) -> Sequence[Binary]:
+    if not (item.body and item.body.dynamic_indexes):
+        return ()
+    from polyshade.glsl.loops import plain
+
+    return plain.open_indexes(item)
+
+
+def unusual_loops(item: Checked) -> Sequence[Loop]:
+    if not (item.body and item.body.loops):
+        return ()
+    from polyshade.glsl.loops import plain
+
+    return plain.unusual_loops(item)
+
+
+def workgroup_findings(unit: Unit, item: Checked, code: str) -> Sequence[Finding]:
+    if not unit.local_size:
+        return ()
+    from polyshade.glsl.loops.plain import uses_workgroup
+
+    if not uses_workgroup(item):
+        return ()
+    from polyshade.glsl.loops.kernel import kernel_of
+
+    return [finding for owner, finding in kernel_of(unit).findings if owner is item and finding.code == code]

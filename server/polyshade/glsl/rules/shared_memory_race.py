@@ -1,0 +1,36 @@
+"""Two invocations of a workgroup touch the same `shared` element, one of them writing, with no `barrier()` between.
+
+Which of them comes first is up to the GPU, so the shader may work on one and fail on another. `memoryBarrierShared()`
+alone does not make invocations wait. Atomic functions do not race with each other, nor do writes of the same value,
+and accesses with a subgroup operation between them are left alone.
+
+```glsl bad comp
+#version 450
+layout(local_size_x = 64) in;
+layout(std430, binding = 0) buffer Values { float values[]; };
+shared float tile[64];
+void main() {
+    uint t = gl_LocalInvocationID.x;
+    tile[t] = values[t];
+    values[t] = tile[63u - t];
+}
+```
+
+```glsl good comp
+#version 450
+layout(local_size_x = 64) in;
+layout(std430, binding = 0) buffer Values { float values[]; };
+shared float tile[64];
+void main() {
+    uint t = gl_LocalInvocationID.x;
+    tile[t] = values[t];
+    barrier();
+    values[t] = tile[63u - t];
+}
+```
+"""
+
+from polyshade.glsl.rules._proofs import workgroup_findings
+from polyshade.glsl.rules._rule import ProofRule
+
+RULE = ProofRule(lambda unit, item, settings: workgroup_findings(unit, item, "shared-memory-race"))
