@@ -17,7 +17,7 @@ _LEADING = re.compile(
 def leading_version(text: str) -> Version | None:
     """The version that the text seems to start with; the directive itself has the last word."""
     match = _LEADING.match(text)
-    return _judge(int(match[1]), match[2])[0] if match else None
+    return judge_version(int(match[1]), match[2])[0] if match else None
 
 
 def version(reading: Reading, directive: Directive) -> None:
@@ -32,7 +32,7 @@ def version(reading: Reading, directive: Directive) -> None:
     stated: Version | None = None
     complaint: str | None = "expected a version number after '#version', as in '#version 450'"
     if words and re.fullmatch(r"[0-9]{1,9}", words[0]):
-        stated, complaint = _judge(int(words[0]), words[1] if len(words) > 1 else "")
+        stated, complaint = judge_version(int(words[0]), words[1] if len(words) > 1 else "")
     reading.block.version = (stated, *whole)
     if stated and not complaint:
         complaint = _misplaced(reading, directive, stated) or _unfit(stated, reading.context.target)
@@ -42,7 +42,7 @@ def version(reading: Reading, directive: Directive) -> None:
         reading.refuse_extra(directive, directive.tokens[2])
 
 
-def _judge(number: int, word: str) -> tuple[Version | None, str | None]:
+def judge_version(number: int, word: str) -> tuple[Version | None, str | None]:
     """The version that is meant, and what is wrong with how it is stated."""
     if number not in _DESKTOP and number not in _ES:
         known = listed([str(known) for known in (_ES if word == "es" else sorted(_DESKTOP + _ES))])

@@ -1,0 +1,34 @@
+"""The codes that settings and suppressions may name."""
+
+import os
+import re
+from functools import cache
+
+from polyshade.source.spelling import closest
+
+GROUPS = ("default", "all")
+
+
+@cache
+def codes() -> dict[str, bool]:
+    """Each code, and whether it is on by default."""
+    from polyshade.glsl import rules as glsl_rules
+    from polyshade.isl import rules as isl_rules
+
+    found = {}
+    package = os.path.dirname(os.path.dirname(__file__))
+    for layer in ("glsl", "isl", "workspace"):
+        folder = os.path.join(package, layer, "codes")
+        for name in os.listdir(folder):
+            with open(os.path.join(folder, name), encoding="utf-8") as doc:
+                found |= dict.fromkeys(re.findall(r"^## ([a-z0-9-]+)$", doc.read(), re.MULTILINE), True)
+    found |= {code: rule.default for code, rule in glsl_rules.rules().items()}
+    return found | {code: rule.default for code, rule in isl_rules.rules().items()}
+
+
+def complaint_about(code: str, groups: tuple[str, ...] = ()) -> str | None:
+    """What to tell someone who named this code, if there is none such."""
+    if code in groups or code in codes():
+        return None
+    guess = closest(code, [*codes(), *groups])
+    return f"there is no code '{code}'; " + (f"did you mean '{guess}'?" if guess else "'polyshade rule' lists them")

@@ -1,0 +1,90 @@
+"""Which language a file is in, by its name and its content."""
+
+import os
+import re
+from typing import Literal
+
+from polyshade.workspace.telltales import word_set
+
+Language = Literal["glsl", "isl", "host"]
+"""A `host` is a file of another language that may hold GLSL or isl."""
+
+_GLSL = word_set(
+    ".glsl .vert .frag .geom .tesc .tese .comp .mesh .task .rgen .rint .rahit .rchit .rmiss .rcall .vs "
+    ".fs .gs .cs .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli"
+)
+_ISL = word_set(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
+# F#, C#, Smalltalk, SuperCollider, autoconf, 3D models, HLSL and others use these too.
+_SHARED = word_set(".fs .cs .vs .gs .mesh .task .comp .geom .vsh .fsh .st .sc .in .flow .ai .pip .omega")
+
+_GLSL_SIGNS = (
+    r"^[ \t]*#[ \t]*(?:version[ \t]+\d{3}\b|extension[ \t]+GL_|pragma[ \t]+shader_stage)"
+    r"|\bgl_(?:Position|Frag|Vertex|Global|Local|Point)|^[ \t]*precision[ \t]+(?:low|medium|high)p\b"
+    r"|^[ \t]*(?:layout[ \t]*\(\s*(?:location|binding|set|std\d+|local_size|push_c)"
+    r"|(?:uniform|varying|attribute|in|out|const)[ \t]+(?:\w+p[ \t]+)?(?:[biud]?vec[234]|mat[234]|sampler\w+)[ \t]+\w"
+    r"|uniform[ \t]+(?:\w+p[ \t]+)?(?:float|int|bool)[ \t]+\w+[ \t]*[;=,[]"
+    r"|(?:vec[234]|mat[234])[ \t]+\w+[ \t]*[(=;]|void[ \t]+main(?:Image\b|[ \t]*\([ \t]*(?:void)?[ \t]*\)))"
+)
+_OTHER_SIGNS = (
+    r"^[ \t]*(?:using[ \t]+[\w.]+[ \t]*;|namespace[ \t]+[\w.]+|open[ \t]+[A-Z][\w.]*[ \t]*\r?$|module[ \t]+[A-Z]"
+    r"|(?:public|internal)[ \t]+(?:static|class|sealed|partial)\b|cbuffer\b|\$(?:input|output)\b|let[ \t]+\w"
+    r"|function[ \t]+\w+[ \t]*\()|:[ \t]*SV_[A-Za-z]+"
+)
+
+
+def suffix_of(file: str) -> str:
+    return os.path.splitext(file)[1].lower()
+
+
+def has_glsl_suffix(file: str) -> bool:
+    return suffix_of(file) in _GLSL
+
+
+def is_host(file: str) -> bool:
+    from polyshade.workspace import embedded
+
+    return embedded.is_host(file)
+
+
+def may_be_ours(file: str) -> bool:
+    """Whether a walk takes a file of this name, at least for a look at its content."""
+    suffix = suffix_of(file)
+    return suffix in _GLSL or suffix in _ISL or is_host(file)
+
+
+def is_ambiguous(file: str) -> bool:
+    return suffix_of(file) in _SHARED
+
+
+def content_agrees(file: str, text: str) -> bool:
+    """Whether a file with an ambiguous suffix is in the language that the suffix has here."""
+    if not has_glsl_suffix(file):
+        return _looks_like_isl(text)
+    return _looks_like_glsl(text) and not re.search(_OTHER_SIGNS, text, re.MULTILINE)
+
+
+def language_of(file: str, text: str) -> Language:
+    """For a file that is to be checked, whatever its name."""
+    suffix = suffix_of(file)
+    if suffix in _GLSL and (suffix not in (".cs", ".fs") or not is_host(file) or content_agrees(file, text)):
+        return "glsl"
+    if suffix in _ISL and suffix not in _SHARED:
+        return "isl"
+    if is_host(file):
+        return "host"
+    if _looks_like_isl(text):
+        return "isl"
+    if _looks_like_glsl(text):
+        return "glsl"
+    # A slip at the very start hides what isl text is; GLSL never starts with a bracket.
+    return "isl" if suffix in _ISL or text.lstrip()[:1] in ("{", "[") else "glsl"
+
+
+def _looks_like_glsl(text: str) -> bool:
+    return text.startswith("#version ") or re.search(_GLSL_SIGNS, text.replace("\r", "\n"), re.MULTILINE) is not None
+
+
+def _looks_like_isl(text: str) -> bool:
+    from polyshade.isl.sniff import looks_like_isl
+
+    return looks_like_isl(text)

@@ -1,0 +1,28 @@
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp samplerCube;
+precision highp sampler3D;
+precision highp sampler2DArray;
+precision highp sampler2DShadow;
+precision highp samplerCubeShadow;
+precision highp sampler2DArrayShadow;
+precision highp isampler2D;
+precision highp isampler3D;
+precision highp isamplerCube;
+precision highp isampler2DArray;
+precision highp usampler2D;
+precision highp usampler3D;
+precision highp usamplerCube;
+precision highp usampler2DArray;
+#define texture2D texture
+#endif
+#define HIGH_PRECISION
+
+// From world space to the camera's space.
+uniform mat4 viewMatrix;
+// The camera's place in world space.
+uniform vec3 cameraPosition;
+// Whether the camera projects without perspective.
+uniform bool isOrthographic;

@@ -1,0 +1,80 @@
+"""The settings that hold for one file."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from polyshade.glsl.dialect import Stage, Target, Version
+from polyshade.source.diagnostic import Severity
+
+Defines = tuple[tuple[str, str], ...]
+Preset = Literal["shadertoy", "three.js"]
+
+FAILURES = frozenset({"internal-error", "invalid-settings", "limit-exceeded", "unreadable-file"})
+"""These say that a file was not checked, so nothing switches them off."""
+
+
+class Overrides(NamedTuple):
+    """What the command line or the editor says, which wins over the settings."""
+
+    stage: Stage | None = None
+    target: Target | None = None
+    variant: str | None = None
+    include: tuple[str, ...] = ()
+    """Searched before the folders of the settings."""
+    defines: Defines = ()
+    select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+
+
+class Settings(NamedTuple):
+    """Paths are absolute."""
+
+    file: str | None = None
+    """The `polyshade.toml` or `pyproject.toml` in force."""
+    stage: Stage | None = None
+    target: Target | None = None
+    version: Version | None = None
+    include: tuple[str, ...] = ()
+    defines: Defines = ()
+    variants: tuple[tuple[str, Defines], ...] = ()
+    variant: str | None = None
+    """The only one to check."""
+    prelude: str | None = None
+    preset: Preset | None = None
+    select: tuple[str, ...] = ("default",)
+    ignore: tuple[str, ...] = ()
+    severity: tuple[tuple[str, Severity], ...] = ()
+    max_loop_iterations: int = 254
+    brace_style: str | None = None
+    origins: tuple[tuple[str, str], ...] = ()
+    """For `stage` and `target`, who overrode the settings file."""
+
+    def wants(self, code: str, default: bool = True) -> bool:
+        if code in FAILURES:
+            return True
+        selected = code in self.select or "all" in self.select or (default and "default" in self.select)
+        return selected and code not in self.ignore
+
+    def origin(self, key: str) -> str:
+        return dict(self.origins).get(key, "from the settings")
+
+    def overridden(self, overrides: Overrides, origin: str) -> Settings:
+        ignore = self.ignore
+        if overrides.select is not None:
+            ignore = tuple(code for code in ignore if code not in overrides.select)
+        stated = [key for key, value in (("stage", overrides.stage), ("target", overrides.target)) if value]
+        names = dict(overrides.defines)
+        return self._replace(
+            stage=overrides.stage or self.stage,
+            target=overrides.target or self.target,
+            variant=overrides.variant or self.variant,
+            include=(*overrides.include, *self.include),
+            defines=tuple((dict(self.defines) | names).items()),
+            variants=tuple(
+                (name, tuple(pair for pair in defines if pair[0] not in names)) for name, defines in self.variants
+            ),
+            select=self.select if overrides.select is None else overrides.select,
+            ignore=(*ignore, *overrides.ignore),
+            origins=(*self.origins, *[(key, origin) for key in stated]),
+        )

@@ -1,0 +1,204 @@
+"""Checks one GLSL text for each of its stages and variants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from polyshade.glsl import analysis, rules
+from polyshade.glsl.dialect import STAGE_NAMES, Config
+from polyshade.glsl.preprocess import Included, IncludeError
+from polyshade.glsl.rules._rule import RuleSettings
+from polyshade.glsl.unit import Unit
+from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.wording import listed
+from polyshade.workspace import presets
+from polyshade.workspace.clues import Clues
+from polyshade.workspace.inference import TARGETS, Plan, plan
+from polyshade.workspace.record import Aspect, Cancelled
+from polyshade.workspace.settings import Preset, Settings
+from polyshade.workspace.sources import Source
+from polyshade.workspace.telltales import THREE_WORDS
+
+_SHARED_UNITS = 16
+_SHARED_CHARACTERS = 1_000_000
+
+
+class Surroundings(NamedTuple):
+    """The way from one shader to the files around it."""
+
+    find: Callable[[str, str], Source | None]
+    """A header, from its name as written and the including file."""
+    clues: Callable[[Source], Clues]
+    prelude: Source | None
+
+
+class Outcome(NamedTuple):
+    variant: str | None
+    unit: Unit
+    found: list[Diagnostic]
+    """What a compiler would say."""
+
+
+class Shader:
+    def __init__(self, outcomes: list[Outcome], attempts: list[Unit], reasons: dict[str, str], settings: Settings):
+        self.units = [outcome.unit for outcome in outcomes]
+        self.attempts = attempts
+        """Every unit that was made, also for a guess that was given up; the next edit will want them all."""
+        self._outcomes = outcomes
+        self._reasons = reasons
+        self._settings = settings
+
+    def lint(self) -> list[Diagnostic]:
+        wants = self._settings.wants
+        return self._merged([[*outcome.found, *rules.lint(outcome.unit, wants)] for outcome in self._outcomes])
+
+    def prove(self, cancelled: Cancelled) -> list[Diagnostic]:
+        limits = RuleSettings(self._settings.max_loop_iterations)
+        return self._merged([rules.prove(unit, self._settings.wants, limits, cancelled) for unit in self.units])
+
+    def _merged(self, lists: list[list[Diagnostic]]) -> list[Diagnostic]:
+        """A finding that only some variants have names them."""
+        lists = [[one for one in found if not presets.is_preset(one.span.file)] for found in lists]
+        if len(lists) == 1:
+            return lists[0]
+        seen: dict[object, tuple[Diagnostic, dict[str, None]]] = {}
+        for outcome, found in zip(self._outcomes, lists, strict=True):
+            for one in found:
+                seen.setdefault((one.code, one.span, one.message), (one, {}))[1][outcome.variant or ""] = None
+        count = len({outcome.variant for outcome in self._outcomes})
+        return [
+            one if len(names) == count else one._replace(message=f"{one.message} (variant {listed([*names], 'and')})")
+            for one, names in seen.values()
+        ]
+
+    def aspects(self) -> list[Aspect]:
+        unit, reasons, settings = self.units[0], self._reasons, self._settings
+        stages = ", ".join(dict.fromkeys(other.config.stage for other in self.units if other.config.stage))
+        version = unit.expansion.version
+        version_reason = "from the '#version' line" if unit.expansion.version_span else reasons["version"]
+        variants = tuple(name for name, _ in settings.variants)
+        checked = ", ".join(dict.fromkeys(outcome.variant for outcome in self._outcomes if outcome.variant))
+        variant_reason = "as chosen" if settings.variant in variants else "from the settings"
+        return [
+            Aspect("stage", stages or None, reasons["stage"], tuple(STAGE_NAMES)),
+            Aspect("target", unit.config.target, reasons["target"], TARGETS),
+            Aspect("version", str(version) if version else None, version_reason),
+            *([Aspect("variant", checked, variant_reason, variants)] if variants else []),
+        ]
+
+
+class ShaderChecker:
+    """Remembers a few recent units, from which the next shader takes what their headers have in common."""
+
+    def __init__(self) -> None:
+        self._recent: dict[object, Unit] = {}
+
+    def check(
+        self,
+        source: Source,
+        settings: Settings,
+        around: Surroundings,
+        earlier: Sequence[Unit],
+        is_fragment: bool = False,
+    ) -> Shader:
+        """Raises `LimitExceeded`."""
+        own = around.clues(source)
+        headers = _reachable(source, around)
+        first = plan(source.file, own, [around.clues(header) for header in headers], settings, is_fragment)
+        attempts: list[Unit] = []
+
+        def resolve(name: str, including_file: str, _angled: bool) -> Included | None:
+            header = around.find(name, including_file)
+            if header and header.problem:
+                raise IncludeError(f"cannot include '{name}': {header.problem}")
+            return header and Included(header.file, header.text)
+
+        def run(chosen: Plan) -> list[Outcome]:
+            outcomes = []
+            for variant, config in chosen.configs:
+                config = config._replace(preludes=_preludes(chosen.preset, config, source, headers, around.prelude))
+                key = (config.stage, config.target, headers[0].file if headers else None)
+                similar = [unit for unit in earlier if unit.config == config][:1] or [*earlier[:1], *attempts[-1:]]
+                if not earlier and (shared := self._recent.get(key)):
+                    similar.append(shared)
+                unit = analysis.analyse(source.file, source.text, config, resolve, similar)
+                self._remember(key, unit)
+                attempts.append(unit)
+                outcomes.append(Outcome(variant, unit, unit.diagnostics()))
+            return outcomes
+
+        chosen, outcomes = first, run(first)
+        for reconsider in (_other_target, _three_js, _completed_elsewhere):
+            if (errors := _errors(outcomes)) and (other := reconsider(chosen, own, errors)):
+                others = run(other)
+                if len(_errors(others)) < len(errors):
+                    chosen, outcomes = other, others
+        return Shader(outcomes, attempts, chosen.reasons, settings)
+
+    def _remember(self, key: object, unit: Unit) -> None:
+        recent = self._recent
+        recent.pop(key, None)
+        recent[key] = unit
+        while len(recent) > 1 and (
+            len(recent) > _SHARED_UNITS or sum(len(one.expansion.text) for one in recent.values()) > _SHARED_CHARACTERS
+        ):
+            del recent[next(iter(recent))]
+
+
+def _reachable(source: Source, around: Surroundings) -> list[Source]:
+    """The prelude and all that may be included, whatever the conditionals say."""
+    found = [source, around.prelude] if around.prelude else [source]
+    seen = {one.file for one in found}
+    for including in found:
+        for name, _ in around.clues(including).includes:
+            header = around.find(name, including.file)
+            if header and header.file not in seen and len(found) < 2000:
+                seen.add(header.file)
+                found.append(header)
+    return found[1:]
+
+
+def _preludes(
+    preset: Preset | None, config: Config, source: Source, headers: list[Source], prelude: Source | None
+) -> tuple[tuple[str, str], ...]:
+    found = presets.preludes(preset, config.stage, [one.text for one in (source, *headers)]) if preset else ()
+    return (*found, (prelude.file, prelude.text)) if prelude and prelude.file != source.file else found
+
+
+def _errors(outcomes: list[Outcome]) -> list[Diagnostic]:
+    return [one for outcome in outcomes for one in outcome.found if one.severity == "error"]
+
+
+def _with(chosen: Plan, change: Callable[[Config], Config], **reasons: str) -> Plan:
+    configs = [(variant, change(config)) for variant, config in chosen.configs]
+    return chosen._replace(configs=configs, reasons=chosen.reasons | reasons)
+
+
+def _other_target(chosen: Plan, _own: Clues, errors: list[Diagnostic]) -> Plan | None:
+    """The telltale words miss some of what only Vulkan has, and may stand in text that is switched off."""
+    if not chosen.target_is_guessed or not any("ulkan" in error.message for error in errors):
+        return None
+    if chosen.configs[0][1].target == "opengl":
+        reason = "because it uses what only Vulkan has"
+        return _with(chosen, lambda config: config._replace(target="vulkan"), target=reason)
+    reason = "because its active text is not fit for Vulkan"
+    return _with(chosen, lambda config: config._replace(target="opengl"), target=reason)
+
+
+def _three_js(chosen: Plan, own: Clues, errors: list[Diagnostic]) -> Plan | None:
+    undeclared = any(
+        error.code == "unknown-name" and f"'{word}'" in error.message for error in errors for word in THREE_WORDS
+    )
+    if chosen.may_be_completed and not chosen.preset and own.words & THREE_WORDS and undeclared:
+        return chosen._replace(preset="three.js")
+    return None
+
+
+def _completed_elsewhere(chosen: Plan, _own: Clues, errors: list[Diagnostic]) -> Plan | None:
+    """Without `#version`, unknown names that look like no slip are taken to come from the engine."""
+    unknown = {error.message for error in errors if error.code == "unknown-name" and not error.fixes}
+    if chosen.may_be_completed and (len(unknown) > 1 or any(text.split("'")[1].isupper() for text in unknown)):
+        reason = "because there is no '#version' line, and an engine seems to complete the text"
+        return _with(chosen, lambda config: config._replace(partial=True), version=reason)
+    return None

@@ -1,0 +1,109 @@
+"""Keeps analyses and reports until something that they read changes, in bounded memory."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from polyshade.workspace.record import Analysis, Report
+
+if TYPE_CHECKING:
+    from polyshade.glsl.unit import Unit
+    from polyshade.isl.document import Document
+
+# For files that are not open. Trees take some hundred bytes for each character.
+_KEPT_ANALYSES = 24
+_KEPT_CHARACTERS = 500_000
+
+
+class Work(NamedTuple):
+    """What the next analysis of a text can reuse."""
+
+    units: tuple[Unit, ...] = ()
+    document: Document | None = None
+    regions: tuple[Work, ...] = ()
+
+
+class _Entry(NamedTuple):
+    analysis: Analysis | None
+    """`None` once it is out of date."""
+    work: Work | None
+    size: int
+
+
+class Store:
+    def __init__(self, open_files: Container[str]) -> None:
+        self._open = open_files
+        self._entries: dict[str, _Entry] = {}
+        self._reports: dict[str, Report] = {}
+        self._reads: dict[str, set[str]] = {}
+        self._readers: dict[str, set[str]] = {}
+
+    def analysis(self, file: str) -> Analysis | None:
+        entry = self._entries.pop(file, None)
+        if entry is None:
+            return None
+        self._entries[file] = entry
+        return entry.analysis
+
+    def earlier(self, file: str) -> Work:
+        entry = self._entries.get(file)
+        return entry.work if entry and entry.work else Work()
+
+    def report(self, file: str) -> Report | None:
+        return self._reports.get(file)
+
+    def keep(self, analysis: Analysis, work: Work | None, reads: set[str]) -> None:
+        size = len(analysis.source.text) + sum(len(unit.expansion.text) for unit in analysis.units)
+        self._entries.pop(analysis.file, None)
+        self._entries[analysis.file] = _Entry(analysis, work, size)
+        self._note(analysis.file, reads)
+        closed = [file for file in self._entries if file not in self._open]
+        total = sum(self._entries[file].size for file in closed)
+        for count, file in enumerate(closed[:-1]):
+            if len(closed) - count <= _KEPT_ANALYSES and total <= _KEPT_CHARACTERS:
+                break
+            total -= self._entries.pop(file).size
+
+    def keep_report(self, file: str, report: Report, reads: set[str]) -> None:
+        self._reports[file] = report
+        self._note(file, reads)
+
+    def release(self, file: str) -> None:
+        self._entries.pop(file, None)
+
+    def _note(self, file: str, reads: set[str]) -> None:
+        self._reads.setdefault(file, set()).update(reads)
+        for read in reads:
+            self._readers.setdefault(read, set()).add(file)
+
+    def outdate(self, changed: Iterable[str]) -> set[str]:
+        """Drops what read these, and what read that in turn; gives the files concerned."""
+        stale: set[str] = set()
+        pending = list(changed)
+        while pending:
+            for file in self._readers.pop(pending.pop(), ()):
+                if file not in stale:
+                    stale.add(file)
+                    pending.append(analysis_of(file))
+        for file in stale:
+            self._drop(file)
+        return stale
+
+    def outdate_all(self) -> set[str]:
+        return self.outdate(list(self._readers))
+
+    def _drop(self, file: str) -> None:
+        self._reports.pop(file, None)
+        if entry := self._entries.get(file):
+            self._entries[file] = entry._replace(analysis=None)
+        for read in self._reads.pop(file, ()):
+            readers = self._readers.get(read, set())
+            readers.discard(file)
+            if not readers:
+                self._readers.pop(read, None)
+
+
+def analysis_of(file: str) -> str:
+    """Among the files that an analysis read, this stands for another file's analysis."""
+    return f"<analysis>{file}"
