@@ -33,7 +33,8 @@ def verbatim(host: str, start: int, end: int, quoting: Quoting) -> Part:
 
 def escaping(quote: str, multiline: bool = False) -> dict[str, str | None]:
     """The quoting of a literal in which a backslash escapes."""
-    return {"\\": "\\\\", quote: "\\" + quote} | ({} if multiline else {"\n": "\\n", "\r": "\\r"})
+    line_ends = {} if multiline else {"\n": "\\n", "\r": "\\r"}
+    return {"\\": "\\\\", quote: "\\" + quote, **line_ends}
 
 
 def unescaped(sequence: str) -> str:

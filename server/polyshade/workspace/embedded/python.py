@@ -161,7 +161,7 @@ class _Python(Host):
 
     def _imports(self) -> dict[str, str]:
         """The dotted name behind each name that comes from a module that we know."""
-        imported = {}
+        imported: dict[str, str] = {}
         for match in re.finditer(r"\b(?:islpy|isl|namedisl|loopy)\b(?=[\w.]*[ \t]+(?:import|as)\b)", self.text):
             statement = self.around(match.start(), _IMPORTS)
             if statement is None:

@@ -1,0 +1,81 @@
+"""The editor's questions about an isl text, each handed to the module that answers it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from polyshade.ide.features import Features
+from polyshade.ide.isl import names, rename, structure
+from polyshade.ide.isl.completion import completions
+from polyshade.ide.isl.hover import name_hover, word_hover
+from polyshade.ide.isl.outline import outline
+from polyshade.ide.isl.semantic_tokens import semantic_tokens
+from polyshade.ide.isl.signature_help import signature_help
+from polyshade.ide.records import (
+    Completions,
+    Fold,
+    FormatOptions,
+    Hover,
+    Link,
+    Occurrence,
+    OutlineItem,
+    SemanticToken,
+    SignatureHelp,
+)
+from polyshade.isl.document import Document
+from polyshade.isl.format import format_edits
+from polyshade.source.span import Edit, Span
+
+
+class IslFeatures(Features):
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def _symbols(self) -> list[names.Symbol]:
+        return names.symbols(self._document)
+
+    def hover(self, offset: int) -> Hover | None:
+        found = names.symbol_at(self._symbols, offset)
+        return name_hover(self._document, *found) if found else word_hover(self._document, offset)
+
+    def outline(self) -> Sequence[OutlineItem]:
+        return outline(self._document)
+
+    def definition(self, offset: int) -> Sequence[Span]:
+        found = names.symbol_at(self._symbols, offset)
+        return names.definition(*found) if found else ()
+
+    def highlights(self, offset: int) -> Sequence[Occurrence]:
+        found = names.symbol_at(self._symbols, offset)
+        return found[0].occurrences if found else ()
+
+    def prepare_rename(self, offset: int) -> Span | None:
+        symbol, span = names.symbol_at(self._symbols, offset) or (None, None)
+        rename.refuse_fixed_name(self._document, symbol, offset)
+        return span
+
+    def rename(self, offset: int, name: str) -> Sequence[Edit]:
+        symbol, _ = names.symbol_at(self._symbols, offset) or (None, None)
+        rename.refuse_fixed_name(self._document, symbol, offset)
+        return rename.rename(self._document, self._symbols, symbol, name) if symbol else ()
+
+    def completions(self, offset: int) -> Completions:
+        return completions(self._document, self._symbols, offset)
+
+    def signature_help(self, offset: int) -> SignatureHelp | None:
+        return signature_help(self._document, offset)
+
+    def links(self) -> Sequence[Link]:
+        return structure.links(self._document)
+
+    def folds(self) -> Sequence[Fold]:
+        return structure.folds(self._document)
+
+    def selections(self, offset: int) -> Sequence[Span]:
+        return structure.selections(self._document, offset)
+
+    def semantic_tokens(self, start: int, end: int) -> Sequence[SemanticToken]:
+        return semantic_tokens(self._document, self._symbols, start, end)
+
+    def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
+        return format_edits(self._document, start, end)
