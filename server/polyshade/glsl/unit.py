@@ -80,7 +80,15 @@ class Unit:
         """Those of the preprocessor, the parser and the checker."""
         found = [(item, finding) for _, item in self.items if item.findings for finding in item.findings]
         found += link(self._bodies, self.globals, self.dialect)
-        return [*self.expansion.diagnostics, *(self.diagnostic(item, finding) for item, finding in found)]
+        if not found:
+            return list(self.expansion.diagnostics)
+
+        from polyshade.glsl import follow_ons  # sound shaders do not pay for the import
+
+        broken = [self.offsets[item.origin] for item, finding in found if finding.code == "syntax-error"]
+        spilled = follow_ons.spilled_items(self.expansion.text, self.items, broken)
+        diagnostics = [self.diagnostic(item, finding) for item, finding in found if item not in spilled]
+        return [*self.expansion.diagnostics, *follow_ons.without_explained(self.expansion, diagnostics)]
 
     def diagnostic(self, item: Checked, finding: Finding) -> Diagnostic:
         offset = self.offsets[item.origin]

@@ -44,6 +44,9 @@ def check(
     c.is_sound = not parsed.findings
     if step:
         step(c, syntax)
+    if parsed.findings:
+        # A lost brace or header moves statements out of their loop or switch.
+        item.findings = [finding for finding in item.findings if finding.code != "misplaced-statement"]
     for start, end in parsed.guessed:
         # What is wrong with our repair of a statement says nothing about what the user meant.
         item.findings = [finding for finding in item.findings if finding.end < start or end < finding.start]

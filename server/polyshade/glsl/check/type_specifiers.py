@@ -99,6 +99,8 @@ def type_in_expression(c: Context, syntax: Syntax) -> Type | None:
 def _generic(c: Context, syntax: Syntax) -> Type:
     name, *parts = syntax.named_children
     base = names.resolve_type(c, name)
+    if any(part.type == "spirv_type" for part in parts):
+        return ERROR
     arguments = [(part.kind_id == _IDENTIFIER and names.find_type(c, part)) or c.expression(part) for part in parts]
     return base if base is ERROR else generic_types.specify(c, syntax, base, arguments)
 

@@ -17,7 +17,7 @@ class ParsedItem(NamedTuple):
     dropped: list[tuple[int, int]]
     """Ranges that the tree leaves out, since no repair was found."""
     maybe_declared: list[tuple[int, str]]
-    """Names that dropped text may declare, with their offsets."""
+    """Names that dropped or guessed text may declare, with their offsets."""
     guessed: list[tuple[int, int]]
     """Statements and headers whose repair is a guess, so that a type error in them may be a follow-on."""
     parsed: Parsed

@@ -1,12 +1,13 @@
 """The changes that make a broken item parse, and what to tell the user about them."""
 
+import re
+
 from tree_sitter import Tree
 
 from polyshade.glsl.findings import Finding, Replacement
 from polyshade.glsl.parse.words import Word
 
-_BEFORE_DECLARED = (",", "]", "}", ">")
-_AFTER_DECLARED = ("", "=", ",", ";", "[", "(", ")", "{")
+_NAME = re.compile(r"\b[A-Za-z_]\w*")
 
 
 class Mending:
@@ -21,8 +22,19 @@ class Mending:
 
     def report(self, message: str, at: Word, fix: Replacement | None = None) -> None:
         start = at.end - 1 if at.text.startswith("{") else at.start
-        if not self.findings or self.findings[-1].start != start:
+        # A second complaint about one line is nearly always the same slip, misread.
+        if all("\n" in self._text[slice(*sorted((earlier.start, start)))] for earlier in self.findings[-1:]):
             self.findings.append(Finding("syntax-error", message, start, at.end, fixes=(fix,) if fix else ()))
+
+    def report_mismatch(self, message: str, at: Word, fix: Replacement | None = None) -> None:
+        """For a brace or an `else` without its partner, which an earlier piece that we misread may have held."""
+        if not self.dropped and not self.guessed and not self._brace_is_suspect():
+            self.report(message, at, fix)
+
+    def _brace_is_suspect(self) -> bool:
+        return any(
+            self._text[finding.end : finding.end + 80].lstrip(" \t")[:1] in ("{", "}") for finding in self.findings
+        )
 
     def insert(self, offset: int, texts: list[str]) -> None:
         if texts:
@@ -37,11 +49,16 @@ class Mending:
             return
         self.blank(words[0].start, words[-1].end)
         self.dropped.append((words[0].start, words[-1].end))
-        texts = ["", *(word.text for word in words), ""]
-        for word, before, after in zip(words, texts, texts[2:], strict=False):
-            follows_type = before.isidentifier() or before[-1:] in _BEFORE_DECLARED
-            if word.is_name and follows_type and (after[:1] in _AFTER_DECLARED or after[:1].isalnum()):
-                self.maybe_declared.append((word.start, word.text))
+        self._doubt(words)
+
+    def guess(self, words: list[Word]) -> None:
+        self.guessed.append((words[0].start, words[-1].end))
+        self._doubt(words)
+
+    def _doubt(self, words: list[Word]) -> None:
+        # From the text, since one word may stand for a whole list of members.
+        names = _NAME.finditer(self._text, words[0].start, words[-1].end)
+        self.maybe_declared += [(name.start(), name[0]) for name in names]
 
     def forget_from(self, offset: int) -> None:
         """Takes back what was done to text that is about to be walked again."""

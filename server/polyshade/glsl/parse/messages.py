@@ -1,5 +1,7 @@
 """Words for a syntax error."""
 
+import re
+
 from polyshade.glsl.findings import Replacement
 from polyshade.glsl.parse.probing import (
     CONTROL_HEADER,
@@ -15,13 +17,14 @@ from polyshade.glsl.parse.repairs import PLACEHOLDER, Repair
 from polyshade.glsl.parse.words import CLOSERS, KEYWORDS, STATEMENT_KEYWORDS, Word, open_brackets, shown
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+_CAST_TYPE = re.compile(r"bool|u?int|float|double|[biud]?vec[234]|d?mat[234](x[234])?")
 
 Complaint = tuple[str, Word, Replacement | None]
 """The message, the token that it is about, and a fix."""
 
 
 def about_repair(frame: Frame, words: list[Word], repair: Repair) -> Complaint:
-    index, inserted = repair.index, repair.inserted
+    index, inserted = repair.at, repair.inserted
     if repair.removes:
         word = words[index]
         if inserted:
@@ -62,6 +65,10 @@ def about_offender(frame: Frame, words: list[Word], index: int) -> Complaint:
         return "expected a declaration; a statement can only stand inside a function", words[0], None
     if index == len(words):
         return f"expected {_expected(frame, words)} after {shown(word.text)}", word, None
+    if before[-3:-2] == ["("] and before[-1] == ")" and _CAST_TYPE.fullmatch(before[-2]) and word.text[0].isalnum():
+        return f"GLSL has no casts; convert with a constructor, as in '{before[-2]}(x)'", words[index - 2], None
+    if frame is CONTROL_HEADER and before[-1:] == [")"] and not open_brackets(before):
+        return f"unexpected {shown(word.text)}; the whole condition must be inside the parentheses", word, None
     if word.text in KEYWORDS and index:
         following = words[index + 1].text if index + 1 < len(words) else ";"
         if following in ("=", ";", ",", ")", "[", "(", ".") and word.text not in ("true", "false"):

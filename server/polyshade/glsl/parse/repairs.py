@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from polyshade.glsl.parse.probing import CONTROL_HEADER, FUNCTION_HEADER, Frame, parses
-from polyshade.glsl.parse.words import KEYWORDS, Word, open_brackets
+from polyshade.glsl.parse.probing import CONTROL_HEADER, FUNCTION_HEADER, LABEL, Frame, parses
+from polyshade.glsl.parse.words import CLOSERS, KEYWORDS, Word, open_brackets
 
 PLACEHOLDER = "_"
 """Stands for a missing name or expression."""
@@ -12,17 +12,17 @@ _LONGEST_SEARCHED = 400
 
 
 class Repair(NamedTuple):
-    index: int
+    at: int
     inserted: list[str]
-    """Go before the token at `index`."""
+    """Go before the token with the index `at`."""
     removes: bool = False
     """That token goes."""
     cuts: bool = False
     """That token starts the next statement."""
 
     def applied(self, texts: list[str]) -> list[str]:
-        rest = [] if self.cuts else texts[self.index + self.removes :]
-        return [*texts[: self.index], *self.inserted, *rest]
+        rest = [] if self.cuts else texts[self.at + self.removes :]
+        return [*texts[: self.at], *self.inserted, *rest]
 
 
 def find_repair(frame: Frame, words: list[Word], offender: int) -> Repair | None:
@@ -47,26 +47,35 @@ def _candidates(frame: Frame, words: list[Word], texts: list[str], at: int) -> I
     yield from _small_changes(frame, words, texts, at)
     if frame is FUNCTION_HEADER:
         return
-    if at and (words[at].starts_line or frame is CONTROL_HEADER or _looks_like_statement(frame, texts, at)):
+    if frame is CONTROL_HEADER:
+        yield from _endings(frame, texts, at) if at and open_brackets(texts) else ()
+    elif at and (words[at].starts_line or _looks_like_statement(frame, texts, at)):
         yield from _endings(frame, texts, at)
 
 
 def _looks_like_statement(frame: Frame, texts: list[str], at: int) -> bool:
     """In `a = b c;` an operator is more likely missing than a `;`."""
-    return at > 2 and len(texts) - at > 2 and texts[at].isidentifier() and parses(frame, texts[at:])
+    if at < 2 or len(texts) - at < 2 + (frame is not LABEL) or not texts[at].isidentifier():
+        return False
+    # In `cosnt float a = b;` the first two words are no declaration.
+    return (at > 2 or frame is LABEL or texts[at + 1].isidentifier()) and parses(frame, texts[at:])
 
 
 def _endings(frame: Frame, texts: list[str], at: int) -> Iterator[Repair]:
-    closers = open_brackets(texts[:at])
+    closers = _closers(texts[:at])
     last = [frame.last] if frame.last else []
     fillings: list[list[str]] = [[], [PLACEHOLDER]]
-    if "?" in texts[:at]:
-        fillings += [[":", PLACEHOLDER], [PLACEHOLDER, ":", PLACEHOLDER]]
     if texts[0] == "for":
         fillings = [[*filling, *[";"] * (2 - texts[:at].count(";"))] for filling in fillings]
     for filling in fillings:
         if filling or closers or last:
             yield Repair(at, [*filling, *closers, *last], cuts=True)
+
+
+def _closers(texts: list[str]) -> list[str]:
+    """What ends the open brackets and conditional expressions, innermost first."""
+    wanted = open_brackets(texts, CLOSERS | {"?": ":"})
+    return [text for closer in wanted for text in ([":", PLACEHOLDER] if closer == ":" else [closer])]
 
 
 def _small_changes(frame: Frame, words: list[Word], texts: list[str], at: int) -> Iterator[Repair]:
@@ -75,7 +84,8 @@ def _small_changes(frame: Frame, words: list[Word], texts: list[str], at: int) -
     enclosing = open_brackets(texts[:at])
     lacking = open_brackets(texts)
     surplus = text in ")]" and texts.count(text) > texts.count("(" if text == ")" else "[")
-    if at == 1 and words[0].is_name and text in KEYWORDS:
+    is_cast = at > 3 and texts[at - 3] == "(" and before == ")" and not words[at - 4].is_name and text[0].isalnum()
+    if is_cast or (at == 1 and words[0].is_name and text in KEYWORDS):
         return
     if text == before or surplus:
         yield Repair(at, [], removes=True)
@@ -93,8 +103,10 @@ def _small_changes(frame: Frame, words: list[Word], texts: list[str], at: int) -
         if "?" in texts[:at]:
             yield Repair(at, [":", PLACEHOLDER])
     if texts[0] == "for" and texts.count(";") < 2:
+        commas = [index for index, one in enumerate(texts) if one == "," and len(open_brackets(texts[:index])) == 1]
+        yield from [Repair(index, [";"], removes=True) for index in reversed(commas[:8])]
         yield Repair(at, [";"])
-    elif enclosing and frame is not CONTROL_HEADER or len(enclosing) > 1:
+    elif (enclosing and frame is not CONTROL_HEADER) or len(enclosing) > 1:
         yield Repair(at, [","])
     if text == ";" and enclosing and not lacking:
         yield Repair(at, [","], removes=True)

@@ -59,7 +59,8 @@ def _split_from(text: str, end: int, starts: list[int], texts: list[str], old: S
 def opens_body(head: str) -> bool:
     """Whether a `{` after this start of an item opens a function's body, not members or an initializer."""
     head = head.rstrip()
-    return head.endswith((")", "]]")) or head.count("(") > head.count(")")
+    unclosed = head.count("(") > head.count(")") and not head.rpartition("(")[0].rstrip().endswith("layout")
+    return head.endswith((")", "]]")) or unclosed
 
 
 def _item_end(text: str, start: int) -> int:
@@ -72,7 +73,7 @@ def _item_end(text: str, start: int) -> int:
             if header and not _continues(text[start : header.start()]):
                 return header.end(1)
             is_body = opens_body(text[head : at - 1])
-            at, closed = _block_end(text, at, _indentation(text, start))
+            at, closed = _block_end(text, at, indentation_at(text, start))
             if not closed:
                 return at
             if is_body:
@@ -112,7 +113,7 @@ def _block_end(text: str, at: int, indentation: int) -> tuple[int, bool]:
 
 def _past_surplus_brace(text: str, start: int, end: int) -> int:
     """A body that ends at an indented `}` goes on, if an unmatched `}` follows soon."""
-    if text[end - 2] not in " \t" or _indentation(text, end - 1) <= _indentation(text, start):
+    if text[end - 2] not in " \t" or indentation_at(text, end - 1) <= indentation_at(text, start):
         return end
     return _unmatched_brace(text, end) or end
 
@@ -123,6 +124,6 @@ def _unmatched_brace(text: str, start: int) -> int | None:
     return start + end if closed else None
 
 
-def _indentation(text: str, offset: int) -> int:
+def indentation_at(text: str, offset: int) -> int:
     line = text[max(offset - _LOOK_BEHIND, 0) : offset].rpartition("\n")[2]
     return len(line) - len(line.lstrip())

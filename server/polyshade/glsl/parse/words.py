@@ -26,12 +26,12 @@ def words_of(text: str) -> list[Word]:
     return [Word(match[2], match.start(2), match.end(), "\n" in match[1]) for match in TOKEN.finditer(text.rstrip())]
 
 
-def open_brackets(texts: list[str]) -> list[str]:
+def open_brackets(texts: list[str], closers: dict[str, str] = CLOSERS) -> list[str]:
     """The closers that these tokens still lack, innermost first."""
     wanted: list[str] = []
     for text in texts:
-        if text in CLOSERS:
-            wanted.append(CLOSERS[text])
+        if text in closers:
+            wanted.append(closers[text])
         elif wanted and text == wanted[-1]:
             wanted.pop()
     return wanted[::-1]

@@ -1,0 +1,81 @@
+"""An error lands on the text that the user wrote, and reuse of earlier work changes nothing."""
+
+import random
+
+import pytest
+
+from polyshade.glsl.preprocess import cuts
+from tests.glsl.preprocess.support import expand, tokens
+from tests.glsl.support import analyse, check
+
+
+def written(unit, span):
+    return unit.expansion.sources[span.file][span.start : span.end]
+
+
+def test_an_error_in_an_argument_is_on_the_argument():
+    unit = analyse("#version 450\n#define SQ(x) ((x) * (x))\nfloat a = SQ(1.0 + nope);")
+    [found] = unit.diagnostics()
+    assert written(unit, found.span) == "nope"
+
+
+def test_an_error_in_a_body_is_on_the_use_and_names_the_definitions():
+    unit = analyse("#version 450\n#define INNER nope\n#define OUTER(x) x + INNER\nfloat a = OUTER(1.0);")
+    [found] = unit.diagnostics()
+    assert written(unit, found.span) == "OUTER(1.0)"
+    assert [written(unit, related.span) for related in found.related] == ["INNER", "OUTER"]
+    assert found.fixes == ()
+
+
+def test_an_error_in_a_header_is_in_the_header():
+    unit = analyse('#version 450\n#include "a.h"', files={"a.h": "/* \u00e9 */ float a = \\\n nope;"})
+    [found] = unit.diagnostics()
+    assert (found.span.file, written(unit, found.span)) == ("a.h", "nope")
+    assert [written(unit, related.span) for related in found.related] == ["a.h"]
+
+
+def test_lines_are_physical_whatever_a_line_directive_says():
+    check("#version 450\n#line 100\nfloat a = nope; // error: unknown-name")
+
+
+def test_a_faulty_macro_use_or_character_gives_one_error():
+    check("""
+        #version 450
+        #define ADD(a, b) ((a) + (b))
+        void main() {
+            float a = ADD(1.0); // error: macro-arguments
+            float b = 1.0 @ 2.0; // error: invalid-character
+            float c = 'x'; // error: invalid-character
+            float d\u00e9but = 1.0; // error: invalid-character
+            gl_FragDepth = ADD(a, b; // error: macro-arguments
+        }
+    """)
+
+
+LINES = [
+    *["#define A 1", "#define F(x, y) x + y A", "#undef A", "#define A F(", "#if A", "#ifdef F", "#else", "#endif"],
+    *["#line 9", '#include "a.h"', "/* open", "close */", "F(1,", "2);", "F", "(A, __LINE__);", "int a = A; \\", "$"],
+]
+
+
+def observed(expansion):
+    text = expansion.text
+    places = [expansion.locate(at, at + 1)[:2] for at in range(len(text)) if text[at].isalnum()]
+    return tokens(text), expansion.diagnostics, expansion.inactive, places
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_result_depends_on_neither_blocks_nor_earlier_runs(seed, monkeypatch):
+    rng = random.Random(seed)
+    files = {"a.h": "#ifndef B\n#define B A\n#endif\nB;"}
+    lines = rng.choices(LINES, k=30)
+    earlier = []
+    for _ in range(20):
+        at = rng.randrange(len(lines))
+        lines[at : at + rng.randrange(2)] = rng.choices(LINES, k=rng.randrange(3))
+        source = "\n".join(["#version 450", *lines])
+        whole = expand(source, files)
+        with monkeypatch.context() as patch:
+            patch.setattr(cuts, "BLOCK_SIZE", 8)
+            earlier = [expand(source, files, earlier)]
+        assert observed(earlier[0]) == observed(whole), source
