@@ -1,0 +1,107 @@
+"""A statement can never run, because all paths before it leave the block.
+
+Code that only a constant or an `#if` cuts off is not reported, nor is a lone `break` or `return` that is there to
+satisfy a compiler.
+
+```glsl bad frag
+#version 330
+float doubled(float x) {
+    return x;
+    x *= 2.0;
+}
+```
+
+```glsl good frag
+#version 330
+float doubled(float x) {
+    x *= 2.0;
+    return x;
+}
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple
+
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.findings import Finding, Place
+from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch
+from polyshade.glsl.rules._flow import exits, is_label
+from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._rule import UnitRule
+
+if TYPE_CHECKING:
+    from polyshade.glsl.unit import Unit
+
+_CONDITIONAL = r"#[ \t]*(?:if|el|endif)"
+
+
+class _Dead(NamedTuple):
+    cause: Node
+    statements: list[Node]
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Aggregate) and node.op == "sequence" and not node.items
+
+
+def _is_formality(cause: Node, statements: list[Node]) -> bool:
+    if not all(isinstance(statement, Branch) for statement in statements):
+        return False
+    returns_twice = isinstance(cause, Branch) and cause.kind == "return"
+    return not (returns_twice and any(isinstance(one, Branch) and one.expression for one in statements))
+
+
+def _search(node: Node, found: list[_Dead]) -> None:
+    if isinstance(node, Selection):
+        for branch in node.children[1:]:
+            _search(branch, found)
+    elif isinstance(node, (Loop, Switch)):
+        _search(node.body, found)
+    elif isinstance(node, Aggregate) and node.op == "sequence":
+        dead: list[Node] = []
+        for position, statement in enumerate(node.items, 1):
+            if statement in dead or not isinstance(statement, (Aggregate, Branch, Loop, Selection, Switch)):
+                continue
+            _search(statement, found)
+            if position < len(node.items) and "next" not in exits(statement, trust_constants=False):
+                dead = list(takewhile(lambda one: not is_label(one), node.items[position:]))
+                if not _is_formality(statement, real := [one for one in dead if not _is_empty(one)]):
+                    found.append(_Dead(statement, real))
+
+
+def _dead_code(item: Checked) -> list[_Dead]:
+    found: list[_Dead] = []
+    if item.body:
+        _search(item.body.node.items[-1], found)
+    return found
+
+
+def _depends_on_preprocessor(unit: Unit, item: Checked, dead: _Dead) -> bool:
+    """Whether the way out comes from a macro or stands under a condition that the dead code is free of."""
+    cause = unit.span(item.origin, dead.cause.start, dead.cause.end)
+    following = unit.span(item.origin, dead.statements[0].start, dead.statements[0].end)
+    if cause.file != following.file:
+        return True
+    between = unit.expansion.sources[cause.file][cause.start : following.start]
+    jumps = r"\b(?:return|break|continue|discard|terminate\w+|ignoreIntersectionEXT)\b"
+    expanded = item.text[dead.cause.start : dead.cause.end]
+    return bool(re.search(_CONDITIONAL, between)) or len(re.findall(jumps, between)) < len(re.findall(jumps, expanded))
+
+
+def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
+    for item, dead in per_item(unit, __name__, _dead_code):
+        if _depends_on_preprocessor(unit, item, dead):
+            continue
+        cause = dead.cause
+        why = f"it follows '{cause.kind}'" if isinstance(cause, Branch) else "no path gets past the statement before it"
+        related = ((Place(item.origin, cause.start, cause.end), "control leaves here"),)
+        start, end = dead.statements[0].start, dead.statements[-1].end
+        yield item, Finding("unreachable-code", f"this never runs: {why}", start, end, "warning", related, faded=True)
+
+
+RULE = UnitRule(check)
