@@ -8,6 +8,7 @@ from polyshade import __version__
 from polyshade.glsl.dialect import STAGE_NAMES
 
 _TARGETS = ("opengl", "vulkan", "webgl1", "webgl2")
+_OVERRIDES = ("stage", "target", "variant", "include", "defines", "select", "ignore")
 _FORMATS = ("full", "concise", "json", "github", "sarif")
 
 
@@ -55,6 +56,7 @@ def _shader_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("shaders (these override the settings)").add_argument
     add("--stage", choices=STAGE_NAMES, metavar="STAGE", help=", ".join(STAGE_NAMES))
     add("--target", choices=_TARGETS, metavar="TARGET", help=", ".join(_TARGETS))
+    add("--variant", metavar="NAME", help="take only this variant of the settings")
     add("-I", dest="include", action="append", metavar="DIR", help="look for includes in this folder")
     add("-D", dest="defines", action="append", type=_define, metavar="NAME[=VALUE]", help="define a macro")
 
@@ -63,8 +65,8 @@ def _check(parser: ArgumentParser) -> None:
     _paths(parser)
     add = parser.add_argument
     add("--format", choices=_FORMATS, default="full", help="how to print findings (default: full)")
-    add("--select", action="append", type=_codes, metavar="CODES", help="report only these codes (with commas between)")
-    add("--ignore", action="append", type=_codes, metavar="CODES", help="do not report these codes")
+    add("--select", action="extend", type=_codes, metavar="CODES", help="report only these codes (with commas between)")
+    add("--ignore", action="extend", type=_codes, metavar="CODES", help="do not report these codes")
     add("--fail-on", choices=("error", "warning", "hint"), default="error", help="the least severity that exits with 1")
     add("--exit-zero", action="store_true", help="exit with 0 whatever is found")
     add = parser.add_mutually_exclusive_group().add_argument
@@ -136,7 +138,7 @@ def parse(words: Sequence[str]) -> Namespace:
     about, add_flags = COMMANDS[command]
     # An abbreviation that works today would break with the next flag.
     parser = ArgumentParser(f"polyshade {command}", description=about, allow_abbrev=False)
-    parser.set_defaults(command=command, stage=None, target=None, include=None, defines=None, select=None, ignore=None)
+    parser.set_defaults(command=command, **dict.fromkeys(_OVERRIDES))
     add_flags(parser)
     if add_flags in (_check, _format) and "--" not in words:
         return parser.parse_intermixed_args(words[1:])

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic, Severity
@@ -36,7 +35,6 @@ class Finding(NamedTuple):
     included_from: tuple[str, ...] = ()
 
 
-@cache
 def shown_path(file: str) -> str:
     """Relative to the current folder where the file is inside it."""
     folder = os.path.join(os.getcwd(), "")
@@ -44,16 +42,13 @@ def shown_path(file: str) -> str:
 
 
 class Placer:
-    """Turns offsets into lines and columns. `text_of` gives the text that the offsets count in."""
+    """Turns offsets into lines and columns."""
 
-    def __init__(self, text_of: Callable[[str], str]) -> None:
-        self._text_of = text_of
-        self._indexes: dict[str, LineIndex] = {}
+    def __init__(self, lines_of: Callable[[str], LineIndex]) -> None:
+        self._lines_of = lines_of
 
     def place(self, span: Span) -> Place:
-        index = self._indexes.get(span.file)
-        if index is None:
-            index = self._indexes[span.file] = LineIndex(self._text_of(span.file))
+        index = self._lines_of(span.file)
         # Not `index.position`, which copies the line: a generated shader may be one line with many findings.
         line, end_line = index.line_of(span.start), index.line_of(span.end)
         line_start = index.starts[line]
@@ -62,6 +57,7 @@ class Placer:
         return Place(shown_path(span.file), line + 1, columns[0], end_line + 1, columns[1], excerpt)
 
     def finding(self, diagnostic: Diagnostic, checked_file: str) -> Finding:
+        is_included = diagnostic.span.file != checked_file and diagnostic.code != "invalid-settings"
         return Finding(
             self.place(diagnostic.span),
             diagnostic.severity,
@@ -70,7 +66,7 @@ class Placer:
             tuple((self.place(span), message) for span, message in diagnostic.related),
             tuple(fix.title for fix in diagnostic.fixes),
             next((fix.edits for fix in diagnostic.fixes if fix.safe), ()),
-            () if diagnostic.span.file == checked_file else (shown_path(checked_file),),
+            (shown_path(checked_file),) if is_included else (),
         )
 
 

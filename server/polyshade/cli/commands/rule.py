@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from polyshade.cli.code_docs import code_docs
 from polyshade.cli.failure import Failure
-from polyshade.source.spelling import closest
+from polyshade.workspace.catalog import complaint_about
 
 _INTRODUCTION = """\
 # Codes
@@ -20,17 +20,11 @@ def run(options: Namespace) -> int:
     elif options.code is None:
         width = max(map(len, docs))
         print(*(f"{code:<{width}}  {docs[code][0].summary}" for code in docs), sep="\n")
+    elif complaint := complaint_about(options.code):
+        raise Failure(complaint)
     else:
-        require_code(options.code)
         print(_section(options.code), end="")
     return 0
-
-
-def require_code(code: str) -> None:
-    if code not in code_docs():
-        nearest = closest(code, code_docs())
-        advice = f"did you mean '{nearest}'?" if nearest else "'polyshade rule' lists them"
-        raise Failure(f"there is no code '{code}'; {advice}")
 
 
 def _table() -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -14,8 +15,6 @@ from polyshade.cli.terminal import encodable
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 _ROOT = "SRCROOT"
-# In a SARIF message, square brackets make a link and braces a placeholder (sections 3.11.5 and 3.11.6).
-_MESSAGE_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def render(findings: Sequence[Finding]) -> str:
@@ -31,7 +30,10 @@ def render(findings: Sequence[Finding]) -> str:
 
 
 def _message(text: str) -> dict[str, str]:
-    return {"text": encodable(text).translate(_MESSAGE_ESCAPES)}
+    """Braces would make a placeholder, and `[a](b)` a link (sections 3.11.5 and 3.11.6)."""
+    if "](" in text:
+        text = re.sub(r"[][\\]", r"\\\g<0>", text)
+    return {"text": encodable(text).replace("{", "{{").replace("}", "}}")}
 
 
 def _rule(code: str) -> dict[str, object]:

@@ -1,0 +1,49 @@
+"""Checks many files: in this process, until it is clear that a pool of processes would be quicker."""
+
+import gc
+import os
+import sys
+import time
+
+from polyshade.cli.findings import Finding, Placer, merged
+from polyshade.cli.inputs import Inputs
+from polyshade.cli.terminal import Progress
+from polyshade.workspace.engine import Workspace
+
+# What a process must be given to do, to earn its start. Only on Linux is forking safe, and a fork needs no imports.
+_SECONDS_WORTH_A_PROCESS = 0.1 if sys.platform == "linux" else 0.6
+_MOST_PROCESSES = 16
+_OBJECTS_BETWEEN_COLLECTIONS = 400_000
+
+
+def findings_in(workspace: Workspace, file: str) -> list[Finding]:
+    # The collector is off while a file is checked, since nearly all that is made then stays in use.
+    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.collect()
+    placer = Placer(workspace.lines)
+    return [placer.finding(diagnostic, file) for diagnostic in workspace.check(file).diagnostics]
+
+
+def check_all(inputs: Inputs, in_one_process: bool = False) -> list[Finding]:
+    found: list[Finding] = []
+    files = inputs.files
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with Progress(len(files)) as progress:
+        for done, file in enumerate(files, 1):
+            found += findings_in(inputs.workspace, file)
+            progress.advance()
+            if done == 1:
+                # The first file pays for the imports, so it tells nothing about the others.
+                warm_since = time.process_time()
+                continue
+            rest = len(files) - done
+            seconds = (time.process_time() - warm_since) / (done - 1) * rest
+            processes = min(cores, _MOST_PROCESSES, rest, int(seconds / _SECONDS_WORTH_A_PROCESS))
+            if processes > 1 and not in_one_process:
+                from polyshade.cli.pool import check_in_pool
+
+                found += check_in_pool(inputs, files[done:], processes, progress.advance)
+                break
+    findings = merged(found)
+    once = next((finding for finding in findings if finding.code == "islpy-missing"), None)
+    return [finding for finding in findings if finding.code != "islpy-missing" or finding is once]

@@ -1,0 +1,93 @@
+"""Reports findings, and fixes them."""
+
+import os
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from importlib import import_module
+
+from polyshade.cli.checking import check_all
+from polyshade.cli.failure import Failure
+from polyshade.cli.findings import Finding
+from polyshade.cli.inputs import Inputs, gather
+from polyshade.source.diagnostic import Severity
+from polyshade.source.wording import counted, listed
+from polyshade.workspace.engine import FAILURES
+
+_SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
+_NO_VERDICT = ("internal-error", "invalid-settings")
+
+
+def run(options: Namespace) -> int:
+    if options.format != "full" and (options.diff or options.show_settings):
+        raise Failure(f"{'--diff' if options.diff else '--show-settings'} prints no findings, so it takes no --format")
+    inputs = gather(options, options.paths)
+    if options.show_settings:
+        from polyshade.cli.settings_report import show_settings
+
+        return show_settings(inputs)
+    if options.fix or options.diff:
+        return _fix(inputs, options)
+    findings = check_all(inputs)
+    _print(findings, options.format)
+    fixable = 0
+    if any(finding.safe_edits for finding in findings):
+        from polyshade.cli.fixing import applicable
+
+        fixable = len(applicable(findings, inputs.files))
+    _summarize(inputs, findings, f"; --fix mends {fixable}" if fixable else "")
+    return _status(inputs, findings, options)
+
+
+def _fix(inputs: Inputs, options: Namespace) -> int:
+    from contextlib import redirect_stdout
+
+    from polyshade.cli.fixing import fix_all
+    from polyshade.cli.rewriting import patch, save_all
+
+    rewrites, fixes, findings = fix_all(inputs)
+    status = _status(inputs, findings, options)
+    if options.diff:
+        sys.stdout.buffer.write(b"".join(map(patch, rewrites)))
+        with redirect_stdout(sys.stderr):
+            _print([finding for finding in findings if finding.code in FAILURES], "concise")
+        _summarize(inputs, findings, f" would remain after {counted(fixes, 'fix', 'fixes')}" * bool(fixes))
+        return max(status, int(bool(rewrites) and not options.exit_zero))
+    if inputs.is_stdin:
+        source = inputs.workspace.source(inputs.files[0])
+        # An empty output with a status that passes for success would wipe the file of whoever pipes it back.
+        if source.problem:
+            raise Failure(f"cannot fix standard input: {source.problem}")
+        sys.stdout.buffer.write(source.encoded(source.text))
+    elif len(save_all(rewrites)) < len(rewrites):
+        # What could not be written is still wrong on disk, and is reported as it stands there.
+        inputs = gather(options, options.paths)
+        findings, status = check_all(inputs), 2
+        fixes -= fix_all(inputs).fixes
+    with redirect_stdout(sys.stderr if inputs.is_stdin else sys.stdout):
+        _print(findings, options.format)
+    _summarize(inputs, findings, f" after {counted(fixes, 'fix', 'fixes')}" * bool(fixes))
+    return status
+
+
+def _print(findings: Sequence[Finding], format: str) -> None:
+    if findings or format in ("json", "sarif"):
+        sys.stdout.write(import_module(f"polyshade.cli.formats.{format}").render(findings))
+
+
+def _summarize(inputs: Inputs, findings: Sequence[Finding], ending: str) -> None:
+    counts = Counter(finding.severity for finding in findings)
+    tally = listed([counted(counts[severity], severity) for severity in _SEVERITIES if counts[severity]], "and")
+    summary = f"Checked {counted(len(inputs.files), 'file')}: {tally or 'no findings'}{ending}."
+    sys.stdout.flush()
+    print(summary if inputs.files else "No GLSL or isl files found.", file=sys.stderr)
+
+
+def _status(inputs: Inputs, findings: Sequence[Finding], options: Namespace) -> int:
+    if any(finding.code in _NO_VERDICT for finding in findings):
+        return 2
+    if not inputs.is_stdin and not all(map(os.path.exists, inputs.named)):
+        return 2
+    failing = _SEVERITIES[: _SEVERITIES.index(options.fail_on) + 1]
+    return int(not options.exit_zero and any(finding.severity in failing for finding in findings))

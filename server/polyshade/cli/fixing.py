@@ -1,0 +1,55 @@
+"""Works out the safe fixes, in memory."""
+
+from typing import NamedTuple
+
+from polyshade.cli.checking import check_all
+from polyshade.cli.findings import Finding
+from polyshade.cli.inputs import Inputs
+from polyshade.cli.rewriting import Rewrite, edited, rewrite_of
+from polyshade.source.span import Edit
+from polyshade.workspace.engine import Source
+
+# One mistake can hide the next, and of two fixes that touch only one is made in a round.
+_MOST_ROUNDS = 50
+
+
+class Fixed(NamedTuple):
+    rewrites: list[Rewrite]
+    fixes: int
+    remaining: list[Finding]
+
+
+def fix_all(inputs: Inputs) -> Fixed:
+    """The workspace then holds the fixed texts. A header is only changed if it is among the files itself."""
+    workspace = inputs.workspace
+    originals: dict[str, Source] = {}
+    count = 0
+    findings = check_all(inputs, in_one_process=True)
+    for _ in range(_MOST_ROUNDS):
+        fixes = applicable(findings, inputs.files)
+        if not fixes:
+            break
+        by_file: dict[str, list[Edit]] = {}
+        for fix in fixes:
+            by_file.setdefault(fix[0].span.file, []).extend(fix)
+        for file, edits in by_file.items():
+            source = workspace.source(file)
+            originals.setdefault(file, source)
+            workspace.set_buffer(file, source.encoded(edited(source.text, edits)))
+        count += len(fixes)
+        findings = check_all(inputs, in_one_process=True)
+    rewrites = [rewrite_of(source, workspace.text(file)) for file, source in sorted(originals.items())]
+    return Fixed(rewrites, count, findings)
+
+
+def applicable(findings: list[Finding], files: list[str]) -> list[tuple[Edit, ...]]:
+    """The safe fixes that stay within one of the files and touch no other fix."""
+    allowed = set(files)
+    ends: dict[str, int] = {}
+    chosen = []
+    for fix in sorted(tuple(sorted(finding.safe_edits)) for finding in findings if finding.safe_edits):
+        first, last = fix[0].span, fix[-1].span
+        if first.file == last.file and first.file in allowed and first.start > ends.get(first.file, -1):
+            ends[first.file] = last.end
+            chosen.append(fix)
+    return chosen

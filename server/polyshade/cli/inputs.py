@@ -1,0 +1,78 @@
+"""From the flags and paths of a command to a workspace and its files."""
+
+import os
+import sys
+from argparse import Namespace
+from typing import NamedTuple
+
+from polyshade.cli.failure import Failure
+from polyshade.cli.findings import shown_path
+from polyshade.source.limits import FILE_BYTES
+from polyshade.workspace.engine import FAILURES, Analysis, Overrides, Workspace
+
+_UNNAMED = "<stdin>"
+
+
+class Inputs(NamedTuple):
+    workspace: Workspace
+    overrides: Overrides
+    files: list[str]
+    is_stdin: bool
+    named: frozenset[str]
+    """The files that no walk found."""
+
+
+def gather(options: Namespace, paths: list[str]) -> Inputs:
+    overrides = _overrides(options)
+    if "-" in paths or options.stdin_filename is not None:
+        if paths not in ([], ["-"]):
+            raise Failure("standard input cannot be read together with files; give '-' as the only path")
+        if sys.stdin is None:
+            raise Failure("standard input is closed")
+        file = os.path.abspath(options.stdin_filename) if options.stdin_filename else _UNNAMED
+        workspace = Workspace([os.getcwd()], overrides)
+        workspace.set_buffer(file, sys.stdin.buffer.read(FILE_BYTES + 1))
+        return Inputs(workspace, overrides, [file], True, frozenset([file]))
+    if "" in paths:
+        raise Failure("a path is empty")
+    absolute = [os.path.abspath(path) for path in paths or ["."]]
+    folders = [path for path in absolute if os.path.isdir(path)]
+    named = frozenset(absolute).difference(folders)
+    # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
+    here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
+    workspace = Workspace([*here, *folders], overrides)
+    return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named)
+
+
+def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
+    """For a command about one file, which fails if that could not be analysed at all."""
+    if os.path.isdir(options.file):
+        raise Failure(f"'{options.file}' is a folder, and '{options.command}' takes a file")
+    inputs = gather(options, [options.file])
+    analysis = inputs.workspace.analyse(inputs.files[0])
+    for diagnostic in analysis.diagnostics:
+        if diagnostic.code in FAILURES:
+            raise Failure(f"{shown_path(diagnostic.span.file)}: {diagnostic.message}")
+    return inputs.workspace, analysis
+
+
+def _overrides(options: Namespace) -> Overrides:
+    select, ignore = (tuple(options.select or ()), tuple(options.ignore or ()))
+    if select or ignore:
+        from polyshade.workspace.catalog import GROUPS, complaint_about
+
+        for flag, codes, groups in (("--select", select, GROUPS), ("--ignore", ignore, ())):
+            for code in codes:
+                if complaint := complaint_about(code, groups):
+                    raise Failure(f"{flag}: {complaint}")
+        for code in FAILURES.intersection(ignore):
+            raise Failure(f"--ignore: '{code}' says that a file was not checked, so it cannot be ignored")
+    return Overrides(
+        stage=options.stage,
+        target=options.target,
+        variant=options.variant,
+        include=tuple(options.include or ()),
+        defines=tuple(options.defines or ()),
+        select=select or None,
+        ignore=ignore,
+    )
