@@ -25,6 +25,10 @@ class Features:
     def outline(self) -> Sequence[OutlineItem]:
         return ()
 
+    def symbols(self) -> Sequence[OutlineItem]:
+        """The outline, which need not have loops: a search of the workspace should not wait for their counts."""
+        return self.outline()
+
     def definition(self, offset: int) -> Sequence[Span]:
         return ()
 

@@ -1,0 +1,39 @@
+"""Picks the features that fit a file of the workspace."""
+
+from polyshade.ide.features import Features
+from polyshade.workspace.engine import Analysis, Workspace
+
+
+def features_for(workspace: Workspace, file: str) -> Features:
+    """References, rename, callers and completion use the workspace; the other answers may be sought in any thread."""
+    analysis = workspace.analyse(file)
+    if analysis.language != "host":
+        return _of_text(analysis, workspace, in_region=False)
+    from polyshade.ide.embedded import HostFeatures
+
+    return HostFeatures([(region, _of_text(inner, workspace, in_region=True)) for region, inner in analysis.regions])
+
+
+def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Features:
+    if analysis.document is not None:
+        from polyshade.ide.isl.features import IslFeatures
+
+        return IslFeatures(analysis.document)
+    if not analysis.units:
+        return Features()
+    from polyshade.ide.glsl.context import Context
+    from polyshade.ide.glsl.features import GlslFeatures
+
+    file = analysis.file
+    context = Context(
+        file,
+        # The spans of a region count in its own text, so only its own units can be compared with it.
+        lambda seen: analysis.units if in_region and seen == file else workspace.units_seeing(seen),
+        lambda folder, _angled: workspace.include_entries(file, folder),
+        analysis.reasons,
+    )
+    if len(analysis.units) == 1:
+        return GlslFeatures(analysis.units[0], context)
+    from polyshade.ide.readings import Readings
+
+    return Readings(file, [(GlslFeatures(unit, context), unit.expansion.inactive) for unit in analysis.units])

@@ -1,0 +1,123 @@
+"""Features for a text that is read several ways: for each stage, each variant or each includer."""
+
+from collections.abc import Iterator, Sequence
+
+from polyshade.ide.features import Features
+from polyshade.ide.records import (
+    Calls,
+    Completions,
+    Fold,
+    FormatOptions,
+    Hover,
+    InlayHint,
+    Link,
+    Occurrence,
+    OutlineItem,
+    SemanticToken,
+    SignatureHelp,
+)
+from polyshade.source.span import Edit, Span
+
+
+class Readings(Features):
+    """Each place is answered for by the first reading in which no `#if` switches it off."""
+
+    def __init__(self, file: str, readings: Sequence[tuple[Features, Sequence[Span]]]) -> None:
+        """Each reading comes with its inactive spans."""
+        distinct: dict[tuple[Span, ...], Features] = {}
+        for features, inactive in readings:
+            distinct.setdefault(tuple(span for span in inactive if span.file == file), features)
+        self._readings = distinct
+        self._first = readings[0][0]
+
+    def _at(self, offset: int) -> Features:
+        for inactive, features in self._readings.items():
+            if not any(span.start <= offset < span.end for span in inactive):
+                return features
+        return self._first
+
+    def _is_dimmed(self, offset: int) -> bool:
+        return all(any(span.start <= offset < span.end for span in inactive) for inactive in self._readings)
+
+    def hover(self, offset: int) -> Hover | None:
+        return self._at(offset).hover(offset)
+
+    def outline(self) -> Sequence[OutlineItem]:
+        return self._joined([(features, features.outline()) for features in self._readings.values()])
+
+    def symbols(self) -> Sequence[OutlineItem]:
+        return self._joined([(features, features.symbols()) for features in self._readings.values()])
+
+    def _joined(self, outlines: list[tuple[Features, Sequence[OutlineItem]]]) -> list[OutlineItem]:
+        items = [item for features, items in outlines for item in items if self._at(item.name_span.start) is features]
+        return sorted(items, key=lambda item: item.name_span.start)
+
+    def definition(self, offset: int) -> Sequence[Span]:
+        return self._at(offset).definition(offset)
+
+    def type_definition(self, offset: int) -> Sequence[Span]:
+        return self._at(offset).type_definition(offset)
+
+    def highlights(self, offset: int) -> Sequence[Occurrence]:
+        return self._at(offset).highlights(offset)
+
+    def references(self, offset: int) -> Sequence[Occurrence]:
+        return self._at(offset).references(offset)
+
+    def prepare_rename(self, offset: int) -> Span | None:
+        return self._at(offset).prepare_rename(offset)
+
+    def rename(self, offset: int, name: str) -> Sequence[Edit]:
+        return self._at(offset).rename(offset, name)
+
+    def function_at(self, offset: int) -> OutlineItem | None:
+        return self._at(offset).function_at(offset)
+
+    def callers(self, offset: int) -> Sequence[Calls]:
+        return self._at(offset).callers(offset)
+
+    def callees(self, offset: int) -> Sequence[Calls]:
+        return self._at(offset).callees(offset)
+
+    def completions(self, offset: int) -> Completions:
+        return self._at(offset).completions(offset)
+
+    def signature_help(self, offset: int) -> SignatureHelp | None:
+        return self._at(offset).signature_help(offset)
+
+    def links(self) -> Sequence[Link]:
+        return sorted({link for features in self._readings.values() for link in features.links()})
+
+    def folds(self) -> Sequence[Fold]:
+        return self._first.folds()
+
+    def selections(self, offset: int) -> Sequence[Span]:
+        return self._at(offset).selections(offset)
+
+    def semantic_tokens(self, start: int, end: int) -> Sequence[SemanticToken]:
+        names = [
+            token
+            for features in self._readings.values()
+            for token in features.semantic_tokens(start, end)
+            if "inactive" not in token.modifiers and self._at(token.span.start) is features
+        ]
+        dimmed = [span for span in self._inactive_in_all() if span.start <= end and start <= span.end]
+        return [*names, *(SemanticToken(span, "comment", ("inactive",)) for span in dimmed)]
+
+    def _inactive_in_all(self) -> Iterator[Span]:
+        spans = [span for inactive in self._readings for span in inactive]
+        edges = sorted({edge for span in spans for edge in (span.start, span.end)})
+        for start, end in zip(edges, edges[1:], strict=False):
+            if self._is_dimmed(start):
+                yield Span(spans[0].file, start, end)
+
+    def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
+        return [
+            hint
+            for features in self._readings.values()
+            for hint in features.inlay_hints(start, end)
+            if self._at(hint.span.start) is features
+        ]
+
+    def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
+        return self._first.format(options, start, end)
