@@ -31,6 +31,12 @@ def _codes(text: str) -> list[str]:
     return codes
 
 
+def _indent(text: str) -> str:
+    if not re.fullmatch(r"tab|[1-8]", text):
+        raise ArgumentTypeError(f"'{text}' is neither 'tab' nor a number of spaces from 1 to 8")
+    return "\t" if text == "tab" else " " * int(text)
+
+
 def _port(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
         raise ArgumentTypeError(f"'{text}' is not a port from 0 to 65535")
@@ -78,6 +84,7 @@ def _check(parser: ArgumentParser) -> None:
 
 def _format(parser: ArgumentParser) -> None:
     _paths(parser)
+    parser.add_argument("--indent", type=_indent, default="4", metavar="N|tab", help="one level (default: 4 spaces)")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--check", action="store_true", help="name the files that would change, and change nothing")
     add("--diff", action="store_true", help="print the changes as a patch, and change nothing")

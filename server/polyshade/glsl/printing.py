@@ -1,5 +1,7 @@
 """Prints nodes: back as GLSL, or as a tree with their properties."""
 
+from collections.abc import Callable
+
 from polyshade.glsl.nodes import (
     ASSIGNMENTS,
     Aggregate,
@@ -234,22 +236,26 @@ def _scalar_text(type: Type, number: float) -> str:
     return repr(float(number if type.basic == "double" else f"{number:.7g}"))
 
 
-def dump(node: Node) -> str:
-    """A line for each node, indented under its parent."""
-    dumper = _Dumper()
+def dump(node: Node, place: Callable[[int, int], str] = "{}..{}".format) -> str:
+    """A line for each node, indented under its parent. `place` names a start and an end."""
+    dumper = _Dumper(place)
     dumper.traverse(node)
     return "\n".join(dumper.lines)
 
 
 class _Dumper(Traverser):
-    def __init__(self) -> None:
+    def __init__(self, place: Callable[[int, int], str]) -> None:
         super().__init__()
+        self._place = place
         self.lines: list[str] = []
 
     def pre_visit(self, node: Node) -> bool:
         role = _role(self.path[-1], node) if self.path else ""
         facts = "; ".join(_facts(node))
-        self.lines.append(f"{'  ' * self.depth}{role}{_title(node)} @{node.start}..{node.end}{facts and ': '}{facts}")
+        # A sum of thousands of terms is as deep as it is long.
+        indent = "  " * self.depth if self.depth <= 64 else f"{'  ' * 64}({self.depth}) "
+        place = self._place(node.start, node.end)
+        self.lines.append(f"{indent}{role}{_title(node)} @{place}{facts and ': '}{facts}")
         return True
 
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import FILE_BYTES
 from polyshade.source.lines import LineIndex
 from polyshade.workspace import includes, languages
@@ -63,6 +64,9 @@ class Workspace:
     def settings(self, file: str) -> Settings:
         return self._tree.settings(file)
 
+    def settings_problems(self, file: str) -> Sequence[Diagnostic]:
+        return self._tree.project(file).problems
+
     def language(self, file: str) -> Language:
         if file in self._languages:
             return self._languages[file]
@@ -80,10 +84,9 @@ class Workspace:
                     yield file
 
     def _is_taken(self, file: str) -> bool:
-        if languages.is_ambiguous(file):
-            return languages.content_agrees(file, self.text(file))
+        source = self.source(file)
         # A bundle that is too large, or a video called `.ts`, is no concern of ours.
-        return not languages.is_host(file) or not self.source(file).problem
+        return not source.problem if languages.is_host(file) else languages.content_agrees(file, source.text)
 
     def analyse(self, file: str) -> Analysis:
         """Never raises. For a buffer it is the same object until a change reports the file."""
@@ -119,7 +122,7 @@ class Workspace:
             reads.add(_GRAPH)
         if self.language(file) != "glsl" or self._headers.is_whole(file):
             return []
-        candidates = self._headers.shaders_including(file)
+        candidates = self._headers.candidates(file)
         reads.update((_GRAPH, *map(analysis_of, candidates)))
         return candidates
 
@@ -181,7 +184,7 @@ class Workspace:
         stale: set[str] = set()
         for path in paths:
             stale |= self._path_changed(path)
-            if not os.path.isdir(path):
+            if not os.path.isfile(path):
                 for inner in sources.known_below(path):
                     stale |= self._path_changed(inner)
         return stale
