@@ -79,7 +79,7 @@ module.exports = grammar({
     declaration: $ => seq(optional($.qualifiers), field('type', $.type), commaSeparated($.declarator), ';'),
 
     // As a statement, `x;` is read as an expression.
-    type_declaration: $ => prec.dynamic(-1, seq(field('type', $.type), ';')),
+    type_declaration: $ => prec.dynamic(-1, seq(field('type', $.type), repeat(seq(',', $.declarator)), ';')),
 
     // `layout(std140) uniform;`, and `invariant a, b;`, whose first name cannot be told from a type.
     qualifier_declaration: $ => seq($.qualifiers, optional(seq($.type, repeat(seq(',', $.identifier)))), ';'),

@@ -28,14 +28,15 @@ _BY_VERSIONS = {
         ARB_sparse_texture_clamp ARB_tessellation_shader ARB_texture_cube_map_array ARB_texture_gather
         ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod ARB_texture_rectangle
         ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array
-        AMD_conservative_depth AMD_gcn_shader AMD_gpu_shader_half_float AMD_gpu_shader_half_float_fetch
+        AMD_conservative_depth AMD_gcn_shader AMD_gpu_shader_half_float
         AMD_gpu_shader_int16 AMD_shader_ballot AMD_shader_early_and_late_fragment_tests
         AMD_shader_explicit_vertex_parameter AMD_shader_fragment_mask AMD_shader_image_load_store_lod
         AMD_shader_trinary_minmax AMD_texture_gather_bias_lod AMD_vertex_shader_layer AMD_vertex_shader_viewport_index
         EXT_draw_instanced EXT_texture_array EXT_shader_image_load_formatted EXT_shader_atomic_float
         EXT_shader_atomic_float2 EXT_shader_atomic_int64 EXT_shader_image_int64 EXT_shader_realtime_clock
         INTEL_shader_integer_functions2 NV_conservative_raster_underestimation NV_desktop_lowp_mediump
-        NV_geometry_shader_passthrough NV_gpu_shader5>ARB_gpu_shader5,ARB_gpu_shader_fp64
+        NV_geometry_shader_passthrough
+        NV_gpu_shader5>ARB_gpu_shader5,ARB_gpu_shader_fp64,ARB_vertex_attrib_64bit,ARB_texture_cube_map_array
         NV_sample_mask_override_coverage NV_shader_atomic_float NV_shader_atomic_fp16_vector NV_shader_atomic_int64
         NV_stereo_view_rendering NV_viewport_array2 NVX_multiview_per_view_attributes
     """,

@@ -53,7 +53,6 @@ SHADOWS = {
     "Cube": "130 es300",
 }
 _PREFIXES = {"": "", "i": gates.INTEGER_OPERATORS, "u": gates.INTEGER_OPERATORS}
-_HALF_FETCH = "GL_AMD_gpu_shader_half_float_fetch"
 _RAYS = "GL_EXT_ray_tracing GL_EXT_ray_query"
 _OPAQUE = {
     "void": "",
@@ -63,14 +62,13 @@ _OPAQUE = {
     "samplerExternalOES": "GL_OES_EGL_image_external GL_OES_EGL_image_external_essl3",
     "__samplerExternal2DY2YEXT": "GL_EXT_YUV_target",
     "yuvCscStandardEXT": "GL_EXT_YUV_target",
-    "accelerationStructureEXT": f"{_RAYS} GL_NV_displacement_micromap",
+    "accelerationStructureEXT": f"{_RAYS} GL_NV_ray_tracing GL_NV_displacement_micromap",
     "accelerationStructureNV": "GL_NV_ray_tracing",
     "rayQueryEXT": "GL_EXT_ray_query",
     "hitObjectNV": "GL_NV_shader_invocation_reorder",
     "hitObjectEXT": "GL_EXT_shader_invocation_reorder",
     **{f"{prefix}attachmentEXT": "GL_EXT_shader_tile_image" for prefix in _PREFIXES},
     **{f"{prefix}subpassInput{many}": "vulkan" for prefix in _PREFIXES for many in ("", "MS")},
-    **{f"f16subpassInput{many}": f"vulkan {_HALF_FETCH}" for many in ("", "MS")},
 }
 _GENERIC = {
     "coopmat": "GL_KHR_cooperative_matrix",
@@ -102,18 +100,17 @@ def _type_gates() -> dict[str, str]:
                 found[f"{prefix}mat{n}"] = matrices
                 found |= {f"{prefix}mat{n}x{m}": matrices or "120 es300" for m in "234"}
     for shape, gate in SHAPES.items():
-        for prefix, needs in (*_PREFIXES.items(), ("f16", _HALF_FETCH)):
+        for prefix, needs in _PREFIXES.items():
             found[f"{prefix}sampler{shape}"] = all_of("140" if prefix and shape == "2DRect" else gate, needs)
             found[f"{prefix}texture{shape}"] = all_of("vulkan", gate, needs)
         desktop = "110" if shape.startswith("2DMS") else ""
-        for prefix, needs in (*_PREFIXES.items(), ("f16", _HALF_FETCH)):
+        for prefix, needs in _PREFIXES.items():
             found[f"{prefix}image{shape}"] = all_of(gates.IMAGES, desktop or (gate if "Cube" in shape else ""), needs)
             if shape in ("1D", "1DArray", "2DRect", "Buffer"):
                 found[f"{prefix}image{shape}"] += f" & 110 {gate if shape == 'Buffer' else ''}"
         found |= {f"{prefix}image{shape}": "GL_EXT_shader_image_int64" for prefix in ("i64", "u64")}
     for shape, gate in SHADOWS.items():
         found[f"sampler{shape}Shadow"] = gate
-        found[f"f16sampler{shape}Shadow"] = _HALF_FETCH
     return found
 
 
@@ -161,6 +158,7 @@ _RESERVED_BY_GATE = {
     "110-130 es100-100": "packed",
     "130 es100": "superp",
     "130 es300": "common partition active filter",
+    "130-410 es300-300": "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow",
     "420 es300": "resource atomic_uint",
 }
 _KEYWORDS = {word: gate for gate, words in _KEYWORDS_BY_GATE.items() for word in words.split()}

@@ -90,6 +90,10 @@ class Struct:
         return frozenset().union(*(member.type.leaves for member in self.members))
 
     @cached_property
+    def holds_array(self) -> bool:
+        return any(member.type.holds_array for member in self.members)
+
+    @cached_property
     def depth(self) -> int:
         """1 where no member is a struct."""
         return 1 + max([member.type.struct.depth for member in self.members if member.type.struct], default=0)

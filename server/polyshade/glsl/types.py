@@ -148,6 +148,10 @@ class Type:
         return self.struct.leaves if self.struct and self.basic != "reference" else frozenset((self.basic,))
 
     @property
+    def holds_array(self) -> bool:
+        return bool(self.element or (self.struct and self.basic == "struct" and self.struct.holds_array))
+
+    @property
     def contains_opaque(self) -> bool:
         return not self.leaves <= _NOT_OPAQUE
 

@@ -7,6 +7,9 @@ from polyshade.glsl.builtins.signatures import overloads, read_struct, read_vari
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Struct, Variable
 
+PER_VERTEX_OUTPUTS = frozenset({"gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance", "gl_ClipVertex"})
+"""The outputs that are members of the block `gl_PerVertex`, though used as plain variables."""
+
 
 @lru_cache(maxsize=4096)
 def functions(name: str) -> tuple[Function, ...]:

@@ -75,7 +75,6 @@ _WHOLE: dict[str, Callable[..., Sequence[float]]] = {
 # Constant expressions too, but the checker does without their values.
 _OTHER_PURE = (
     "pack", "unpack", "bit", "refract", "transpose", "inverse", "determinant", "min3", "max3", "mid3", "dFd", "fwidth",
-    "noise",
 )  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 A type is a GLSL type, `any`, or `BASIC:SHAPE`. A capital letter of `_CHOICES` in either part gives one overload for
 each of its values. `gvec4`, `gscalar` and the `g` before a sampler or image stand for float, int and uint together.
-A parameter may start with `out`, `inout`, or a word that `calls.py` checks, and `?` makes the rest optional.
+A parameter may start with `out`, `inout`, or a word that `check/builtin_arguments.py` knows, and `?` makes the rest optional.
 """
 
 import re
@@ -38,7 +38,11 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     "R": ("2", "3", "4"),
     "g": ("", "i", "u"),
 }
-_SAMPLED = {"": "float", "i": "int", "u": "uint", "f16": "float16_t", "i64": "int64_t", "u64": "uint64_t"}
+_SAMPLED = {
+    "": "float",
+    "i": "int",
+    "u": "uint",
+}
 _LETTER = re.compile(r"(?<![\w])[A-Z](?![\w])|(?<=[:x])[CRV](?=\b|x)|\bg(?=vec4|scalar|sampler|texture|image|sub|att)")
 _PRECISIONS: dict[str, Precision] = {"lowp": "lowp", "mediump": "mediump", "highp": "highp"}
 _STORAGES = ("const", "in", "out", "uniform")

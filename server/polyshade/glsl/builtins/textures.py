@@ -88,6 +88,8 @@ def _lookup(name: str) -> Iterator[Row]:
             continue
         wide_shadow = shape.shadow and size > 3
         own = all_of(gate, "GL_EXT_texture_shadow_lod" if lookup.lod and wide_shadow else "")
+        if lookup.offset and wide_shadow and not lookup.grad:
+            own = all_of(own, "110 GL_EXT_texture_shadow_lod")
         texel = "float" if shape.shadow else "gvec4"
         for count in ({4} if shape.shadow else {size + 1, 4}) if lookup.proj else {size}:
             parameters = (
@@ -130,7 +132,7 @@ def _sampler_or_texture(shape: Shape) -> Iterator[tuple[str, str]]:
 
 def _gather(name: str) -> Iterator[Row]:
     sparse, lod = name.startswith("sparse"), "Lod" in name
-    offsets = "const ivec2[4] offsets" if "Offsets" in name else "gather ivec2 offset" * ("Offset" in name)
+    offsets = "offsets ivec2[4] offsets" if "Offsets" in name else "gather ivec2 offset" * ("Offset" in name)
     for shape in _ALL:
         if not shape.filtered or (shape.axes != 2 and not shape.cube) or (offsets and shape.cube):
             continue
@@ -203,7 +205,7 @@ def _image_atomic(operation: str, place: str, prefix: str, scalar: str) -> Itera
     kinds = [(place, scalar, core)]
     if prefix == "g":
         kinds = [("i" + place[1:], "int", core), ("u" + place[1:], "uint", core)]
-        floats = {"Exchange": core + " es310", "Min": "$FLOAT_ATOMICS_2", "Max": "$FLOAT_ATOMICS_2"}
+        floats = {"Exchange": core, "Min": "$FLOAT_ATOMICS_2", "Max": "$FLOAT_ATOMICS_2"}
         floats |= dict.fromkeys(("Add", "Load", "Store"), "$FLOAT_ATOMICS")
         if operation in floats:
             kinds.append((place[1:], "float", floats[operation]))

@@ -73,7 +73,7 @@ def _elements(c: Context, base: Typed) -> tuple[Type | None, int, str]:
     if type.is_vector:
         return numeric(type.basic), type.size, "component"
     if type.basic == "generic":
-        return generic_types.component(type), UNKNOWN_SIZE, ""
+        return generic_types.component(type), generic_types.length(type), "component"
     if type.basic == "reference":
         c.require(base, "indexing a buffer reference", "GL_EXT_buffer_reference2")
         return type.bare, UNKNOWN_SIZE, ""
@@ -94,10 +94,13 @@ def _note_implicit_size(c: Context, base: Typed, index: Typed, position: int) ->
 
 
 def _is_run_time_sized(c: Context, base: Typed) -> bool:
-    """Only the last member of a buffer block may be declared without a size, so the storage tells."""
+    """Whether it is the last member of a buffer block."""
     if base.type.qualifier != "buffer":
         return False
-    return isinstance(base, Field) or (isinstance(base, Symbol) and base.variable.block is not None)
+    if isinstance(base, Symbol):
+        return base.variable.block is not None and base.variable.first is base.variable.block.members[-1]
+    struct = base.operand.type.struct if isinstance(base, Field) else None
+    return isinstance(base, Field) and struct is not None and (not struct.members or base.member is struct.members[-1])
 
 
 def _check_dynamic_index(c: Context, node: Binary) -> None:
@@ -113,9 +116,9 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
             how = "a layout" if per_vertex else "a declaration"
             c.error(node, "invalid-index", f"{c.quote(base)} needs {how} with its size before a variable indexes it")
     if type.basic == "block" and type.qualifier == "buffer":
-        c.require(index, "a variable index into an array of buffer blocks", "110 es320 GL_EXT_nonuniform_qualifier")
+        c.require(index, "a variable index into an array of buffer blocks", "110 GL_EXT_nonuniform_qualifier")
     elif type.basic == "block" and type.qualifier == "uniform":
-        c.require(index, "a variable index into an array of uniform blocks", f"110 {gates.GPU_SHADER_5}")
+        c.require(index, "a variable index into an array of uniform blocks", gates.GPU_SHADER_5)
     elif c.stage == "frag" and type.qualifier == "out" and not name.startswith("gl_"):
         c.require(index, "a variable index into an array of fragment outputs", "110")
     elif type.is_opaque and type.basic != "atomic_uint":
@@ -139,8 +142,9 @@ def _field(c: Context, syntax: Syntax) -> Typed:
         return _swizzle(c, syntax, base, field, name)
     elif type.struct:
         return _member(c, syntax, base, field, _completed(c, type.struct))
-    elif type.basic == "generic":
-        generic_types.operate(c, syntax, ".", (base,))
+    elif generic_types.kind_of(type) == "vector":
+        base = Unary(base.start, base.end, numeric(generic_types.component(type).basic, 4), None, "convert", base)
+        return c.invalid(syntax, _swizzle(c, syntax, base, field, name))
     else:
         c.error(field, "unknown-member", f"cannot select '{name}': {type} has no members or components")
     return c.invalid(syntax, base)
@@ -217,7 +221,7 @@ def length(c: Context, syntax: Syntax, base: Typed) -> Typed:
         c.require(syntax, ".length() of a vector or matrix", f"{gates.PACK_420} es310")
         size = type.columns or type.size
     elif type.basic == "generic":
-        size = UNKNOWN_SIZE
+        size = generic_types.length(type)
     else:
         if type is not ERROR:
             c.error(syntax, "unknown-member", f".length() works on arrays, vectors and matrices, not on {type}")

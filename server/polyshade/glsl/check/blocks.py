@@ -1,7 +1,8 @@
 """Interface blocks and buffer references."""
 
 from polyshade.glsl import builtins
-from polyshade.glsl.check import gates, interface, io_arrays, layouts, locations, names, redeclarations
+from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
+from polyshade.glsl.check import gates, generic_types, interface, io_arrays, layouts, locations, names, redeclarations
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
 from polyshade.glsl.check.conversions import same_type
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
@@ -10,7 +11,7 @@ from polyshade.glsl.check.variables import declaration
 from polyshade.glsl.layout import Packing, measure
 from polyshade.glsl.nodes import Node, Symbol
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
-from polyshade.glsl.types import ERROR, UNKNOWN_SIZE, UNSIZED, Type
+from polyshade.glsl.types import UNKNOWN_SIZE, UNSIZED, Type
 
 Members = list[tuple[Variable, Syntax]]
 _STORAGE_GATES = {
@@ -47,13 +48,13 @@ def _block(c: Context, syntax: Syntax) -> Node:
         c.text_of(where) if instance else "", type.qualified(qualifiers.storage), "global", qualifiers, c.place(where)
     )
     if name.startswith("gl_") and "spirv" not in qualifiers.words:
-        _redeclare_builtin(c, where, variable, members)
+        _redeclare_builtin(c, identifier, variable, members)
     else:
         _declare_name(c, identifier, struct)
         for member, declarator in members:
             _check_member(c, declarator, member, struct, member is variables[-1])
         _check_offsets(c, struct, members)
-        _check_instance(c, where, variable, members)
+        _check_instance(c, identifier, variable, members)
         if instance:
             names.declare(c, where, variable)
         elif not is_reference:
@@ -86,13 +87,15 @@ def _check_qualifiers(c: Context, where: Syntax, qualifiers: Qualifiers) -> None
         interface.check_stage_has(c, where, qualifiers)
     if storage not in ("in", "out") or qualifiers.words & {"centroid", "sample"}:
         forbid(c, where, qualifiers, "a block", "auxiliary")
-    forbid(c, where, qualifiers, "a block", "interpolation", "invariant", "precision", "precise")
-    if storage not in ("buffer", "uniform", "shared"):
+    forbid(c, where, qualifiers, "a block", "interpolation", "invariant", "precision")
+    if storage not in ("buffer", "uniform", "shared", *layouts.HEAPS):
         forbid(c, where, qualifiers, f"an '{storage}' block", "memory")
     if not layouts.check_placement(c, where, qualifiers, "block", storage):
         return
     if storage == "uniform" and "std430" in layout and "push_constant" not in layout:
         c.require(where, "std430 for a uniform block", "GL_EXT_scalar_block_layout")
+    if c.dialect.webgl and layout.keys() & {"packed", "shared"}:
+        c.error(where, "webgl-limit", "WebGL allows only the std140 layout")
     if storage == "uniform" and "location" in layout:
         c.error(where, "invalid-layout", "a uniform block has a binding, not a location")
     for single in ("push_constant", "shaderrecordext", "shaderrecordnv"):
@@ -125,11 +128,15 @@ def _check_member(c: Context, where: Syntax, member: Variable, block: Struct, is
     storage = outer.storage
     if own.storage not in ("", storage):
         c.error(where, "invalid-qualifier", f"a member of a '{storage}' block cannot be '{own.storage}'")
+    if storage in layouts.HEAPS:
+        return
     if type.contains_opaque and c.lacks(gates.BINDLESS):
         c.error(where, "invalid-block", f"a block cannot hold {type}, which is or holds an opaque type")
+    elif generic_types.is_cooperative(type):
+        c.error(where, "invalid-block", f"a block cannot hold {type}")
     if UNSIZED in type.array_sizes[1:] and "perviewNV" not in own.words:
         c.error(where, "invalid-array", "only the first size of an array of arrays may be left out")
-    elif UNSIZED in type.array_sizes and not (storage == "buffer" and is_last) and (c.es or storage == "buffer"):
+    elif UNSIZED in type.array_sizes and not (storage == "buffer" and is_last) and c.es:
         if "perviewNV" not in own.words and c.lacks("GL_EXT_uniform_buffer_unsized_array"):
             c.error(where, "invalid-array", "only the last member of a buffer block may leave out its size")
     interface.check_words(c, where, own, storage)
@@ -163,7 +170,7 @@ def _check_offsets(c: Context, block: Struct, members: Members) -> None:
     position = 0
     for member, where in members if placed else ():
         own = member.qualifiers.layout
-        if member.type is ERROR or UNKNOWN_SIZE in member.type.array_sizes:
+        if member.type.leaves & {"error", "generic"} or UNKNOWN_SIZE in member.type.array_sizes:
             return
         row_major = layouts.in_group(own, "matrices") or layouts.in_group(layout, "matrices")
         size, alignment = measure(member.type, packing, row_major == "row_major")
@@ -230,9 +237,8 @@ def _claim_locations(c: Context, where: Syntax, variable: Variable, one: Type, m
     for member, declarator in members:
         position = member.qualifiers.layout.get("location", position)
         if position is not None:
-            type = (
-                member.type.element if "perviewNV" in member.qualifiers.words and member.type.element else member.type
-            )
+            per_view = "perviewNV" in member.qualifiers.words | variable.qualifiers.words
+            type = member.type.element if per_view and member.type.element else member.type
             locations.claim_location(c, declarator, member, type, storage, position)
             position += locations.location_count(type, storage, c.stage)
 
@@ -257,6 +263,7 @@ def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: M
     assert struct is not None
     built_in = names.builtin_variable(name, c.dialect) if name else None
     original = built_in.type.struct if built_in else None
+    replaced = {name} if name else PER_VERTEX_OUTPUTS if storage == "out" else {member.name for member, _ in members}
     if name and c.stage and (not built_in or not original or built_in.qualifiers.storage != storage):
         if not c.dialect.open_world:
             c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'")
@@ -264,7 +271,7 @@ def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: M
         c.error(where, "reserved-name", f"cannot declare '{struct.name}': names that start with 'gl_' are reserved")
     elif c.find_global(f"#block {storage} {struct.name}"):
         c.error(where, "redeclaration", f"the '{storage}' block {struct.name} is already redeclared")
-    elif any(c.find_global(f"#used {each}") for each in ([name] if name else [member.name for member, _ in members])):
+    elif any(c.find_global(f"#used {each}") or c.find_global(each) for each in replaced):
         c.error(where, "redeclaration", f"{struct.name} must be redeclared before its first use")
     else:
         io_arrays.check_declaration(c, where, name or struct.name, variable.type, variable.qualifiers)

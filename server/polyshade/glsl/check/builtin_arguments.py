@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from polyshade.glsl.check import gates, names
+from polyshade.glsl.check import gates, generic_types, names
 from polyshade.glsl.check.context import Context
 from polyshade.glsl.check.conversions import CONSTANTS
 from polyshade.glsl.check.lvalues import access_path, memory_words
@@ -32,8 +32,8 @@ def _offset(c: Context, argument: Typed, name: str) -> str | None:
     return _constant(c, argument, name)
 
 
-def _gather_offset(c: Context, argument: Typed, name: str) -> str | None:
-    return _constant(c, argument, name) if c.lacks(gates.GPU_SHADER_5) else None
+def _constant_unless(gate: str) -> Demand:
+    return lambda c, argument, name: _constant(c, argument, name) if c.lacks(gate) else None
 
 
 def _component(c: Context, argument: Typed, name: str) -> str | None:
@@ -73,6 +73,14 @@ def _elements(c: Context, argument: Typed, name: str) -> str | None:
     return _memory(c, argument, name) if argument.type.element else "an array"
 
 
+def _wide_index(c: Context, argument: Typed, name: str) -> str | None:
+    if not (argument.type.is_integer and argument.type.is_scalar):
+        return "an integer"
+    if SCALARS[argument.type.basic].bits == 64:
+        c.require(argument, "a 64-bit index", "GL_EXT_shader_64bit_indexing")
+    return None
+
+
 def _reads(c: Context, argument: Typed, name: str) -> str | None:
     if "writeonly" in memory_words(argument):
         return "readable, but it is writeonly"
@@ -93,12 +101,11 @@ def _atomic_image(c: Context, argument: Typed, name: str) -> str | None:
     )
 
 
-def _located(*storages: str) -> Demand:
+def _located(space: str) -> Demand:
     def demand(c: Context, argument: Typed, name: str) -> str | None:
-        if argument.value and not c.dialect.open_world:
-            keys = (f"#location {each}{vendor} {argument.value[0]}" for each in storages for vendor in ("EXT", "NV"))
-            if not any(c.find_global(key) for key in keys):
-                return f"the location of a {storages[0]} variable"
+        if argument.value and not c.dialect.open_world and name.endswith("EXT") and not name.startswith("hit"):
+            if not c.find_global(f"#location {space} {argument.value[0]} 0"):
+                return f"the location of a {space} variable"
         return _constant(c, argument, name)
 
     return demand
@@ -133,7 +140,10 @@ _DEMANDS: dict[str, Demand] = {
     "const": _constant,
     "scope": _constant,
     "offset": _offset,
-    "gather": _gather_offset,
+    "gather": _constant_unless(gates.GPU_SHADER_5),
+    "offsets": _constant_unless("GL_NV_gpu_shader5"),
+    "lane": _constant_unless("vulkan"),
+    "index": _wide_index,
     "component": _component,
     "cluster": _cluster,
     "extended": _extended,
@@ -143,11 +153,50 @@ _DEMANDS: dict[str, Demand] = {
     "reads": _reads,
     "writes": _writes,
     "atomic": _atomic_image,
-    "payload": _located("rayPayload", "rayPayloadIn"),
-    "callable": _located("callableData", "callableDataIn"),
+    "payload": _located("rayPayload"),
+    "callable": _located("callableData"),
     "storage": _storage,
     "semantics": _semantics,
 }
+
+
+def _tensor_access(arguments: list[Typed]) -> str | None:
+    tensor, coordinates, data = (argument.type for argument in arguments[:3])
+    if len(tensor.arguments) == 2 and isinstance(rank := tensor.arguments[1], int):
+        if 0 < coordinates.element_count != rank:
+            return f"{rank} coordinates"
+        if data.innermost is not tensor.arguments[0]:
+            return f"data of the type {tensor.arguments[0]}"
+    return "constant operands" if arguments[3:] and arguments[3].type.qualifier not in CONSTANTS else None
+
+
+def _tensor_size(arguments: list[Typed]) -> str | None:
+    rank, dimension = arguments[0].type.arguments[-1:], arguments[1].value
+    return (
+        "a dimension below the rank"
+        if dimension and any(isinstance(n, int) and n <= dimension[0] for n in rank)
+        else None
+    )
+
+
+_JOINT_DEMANDS: dict[str, Callable[[list[Typed]], str | None]] = {
+    "coopMatMulAdd": lambda arguments: generic_types.product_problem(*(each.type for each in arguments[:3])),
+    "tensorReadARM": _tensor_access,
+    "tensorWriteARM": _tensor_access,
+    "tensorSizeARM": _tensor_size,
+}
+"""What a function asks of its arguments together."""
+
+
+def _check_storage_with_order(c: Context, call: Aggregate, function: Function) -> None:
+    """Storage classes and an ordering mean something only together."""
+    for number, parameter in enumerate(function.parameters):
+        if "semantics" in parameter.qualifiers.words:
+            storage, semantics = (argument.value for argument in call.arguments[number - 1 : number + 1])
+            if storage and semantics and bool(storage[0]) != bool(int(semantics[0]) & _ORDERS):
+                if not (c.item.findings and c.item.findings[-1].start >= call.start):
+                    message = f"'{function.name}' needs storage semantics with acquire or release, or neither"
+                    c.error(call, "invalid-argument", message)
 
 
 def check_arguments(c: Context, call: Aggregate, function: Function) -> None:
@@ -157,3 +206,6 @@ def check_arguments(c: Context, call: Aggregate, function: Function) -> None:
                 if wanted := _DEMANDS[word](c, argument, function.name):
                     message = f"the argument '{parameter.name}' of '{function.name}' must be {wanted}"
                     c.error(argument, "invalid-argument", message)
+    _check_storage_with_order(c, call, function)
+    if function.name in _JOINT_DEMANDS and (wanted := _JOINT_DEMANDS[function.name](call.arguments)):
+        c.error(call, "invalid-argument", f"'{function.name}' needs {wanted}")

@@ -42,6 +42,8 @@ def _call(c: Context, syntax: Syntax) -> Typed:
         base = c.expression(operand)
         if c.text_of(method) == "length" and not arguments:
             return access.length(c, syntax, base)
+        if c.text_of(method) == "length64" and c.is_only("GL_EXT_shader_64bit_indexing"):
+            return with_basic(access.length(c, syntax, base), "int64_t") if base.type.element else c.invalid(syntax)
         if c.text_of(method) and base.type is not ERROR:
             c.error(method, "unknown-member", "the only method in GLSL is .length(), which takes no arguments")
         return c.invalid(syntax, base, *arguments)
@@ -68,7 +70,8 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
         return Aggregate(syntax.start_byte, syntax.end_byte, arguments[0].type, None, "call", arguments, text=name)
     own: tuple[Function, ...] = found if isinstance(found, tuple) else ()
     shapes = tuple([argument.type.bare for argument in arguments])
-    matches = _resolve(c, name, own, shapes)
+    is_long = not own and "GL_EXT_long_vector" in c.dialect.extensions
+    matches = _resolve(c, name, own, _shortened(name, shapes) if is_long else shapes)
     if ERROR in shapes:
         candidates = [function for function in own if len(function.shapes) == len(shapes)]
         if candidates:
@@ -88,6 +91,14 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
         choices = listed([function.signature for function in matches[:_CANDIDATES_SHOWN]])
         c.error(callee, "no-matching-overload", f"the call of '{name}' is ambiguous: it could mean {choices}")
     return c.invalid(syntax, *arguments)
+
+
+def _shortened(name: str, shapes: tuple[Type, ...]) -> tuple[Type, ...]:
+    """A built-in function takes long vectors where it takes ordinary ones; a subgroup's ballot stays a uvec4."""
+    count = 1 if name.startswith("subgroup") else len(shapes)
+    if not any(generic_types.kind_of(shape) == "vector" for shape in shapes):
+        return shapes
+    return (generic_types.stand_ins(shapes[:count]) or shapes[:count]) + shapes[count:]
 
 
 @lru_cache(maxsize=8192)
@@ -196,8 +207,10 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
         c.is_sound &= returns is not ERROR
         return node
     if returns is ERROR or returns.basic == "generic":
-        returns = generic_types.result_of(function, arguments)
+        returns = generic_types.result_of(returns, arguments)
         c.is_sound &= returns is not ERROR
+    elif returns.is_vector and "GL_EXT_long_vector" in c.dialect.extensions:
+        returns = generic_types.lengthened(returns, [argument.type for argument in arguments])
     constant = constant and is_foldable(function)
     precision = returns.precision or (precision if returns.family != "bool" else "")
     node.type = returns.qualified("const" if constant else "", precision)

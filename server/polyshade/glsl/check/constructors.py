@@ -46,8 +46,11 @@ def construct(c: Context, syntax: Syntax, type: Type, arguments: list[Typed]) ->
     if not fits:
         # Calling it constant spares a second error where a constant is needed.
         node.type = node.type.qualified("const" if not node.type.contains_opaque else "")
+        c.is_sound = False
         return node
     type = node.type
+    if type.basic == "reference" or type.is_opaque:
+        qualifier = ""
     node.type = type.qualified(qualifier, precision if type.family != "bool" and not type.struct else "")
     if qualifier == "const":
         node.value = _numeric_value(type, arguments) if type.family else joined_value(type, arguments)
@@ -73,6 +76,9 @@ def _check_numeric(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> b
                 return False
             return c.require(node, "building a matrix from a matrix", "120 es100")
     first = arguments[0].type
+    if "bool" in (type.basic, first.basic) and {type.basic, first.basic} & gates.NO_ARITHMETIC:
+        c.error(node, "invalid-constructor", f"cannot build {type} from {first}; convert to float first")
+        return False
     if type.basic in gates.SMALL_ARITHMETIC or first.basic in gates.SMALL_ARITHMETIC:
         _check_storage_conversion(c, node, arguments)
     if given < needed and given != 1:
@@ -175,8 +181,9 @@ def fill_composite(c: Context, node: Aggregate, parts: list[Typed]) -> bool:
 def _check_special(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> bool:
     type = node.type
     if type.basic == "generic":
-        generic_types.check_constructor(c, node, type, arguments)
-        return True
+        if problem := generic_types.constructor_problem(c, type, [argument.type for argument in arguments]):
+            c.error(node, "invalid-constructor", problem)
+        return not problem
     source = arguments[0].type
     is_address = len(arguments) == 1 and not source.element and source.name in ("uint64_t", "uvec2", "ivec2")
     if type.basic == "reference":

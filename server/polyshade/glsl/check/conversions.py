@@ -55,6 +55,10 @@ def converts(source: Type, target: Type, dialect: Dialect) -> bool:
     if source.family and target.family:
         same_shape = source.size == target.size and source.columns == target.columns
         return same_shape and scalar_converts(source.basic, target.basic, dialect)
+    if "vector" in (generic_types.kind_of(source), generic_types.kind_of(target)):
+        short = generic_types.stand_ins((source, target))
+        if short and short[0].is_vector and short[1].is_vector:
+            return converts(short[0], short[1], dialect)
     return same_type(source, target)
 
 

@@ -1,6 +1,7 @@
 """Names and operators."""
 
 from polyshade.glsl import builtins, keywords
+from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
 from polyshade.glsl.check import gates, generic_types, io_arrays, names
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, Where, expression_handler
 from polyshade.glsl.check.conversions import CONSTANTS, conversion_fix, convert, report_mismatch, with_basic
@@ -12,7 +13,6 @@ from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import BOOL, ERROR, UNSIZED, VOID, Type, named
 
 _PLAIN = frozenset({"float", "int", "uint", "bool", "double"})
-_NO_ARITHMETIC = frozenset({"bfloat16_t", "floate5m2_t", "floate4m3_t"})
 
 
 @expression_handler("identifier")
@@ -37,12 +37,16 @@ def _name(c: Context, syntax: Syntax) -> Typed:
 
 def _not_the_users(c: Context, syntax: Syntax, name: str, found: object) -> Variable | None:
     if found is None and (variable := names.builtin_variable(name, c.dialect)):
+        if name in PER_VERTEX_OUTPUTS and c.stage != "frag" and c.find_global("#block out gl_PerVertex"):
+            if variable.type.qualifier == "out":
+                c.error(syntax, "unknown-name", f"'{name}' is not among the members of the redeclared gl_PerVertex")
         c.bind_global(f"#used {name}", True)
         return _workgroup_size(c, syntax, variable) if name == "gl_WorkGroupSize" else variable
     if isinstance(found, Struct) or (found is None and names.builtin_type(name, c.dialect)):
         c.error(syntax, "unknown-name", f"'{name}' is a type, not a value; a constructor is written {name}(...)")
     elif isinstance(found, tuple):
-        if not c.is_only("400 GL_ARB_shader_subroutine") or not found[0].qualifiers.words & {"subroutine"}:
+        is_subroutine = c.is_only("400 GL_ARB_shader_subroutine") and "subroutine" in found[0].qualifiers.words
+        if not is_subroutine and not c.is_only("GL_NV_cooperative_matrix2"):
             c.error(syntax, "unknown-name", f"'{name}' is a function; call it as {name}(...)", found[0])
     elif (unavailable := builtins.variables(name)) and not names.is_excused(c, name, syntax.start_byte):
         if name not in c.unknown_names:
@@ -81,26 +85,24 @@ def check_operand(c: Context, where: Where, op: str, type: Type) -> bool:
         if UNSIZED in type.array_sizes:
             c.error(where, "invalid-array", f"'{op}' cannot work on {type}, whose size is not declared")
             return False
+    if type.basic == "string":
+        c.error(where, "type-mismatch", f"'{op}' cannot work on a string")
+        return False
     if type.basic == "block":
         c.error(where, "type-mismatch", f"'{op}' cannot work on the block {type.name} as a whole")
         return False
     if type.contains_opaque and op != "=" and c.lacks(gates.BINDLESS):
         c.error(where, "type-mismatch", f"'{op}' cannot work on {type}, which is or holds an opaque type")
         return False
-    if type.basic == "struct" and c.lacks(gates.ARRAY_VALUES) and _holds_array(type):
+    if type.basic == "struct" and c.lacks(gates.ARRAY_VALUES) and type.holds_array:
         return c.require(where, f"'{op}' on a struct that holds an array", gates.ARRAY_VALUES)
-    if type.basic in _NO_ARITHMETIC and op not in ("=", "?:"):
+    if type.basic in gates.NO_ARITHMETIC and op not in ("=", "?:"):
         c.error(where, "type-mismatch", f"{type.basic} has no operators; convert it to float first")
         return False
     if op == "=" and type.family:
         return True
     small = [basic for basic in sorted(type.leaves) if basic in gates.SMALL_ARITHMETIC]
     return all(c.require(where, f"'{op}' on {type}", gates.SMALL_ARITHMETIC[basic]) for basic in small)
-
-
-def _holds_array(type: Type) -> bool:
-    members = type.struct.members if type.struct and type.basic == "struct" else ()
-    return bool(type.element) or any(_holds_array(member.type) for member in members)
 
 
 def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> Promotion | None:
@@ -112,8 +114,8 @@ def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> 
     if a.basic not in _PLAIN or b.basic not in _PLAIN or a.element:
         if a is ERROR or b is ERROR:
             return None
-        if "generic" in (a.basic, b.basic):
-            return Promotion(generic_types.operate(c, syntax, op, (left, right)))
+        if "generic" in (a.basic, b.basic) and not (a.element or b.element):
+            return _promote_generic(c, syntax, op, a, b)
         if "reference" in (a.basic, b.basic) and op in ("+", "-"):
             return _reference_arithmetic(c, syntax, op, a, b)
         if not (check_operand(c, syntax, op, a) and check_operand(c, syntax, op, b)):
@@ -128,6 +130,19 @@ def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> 
         c.error(syntax, "type-mismatch", promotion, fix=fix)
         return None
     return promotion
+
+
+def _promote_generic(c: Context, syntax: Syntax, op: str, a: Type, b: Type) -> Promotion | None:
+    if "vector" in (generic_types.kind_of(a), generic_types.kind_of(b)):
+        short = generic_types.stand_ins((a, b))
+        promotion = promote(op, short[0], short[1], c.dialect) if short else ""
+        result = None if isinstance(promotion, str) else generic_types.lengthened(promotion.type, (a, b))
+    else:
+        result = generic_types.cooperative_result(op, a, b)
+    if result is None:
+        c.error(syntax, "type-mismatch", f"cannot apply '{op}' to {a} and {b}")
+        return None
+    return Promotion(result.qualified(joint_qualifier(a.qualifier, b.qualifier)))
 
 
 def _reference_arithmetic(c: Context, syntax: Syntax, op: str, a: Type, b: Type) -> Promotion | None:
@@ -227,7 +242,7 @@ def _unary(c: Context, syntax: Syntax, op: str, position: str, operand: Typed) -
     else:
         fits, wanted = type.family not in ("", "bool"), "numbers"
     if type.basic == "generic":
-        node.type = generic_types.operate(c, syntax, op, (operand,))
+        node.type = type.qualified(type.qualifier if type.qualifier in CONSTANTS and len(op) == 1 else "")
     elif not fits:
         if type is not ERROR:
             c.error(syntax, "type-mismatch", f"cannot apply '{op}' to {type}: it works on {wanted}")
@@ -264,6 +279,9 @@ def _conditional(c: Context, syntax: Syntax) -> Typed:
     node.type = ERROR
     if yes.type is ERROR or no.type is ERROR:
         return node
+    for result in (yes, no):
+        if result.type.qualifier == "buffer":
+            check_readable(c, result)
     if converted := convert(c, no, yes.type):
         no = converted
     elif converted := convert(c, yes, no.type):
@@ -287,7 +305,7 @@ def _conditional(c: Context, syntax: Syntax) -> Typed:
 
 def _check_webgl_operand(c: Context, syntax: Syntax, op: str, type: Type) -> None:
     if c.dialect.target == "webgl2" or (c.dialect.webgl and op == "?:"):
-        if type.bare is VOID or _holds_array(type):
+        if type.bare is VOID or type.holds_array:
             c.error(syntax, "webgl-limit", f"WebGL does not allow '{op}' on {type}: no void, and nothing with arrays")
 
 
@@ -295,7 +313,7 @@ def _check_webgl_operand(c: Context, syntax: Syntax, op: str, type: Type) -> Non
 def _comma(c: Context, syntax: Syntax) -> Typed:
     first, _, second = syntax.children
     left, right = c.expression(first), c.expression(second)
-    _check_webgl_operand(c, syntax, ",", left.type if left.type.bare is VOID or _holds_array(left.type) else right.type)
+    _check_webgl_operand(c, syntax, ",", left.type if left.type.bare is VOID or left.type.holds_array else right.type)
     constant = left.type.is_const and right.type.is_const and c.is_only("es100-100 110-110")
     type = right.type.qualified("const" if constant else "", right.type.precision)
     return Binary(syntax.start_byte, syntax.end_byte, type, right.value if constant else None, ",", left, right)

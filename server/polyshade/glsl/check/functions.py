@@ -89,6 +89,8 @@ def _header(c: Context, syntax: Syntax, defines: bool) -> Function:
         returns = ERROR
     elif returns.contains_opaque and c.lacks(gates.BINDLESS) and not returns.name.startswith("yuvCsc"):
         c.error(specifier, "invalid-function", f"a function cannot return {returns}, which is or holds an opaque type")
+    elif returns.basic == "struct" and returns.holds_array and c.es:
+        c.require(specifier, "returning a struct that holds an array", gates.ARRAY_VALUES)
     elif defines_struct(specifier) and c.is_only("es300"):
         c.error(specifier, "invalid-function", "a struct cannot be defined as a function's result")
     interface.check_storage_only_types(c, specifier, returns, "")
@@ -177,7 +179,7 @@ def check_body(c: Context, definition: Syntax) -> None:
     assert isinstance(function, Function)
     c.function = function
     c.scopes.append({parameter.name: parameter for parameter in function.parameters})
-    if c.is_only("es100-100"):
+    if c.is_only("es100-100") and not c.dialect.webgl:
         c.open_scope()
     block = definition.children[-1]
     body = unscoped(c, block)

@@ -33,5 +33,7 @@ SMALL_ARITHMETIC = {
     "float16_t": f"{_EXPLICIT}_float16 {_EXPLICIT} GL_AMD_gpu_shader_half_float GL_NV_gpu_shader5",
 }
 """The storage extensions bring these types too, but only to load, store and convert them."""
+NO_ARITHMETIC = frozenset({"bfloat16_t", "floate5m2_t", "floate4m3_t"})
+"""These types are only stored, converted and used in cooperative matrices."""
 INT64 = f"{_EXPLICIT}_int64 {_EXPLICIT} GL_ARB_gpu_shader_int64 GL_NV_gpu_shader5 GL_AMD_gpu_shader_int64"
 DOUBLES = f"400 GL_ARB_gpu_shader_fp64 GL_ARB_vertex_attrib_64bit {_EXPLICIT}_float64 {_EXPLICIT}"

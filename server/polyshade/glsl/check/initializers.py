@@ -37,6 +37,8 @@ def _list(c: Context, syntax: Syntax, type: Type) -> Typed:
     if not parts:
         if UNSIZED in type.array_sizes:
             c.error(syntax, "invalid-array", "an empty list gives the array no size")
+        elif syntax.parent and syntax.parent.kind_id == _LIST:
+            c.error(syntax, "invalid-constructor", "an empty list initializes only a whole variable")
         c.require(syntax, "an empty initializer list", "GL_EXT_null_initializer")
         node.type = type.qualified("const")
         return node

@@ -1,13 +1,13 @@
 """What a global variable of each storage may be: inputs, outputs, uniforms and shared variables."""
 
-from polyshade.glsl.check import gates, io_arrays, layouts, locations
+from polyshade.glsl.check import gates, generic_types, io_arrays, layouts, locations
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.check.qualifiers import forbid, in_group
 from polyshade.glsl.symbols import Qualifiers, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
 _NEEDS_FLAT = frozenset(basic for basic, scalar in SCALARS.items() if scalar.family != "float" or scalar.bits == 64)
-_NO_INTERFACE_STAGES = ("comp", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall")
+_NO_INTERFACE_STAGES = ("comp", "rgen", "rint", "rahit", "rchit", "rcall")
 
 
 def direction(c: Context, storage: str) -> str:
@@ -76,8 +76,8 @@ def _type_problem(c: Context, type: Type, qualifiers: Qualifiers) -> str | None:
     """What an input or output cannot be."""
     way = direction(c, qualifiers.storage)
     is_struct = type.basic == "struct"
-    if "bool" in type.leaves:
-        return "bool"
+    if barred := type.leaves & {"bool", *gates.NO_ARITHMETIC}:
+        return min(barred)
     if qualifiers.storage in ("attribute", "varying") and c.lacks(gates.INTEGER_OPERATORS) and type.basic != "float":
         return f"{type.name} in {c.dialect.name}: only float, vectors and matrices of float"
     if (c.stage, way) == ("vert", "in"):
@@ -110,7 +110,11 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         return
     check_words(c, where, qualifiers, storage)
     check_memory_words(c, where, type, qualifiers, storage)
-    if storage == "buffer":
+    if "nonuniformEXT" in qualifiers.words and storage not in ("", "in"):
+        c.error(where, "invalid-qualifier", f"a '{storage}' variable cannot be nonuniformEXT")
+    if storage and storage != "const" and (generic_types.is_cooperative(type) or type.name.startswith("hitObject")):
+        c.error(where, "invalid-declaration", f"{type} cannot be '{storage}'")
+    elif storage == "buffer":
         c.error(where, "invalid-qualifier", "a 'buffer' variable must be a member of a block: buffer Name { ... };")
     elif way in ("in", "out") and type is not ERROR:
         if problem := _type_problem(c, type, qualifiers):
@@ -118,6 +122,8 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         else:
             check_flat(c, where, name, type, qualifiers.words, way)
             io_arrays.check_declaration(c, where, name, type, qualifiers)
+    elif type.basic == "atomic_uint" and c.is_vulkan:
+        c.error(where, "invalid-declaration", "Vulkan has no atomic counters: use a uint in a buffer block")
     elif storage == "uniform" and c.is_vulkan and not type.contains_opaque and type.basic not in ("error", "generic"):
         c.error(where, "invalid-declaration", f"Vulkan has no loose uniforms: put '{name}' in a uniform block")
     elif storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn", "taskPayloadShared")):

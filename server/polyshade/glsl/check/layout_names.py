@@ -47,7 +47,7 @@ LAYOUTS = {
         f"{_LOCATIONS} GL_EXT_blend_func_extended GL_ARB_blend_func_extended", "frag:out", "variable", True
     ),
     "binding": Layout(_BINDINGS, "uniform buffer", "variable block", True),
-    "set": Layout("vulkan", "uniform buffer", "variable block", True),
+    "set": Layout("", "uniform buffer", "variable block", True),
     "offset": Layout(
         f"{_BINDINGS} GL_ARB_enhanced_layouts", "uniform buffer shared mesh:in task:out", "variable member", True
     ),
@@ -95,16 +95,19 @@ LAYOUTS = {
     "invocations": Layout("400 es310 GL_ARB_gpu_shader5", "geom:in", "default", True),
     "max_vertices": Layout("", "geom:out mesh:out", "default", True),
     "max_primitives": Layout(gates.MESH, "mesh:out", "default", True),
-    **_rows("local_size_x local_size_y local_size_z", Layout("", _WORKGROUP, "default", True)),
+    **_rows(
+        "local_size_x local_size_y local_size_z",
+        Layout(f"430 es310 GL_ARB_compute_shader {gates.MESH}", _WORKGROUP, "default", True),
+    ),
     **_rows("local_size_x_id local_size_y_id local_size_z_id", Layout("vulkan", _WORKGROUP, "default", True)),
     "local_size_variable": Layout("GL_ARB_compute_variable_group_size", "comp:in", "default"),
     **_rows(
         "derivative_group_quadsnv derivative_group_linearnv",
-        Layout("GL_NV_compute_shader_derivatives", _WORKGROUP, "default"),
+        Layout("GL_NV_compute_shader_derivatives", "comp:in", "default", group="derivatives"),
     ),
     **_rows(
         "derivative_group_quadskhr derivative_group_linearkhr",
-        Layout("GL_KHR_compute_shader_derivatives", _WORKGROUP, "default"),
+        Layout("GL_KHR_compute_shader_derivatives", _WORKGROUP, "default", group="derivatives"),
     ),
     **_rows("origin_upper_left pixel_center_integer", Layout(_COORDINATES, "frag:in", "variable")),
     "early_fragment_tests": Layout(gates.IMAGES, "frag:in", "default"),

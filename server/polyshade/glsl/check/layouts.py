@@ -22,6 +22,7 @@ _POSITIVE = ("vertices", "invocations", "local_size_x", "local_size_y", "local_s
 _POWERS_OF_TWO = ("align", "buffer_reference_align")
 # Past these a value does not fit SPIR-V's or any driver's tables.
 _LARGEST = {"location": 4094, "component": 3, "index": 1, "set": 62, "binding": 65534, "invocations": 1022}
+HEAPS = ("resourceheap", "samplerheap")
 _MAY_CHANGE = ("xfb_buffer", "stream", "packing", "matrices")
 
 
@@ -39,8 +40,12 @@ def read_layout(c: Context, syntax: Syntax, layout: dict[str, int | None]) -> No
         elif row.takes_value != bool(rest):
             how = f"needs a value: {written} = 0" if row.takes_value else "takes no value"
             c.error(item, "invalid-layout", f"the layout qualifier '{written}' {how}")
+        elif name == "set" and value and not c.require(identifier, "a descriptor set", "vulkan"):
+            pass
         elif c.require(identifier, f"the layout qualifier '{written}'", row.gate):
             for other in [other for other in layout if row.group and LAYOUTS[other].group == row.group]:
+                if row.group == "derivatives" and other != name:
+                    c.error(identifier, "invalid-layout", f"'{written}' and '{other}' cannot stand together")
                 del layout[other]
             layout[name] = value
 
@@ -48,7 +53,7 @@ def read_layout(c: Context, syntax: Syntax, layout: dict[str, int | None]) -> No
 def _value(c: Context, name: str, syntax: Syntax) -> int | None:
     node = c.expression(syntax)
     type = node.type
-    if type is ERROR:
+    if type is ERROR or name not in LAYOUTS:
         return None
     if not (type.is_integer and type.is_scalar and type.is_const):
         c.error(node, "invalid-layout", f"'{name}' needs a constant integer, but this is {type.description}")
@@ -77,7 +82,7 @@ def _suits(c: Context, row: Layout, storage: str) -> bool:
         stage, _, word = entry.rpartition(":")
         if word in (storage, "any") and (not stage or c.stage in (stage, None)):
             return True
-    return storage.startswith("__pixel_local") or (storage == "inout" and _suits(c, row, "out"))
+    return storage.startswith("__pixel_local") or storage in HEAPS or (storage == "inout" and _suits(c, row, "out"))
 
 
 def check_placement(c: Context, where: Where, qualifiers: Qualifiers, holder: str, storage: str) -> bool:
@@ -201,7 +206,7 @@ def check_image_format(c: Context, where: Where, type: Type, qualifiers: Qualifi
     elif not format.startswith("size"):
         wanted = "u" if format.endswith("ui") else "i" if format.endswith("i") else ""
         prefix = type.basic[: type.basic.index("image")]
-        if prefix.removeprefix("f16") != wanted + "64" * ("64" in format):
+        if prefix != wanted + "64" * ("64" in format):
             c.error(where, "invalid-layout", f"the format '{format}' does not suit {type.name}")
         elif c.es and not format.startswith("r32") and not qualifiers.words & {"readonly", "writeonly"}:
             c.error(where, "invalid-layout", f"in GLSL ES an image of the format '{format}' is readonly or writeonly")

@@ -1,6 +1,7 @@
 """What can be told only from the whole shader: functions that are never defined, and recursion."""
 
 from collections.abc import Iterator, Mapping
+from math import prod
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect
@@ -23,6 +24,7 @@ def link(bodies: Bodies, globals: Mapping[str, object], dialect: Dialect) -> Ite
             yield _at_use(
                 item, "gl_FragData", "not-assignable", "a shader cannot use both gl_FragColor and gl_FragData"
             )
+    yield from _derivative_groups(bodies, globals, dialect)
     if "#has prototypes" not in globals:
         # A function can then call only those before it, and itself.
         for function, item in bodies.items():
@@ -39,6 +41,25 @@ def link(bodies: Bodies, globals: Mapping[str, object], dialect: Dialect) -> Ite
         if function not in states:
             _follow(function, bodies, globals, states, is_whole, found)
         yield from found
+
+
+def _derivative_groups(
+    bodies: Bodies, globals: Mapping[str, object], dialect: Dialect
+) -> Iterator[tuple[Checked, Finding]]:
+    """Outside fragment shaders, derivatives need invocations in groups of four."""
+    if "GL_KHR_compute_shader_derivatives" not in dialect.extensions or dialect.open_world:
+        return
+    group, size = globals.get("#layout in derivatives"), globals.get("#local size")
+    problem = None
+    if group is None:
+        problem = "GL_KHR_compute_shader_derivatives needs layout(derivative_group_quadsKHR) or its linear form"
+    elif isinstance(size, tuple) and None not in size:
+        if (size[0] % 2 or size[1] % 2) if "quads" in str(group) else prod(size) % 4:
+            problem = "the workgroup's size does not divide into derivative groups of four"
+    main = next((item for function, item in bodies.items() if function.name == "main"), None)
+    if problem and main and main.body and dialect.stage in ("comp", "mesh", "task"):
+        place = main.body.function.place
+        yield main, Finding("invalid-layout", problem, place.start if place else 0, place.end if place else 0)
 
 
 def _follow(

@@ -6,12 +6,14 @@ from functools import lru_cache
 from polyshade.glsl.check import gates
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.check.folding import cast
+from polyshade.glsl.extensions import EXTENSIONS
 from polyshade.glsl.nodes import Constant, Typed
 from polyshade.glsl.symbols import Value
 from polyshade.glsl.types import BOOL, SCALARS, STRING, Type, named
 
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0[bB][01]+|\d+)([uU]?[lLsS]?)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+|0[xX][\da-fA-F.]+[pP][+-]?\d+)(\w*)")
+_ESCAPE = re.compile(r"""\\(?:[0-7abfnrtv'"?\\]|x[\da-fA-F]|(.))""")
 _HALF_LITERALS = gates.SMALL_ARITHMETIC["float16_t"] + " GL_EXT_shader_16bit_storage"
 _SHORT_LITERALS = gates.SMALL_ARITHMETIC["int16_t"]
 
@@ -64,7 +66,8 @@ def _number(c: Context, syntax: Syntax) -> Typed:
     text = c.text[start:end]
     literal = _read(text) if text else ""
     if isinstance(literal, str):
-        if literal:
+        # An extension that we do not know may bring suffixes.
+        if literal and not (literal.endswith("is not a number") and c.dialect.extensions - EXTENSIONS.keys()):
             c.error(syntax, "invalid-literal", literal)
         return c.invalid(syntax)
     type, value, gate = literal
@@ -82,4 +85,6 @@ def _boolean(c: Context, syntax: Syntax) -> Typed:
 @expression_handler("string")
 def _string(c: Context, syntax: Syntax) -> Typed:
     c.require(syntax, "a string", "GL_EXT_debug_printf GL_EXT_spirv_intrinsics GL_EXT_abort")
+    if any(escape[1] for escape in _ESCAPE.finditer(c.text_of(syntax))):
+        c.error(syntax, "invalid-literal", "this string has an escape sequence that GLSL does not know")
     return Constant(syntax.start_byte, syntax.end_byte, STRING.qualified("const"), None, c.text_of(syntax))

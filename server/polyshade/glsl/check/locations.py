@@ -9,6 +9,7 @@ from polyshade.glsl.types import ERROR, SCALARS, Type
 
 _SEPARATE = "410 es310 GL_ARB_separate_shader_objects GL_EXT_separate_shader_objects"
 _MOST_LOCATIONS = 4096
+_MOST_COUNTER_BINDINGS = 96
 
 
 def _is_wide(type: Type) -> bool:
@@ -54,11 +55,11 @@ def claim_location(c: Context, where: Where, variable: Variable, type: Type, sto
     # OpenGL lets vertex inputs share a location as long as only one is used.
     if (c.stage == "vert" and storage == "in" and not c.es and not c.is_vulkan) or c.stage is None or type is ERROR:
         return
-    space = "ray payload" if storage.startswith("rayPayload") else storage.removesuffix("InEXT").removesuffix("EXT")
+    space = storage.removesuffix("EXT").removesuffix("NV").removesuffix("In")
     if "subroutine" in variable.qualifiers.words:
         space = "subroutine"
     components = ((1 << min(width, 4)) - 1) << first
-    count = location_count(type, storage, c.stage) if storage in ("in", "out", "uniform") else 1
+    count = location_count(type, storage, c.stage) if storage in ("in", "out", "uniform", "tileImageEXT") else 1
     for slot in range(location, min(location + count, _MOST_LOCATIONS)):
         key = f"#location {space} {slot} {layout.get('index') or 0}"
         found = c.find_global(key)
@@ -67,13 +68,18 @@ def claim_location(c: Context, where: Where, variable: Variable, type: Type, sto
             if taken & components:
                 c.error(where, "overlapping-layout", f"location {slot} is already used by '{other.name}'", other)
                 return
-            if (other.type.basic == "float") != (type.basic == "float") or _is_wide(other.type) != _is_wide(type):
-                message = (
-                    f"'{variable.name}' shares location {slot} with '{other.name}', so their basic types must agree"
-                )
+            if _alias_kind(other) != _alias_kind(variable):
+                message = f"'{variable.name}' shares location {slot} with '{other.name}'"
+                message += ", so their basic types and interpolation must agree"
                 c.error(where, "overlapping-layout", message, other)
                 return
         c.bind_global(key, (*claims, (components, variable)))
+
+
+def _alias_kind(variable: Variable) -> tuple[bool, bool, frozenset[str]]:
+    """What variables that share a location must have in common."""
+    words = variable.qualifiers.words & {"flat", "noperspective", "centroid", "sample", "patch"}
+    return variable.type.innermost.family == "float", _is_wide(variable.type), words
 
 
 def check_binding(c: Context, where: Where, type: Type, qualifiers: Qualifiers) -> None:
@@ -86,7 +92,8 @@ def check_binding(c: Context, where: Where, type: Type, qualifiers: Qualifiers) 
         if binding + type.element_count > max(units, 192):
             c.error(where, "invalid-layout", f"binding {binding} is past the texture units that devices have")
     if "subpassInput" in type.basic and "input_attachment_index" not in layout:
-        c.error(where, "invalid-layout", "a subpass input needs layout(input_attachment_index = ...)")
+        if c.lacks("GL_EXT_optional_input_attachment_index") or 0 in type.array_sizes:
+            c.error(where, "invalid-layout", "a subpass input needs layout(input_attachment_index = ...)")
     elif "input_attachment_index" in layout and "subpassInput" not in type.basic and type is not ERROR:
         if "tile_attachmentqcom" not in layout:
             c.error(where, "invalid-layout", f"'input_attachment_index' is for subpass inputs, not for {type}")
@@ -102,6 +109,8 @@ def claim_counter(c: Context, where: Where, variable: Variable | None, layout: M
     if "location" in layout:
         c.error(where, "invalid-layout", "an atomic counter cannot have a location")
     binding, offset = layout["binding"], layout.get("offset")
+    if binding and binding >= _MOST_COUNTER_BINDINGS:
+        c.error(where, "invalid-layout", f"binding {binding} is past the atomic counter bindings that devices have")
     offset = (c.number(f"#counter {binding}") or 0) if offset is None else offset
     if offset % 4:
         c.error(where, "invalid-layout", f"an atomic counter's offset must be a multiple of 4, but this is {offset}")
@@ -147,6 +156,9 @@ def check_feedback(c: Context, where: Where, layout: Mapping[str, int | None], v
     if "xfb_buffer" in layout and buffer >= (names.builtin_limit(c, "gl_MaxTransformFeedbackBuffers") or 4):
         c.error(where, "invalid-layout", f"there is no transform feedback buffer {buffer}")
     if stride is not None:
+        most = 4 * (names.builtin_limit(c, "gl_MaxTransformFeedbackInterleavedComponents") or 0)
+        if 0 < most < stride:
+            c.error(where, "invalid-layout", f"xfb_stride can be at most {most}, but this is {stride}")
         earlier = c.number(f"#stride {buffer}")
         if earlier not in (None, stride):
             c.error(where, "invalid-layout", f"buffer {buffer} already has xfb_stride = {earlier}")

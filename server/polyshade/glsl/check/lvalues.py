@@ -78,6 +78,8 @@ def _why_not_writable(c: Context, node: Typed) -> str | None:
         return "it is a shader input"
     if qualifier.startswith("hitAttribute") and c.stage not in ("rint", None):
         return "only an intersection shader writes hit attributes"
+    if qualifier == "taskPayloadSharedEXT" and c.stage == "mesh":
+        return "only a task shader writes the payload"
     if qualifier == "buffer":
         if "readonly" in memory_words(node):
             return "it is readonly"

@@ -132,12 +132,11 @@ def _objection(name: str, dialect: Dialect) -> str | None:
         return _because(name, reason)
     if name.startswith("gl_") and "GL_EXT_spirv_intrinsics" not in dialect.extensions and not dialect.any_version:
         return "names that start with 'gl_' are reserved"
-    if "__" in name and (dialect.webgl or (dialect.es and dialect.version < 300)):
+    if "__" in name and dialect.es and dialect.version < 300 and not dialect.webgl:
         return "names with two underscores in a row are reserved"
     if dialect.webgl and name.startswith(("webgl_", "_webgl_")):
         return "WebGL reserves names that start with 'webgl_' or '_webgl_'"
-    longest = 256 if dialect.target == "webgl1" else 1024
-    return f"a name may have at most {longest} characters" if len(name) > longest else None
+    return None
 
 
 def check_new_name(c: Context, where: Where, name: str) -> None:
@@ -168,4 +167,5 @@ def declare(c: Context, where: Where, declaration: Variable | Struct) -> None:
     else:
         report_redeclaration(c, where, name, earlier)
         if isinstance(declaration, Variable):
-            c.bind(name, Variable(name, ERROR, declaration.kind, place=declaration.place))
+            if not (isinstance(earlier, Variable) and earlier.type.bare is declaration.type.bare):
+                c.bind(name, Variable(name, ERROR, declaration.kind, place=declaration.place))

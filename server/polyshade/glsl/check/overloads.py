@@ -36,6 +36,8 @@ def _cost(source: Type, target: Type, dialect: Dialect) -> int:
     small_to_int = target.basic == "int" and SCALARS[source.basic].bits < 32
     if (source.basic, target.basic) == ("float", "double") or (small_to_int and dialect.has(gates.EXPLICIT_TYPES)):
         return 1
+    if source.family != target.family and dialect.has("GL_NV_gpu_shader5"):
+        return 4 if target.basic == "double" else 3
     return 3 if target.basic == "double" else 2
 
 

@@ -31,10 +31,14 @@ WORDS = {
     "varying": Word("storage", "110-410 compatibility es100-100"),
     "buffer": Word("storage", gates.STORAGE_BUFFERS),
     "shared": Word("storage", f"comp mesh task 430 es310 GL_ARB_compute_shader {gates.MESH}"),
-    **{f"{word}EXT": Word("storage", f"{stages} GL_EXT_ray_tracing") for word, stages in _RAY_STAGES.items()},
+    **{
+        f"{word}EXT": Word("storage", f"{stages} GL_EXT_ray_tracing GL_NV_ray_tracing")
+        for word, stages in _RAY_STAGES.items()
+    },
     **{f"{word}NV": Word("storage", f"{stages} GL_NV_ray_tracing") for word, stages in _RAY_STAGES.items()},
     "hitObjectAttributeNV": Word("storage", "rgen rchit rmiss GL_NV_shader_invocation_reorder"),
     "hitObjectAttributeEXT": Word("storage", "rgen rchit rmiss GL_EXT_shader_invocation_reorder"),
+    **dict.fromkeys(("resourceheap", "samplerheap"), Word("storage", "GL_EXT_structured_descriptor_heap")),
     "taskPayloadSharedEXT": Word("storage", "mesh task GL_EXT_mesh_shader"),
     "tileImageEXT": Word("storage", "frag GL_EXT_shader_tile_image"),
     **{f"__pixel_local{way}EXT": Word("storage", "GL_EXT_shader_pixel_local_storage") for way in ("", "_in", "_out")},

@@ -1,5 +1,6 @@
 """Declaring again a built-in variable, or an array that had no size."""
 
+from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
 from polyshade.glsl.check import layouts, names
 from polyshade.glsl.check.access import BUILT_IN_ARRAY_LIMITS
 from polyshade.glsl.check.context import Context, Syntax
@@ -12,14 +13,15 @@ from polyshade.glsl.types import ERROR, UNSIZED, Type
 _COLORS = ("gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor", "gl_Color")
 _SEPARATE = "130-140+GL_ARB_separate_shader_objects"
 _REDECLARABLE = {
-    "gl_FragCoord": "140 GL_ARB_fragment_coord_conventions",
-    "gl_FragDepth": "420 GL_ARB_conservative_depth GL_AMD_conservative_depth GL_EXT_conservative_depth",
+    "gl_FragCoord": "140 es310 GL_ARB_fragment_coord_conventions",
+    "gl_FragDepth": "420 es310 GL_ARB_conservative_depth GL_AMD_conservative_depth GL_EXT_conservative_depth",
     "gl_FragDepthEXT": "GL_EXT_conservative_depth",
     **dict.fromkeys((*_COLORS, "gl_SecondaryColor"), "130"),
     **dict.fromkeys(("gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord"), _SEPARATE),
     **dict.fromkeys(("gl_TexCoord", "gl_ClipDistance", "gl_CullDistance", "gl_SampleMask", "gl_SampleMaskIn"), ""),
     **dict.fromkeys(("gl_Layer", "gl_FragStencilRefARB", "gl_LastFragData", "gl_PrimitiveShadingRateEXT"), ""),
     **dict.fromkeys(("gl_ShadingRateEXT", "gl_PrimitiveIndicesNV", "gl_ViewportIndex", "gl_PrimitiveID"), ""),
+    "gl_EnableOpacityMicromapEXT": "",
     **{f"gl_Primitive{shape}IndicesEXT": "" for shape in ("Point", "Line", "Triangle")},
 }
 _BEFORE_USE = ("gl_FragCoord", "gl_FragDepth")
@@ -57,6 +59,9 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
     if name not in _REDECLARABLE or c.lacks(_REDECLARABLE[name]):
         return None
     earlier = c.find_global(name)
+    if name in PER_VERTEX_OUTPUTS and c.find_global("#block out gl_PerVertex"):
+        c.error(where, "redeclaration", f"'{name}' is a member of gl_PerVertex, which is already redeclared")
+        earlier = None
     storage = built_in.qualifiers.storage
     if built_in.type.element and type.element:
         fits = same_type(built_in.type.element, type.element)
@@ -68,7 +73,7 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
     if not fits:
         c.error(where, "redeclaration", f"'{name}' is {built_in.type}, and a redeclaration cannot change that")
     elif direction(c, qualifiers.storage) != storage and name != "gl_LastFragData" and c.stage:
-        if qualifiers.storage or not type.element:
+        if qualifiers.storage or not type.element or not c.dialect.open_world:
             c.error(where, "redeclaration", f"'{name}' is an '{storage}' variable, and must be redeclared as one")
     elif name in _BEFORE_USE:
         _check_fragment_layout(c, where, qualifiers, earlier)

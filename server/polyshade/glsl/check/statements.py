@@ -6,10 +6,13 @@ from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.expressions import condition
 from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.names import builtin_type
+from polyshade.glsl.check.variables import declare_after_type
 from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Typed
+from polyshade.glsl.symbols import NO_QUALIFIERS
 from polyshade.glsl.types import ERROR, VOID
 
 _IDENTIFIER, _COMPOUND, _CASE = kind("identifier"), kind("compound_statement"), kind("case_label")
+_COMMA = kind("comma_expression")
 _EXTENSION_STATEMENTS = {
     "demote": "frag GL_EXT_demote_to_helper_invocation",
     "terminateInvocation": "frag GL_EXT_terminate_invocation",
@@ -60,7 +63,23 @@ def _expression(c: Context, syntax: Syntax) -> Node:
             return Branch(syntax.start_byte, syntax.end_byte, name)
         if builtin_type(name, c.dialect) or hasattr(c.find(name), "members"):
             return Aggregate(syntax.start_byte, syntax.end_byte, VOID, None, "declaration", [], text=name)
+    elif inner.kind_id == _COMMA:
+        parts = _between_commas(inner)
+        if builtin_type(c.text_of(parts[0]), c.dialect) and all(map(_could_declare, parts)):
+            return declare_after_type(c, syntax, parts, NO_QUALIFIERS)
     return EXPRESSIONS[inner.kind_id](c, inner)
+
+
+def _between_commas(syntax: Syntax) -> list[Syntax]:
+    parts = []
+    while syntax.kind_id == _COMMA:
+        syntax, _, last = syntax.children
+        parts.append(last)
+    return [syntax, *reversed(parts)]
+
+
+def _could_declare(syntax: Syntax) -> bool:
+    return syntax.kind_id == _IDENTIFIER or [part.type for part in syntax.children[:2]] == ["identifier", "="]
 
 
 def attribute_names(c: Context, syntax: Syntax) -> list[str]:

@@ -12,6 +12,7 @@ from polyshade.glsl.types import ERROR, UNKNOWN_SIZE, UNSIZED, Type
 
 _TYPE_NAME, _IDENTIFIER, _STRUCT = kind("type_identifier"), kind("identifier"), kind("struct")
 _GENERIC, _SUBSCRIPT, _QUALIFIERS = kind("generic_type"), kind("subscript_expression"), kind("qualifiers")
+_SPIRV_TYPE, _COMMA = kind("spirv_type"), kind("comma_expression")
 ARRAY_SIZE = kind("array_size")
 _WEBGL_STRUCT_DEPTH = 4
 
@@ -34,6 +35,8 @@ def read_type(c: Context, syntax: Syntax) -> Type:
     which = first.kind_id
     if which == _TYPE_NAME:
         type = names.resolve_type(c, first)
+        if type.basic == "generic":
+            type = generic_types.specify(c, first, type, ())
     elif which == _STRUCT:
         type = _struct(c, first)
     elif which == _GENERIC:
@@ -58,6 +61,9 @@ def with_sizes(c: Context, type: Type, sizes: Sequence[Syntax]) -> Type:
 def _array_of(c: Context, where: Where, element: Type, size: Syntax | None) -> Type:
     if element.element:
         c.require(where, "an array of arrays", gates.ARRAYS_OF_ARRAYS)
+    if size and size.kind_id == _COMMA:
+        c.error(size, "invalid-array", "an array has one size in each pair of brackets: write [2][3]")
+        return element.array(UNKNOWN_SIZE)
     return element.array(_array_size(c, c.expression(size)) if size else UNSIZED)
 
 
@@ -100,6 +106,8 @@ def _generic(c: Context, syntax: Syntax) -> Type:
     name, *parts = syntax.named_children
     base = names.resolve_type(c, name)
     if any(part.type == "spirv_type" for part in parts):
+        return ERROR
+    if any(part.kind_id == _SPIRV_TYPE for part in parts):
         return ERROR
     arguments = [(part.kind_id == _IDENTIFIER and names.find_type(c, part)) or c.expression(part) for part in parts]
     return base if base is ERROR else generic_types.specify(c, syntax, base, arguments)
@@ -161,7 +169,7 @@ def _struct(c: Context, syntax: Syntax) -> Type:
     struct = Struct(name, members, place=c.place(identifier or syntax.children[0]))
     struct.incomplete = is_incomplete(c, syntax)
     # Filled now, while the members' own are at hand: a long chain of structs would else recurse deeply later.
-    _ = struct.leaves, struct.components, struct.registers
+    _ = struct.leaves, struct.components, struct.registers, struct.holds_array
     if c.dialect.webgl and struct.depth > _WEBGL_STRUCT_DEPTH:
         c.error(identifier or syntax, "webgl-limit", f"WebGL lets structs nest {_WEBGL_STRUCT_DEPTH} deep at most")
     names.declare(c, identifier or syntax, struct)

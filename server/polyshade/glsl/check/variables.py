@@ -47,7 +47,7 @@ def _read_base(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> Type:
 
 
 def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> Typed:
-    identifier, *rest = syntax.children
+    identifier, *rest = syntax.children or (syntax,)
     name = c.text[identifier.start_byte : identifier.end_byte]
     initializer = rest.pop() if len(rest) > 1 and rest[-2].type == "=" else None
     sizes = rest[:-1] if initializer else rest
@@ -132,6 +132,9 @@ def _initialize(c: Context, where: Syntax, variable: Variable, value: Typed) -> 
         return value
     if value.type.qualifier == "buffer":
         check_readable(c, value)
+    if type.name.startswith("rayQuery") or (UNSIZED in value.type.array_sizes and not is_null):
+        c.error(value, "invalid-declaration", f"a value of the type {value.type} cannot be copied")
+        return c.invalid(value, value)
     converted = convert(c, value, type)
     if converted is None:
         report_mismatch(c, value, type, f"cannot initialize '{name}', which is {type}, with {value.type}")
@@ -176,17 +179,28 @@ def _constness(c: Context, variable: Variable, value: Typed) -> str:
 
 @statement_handler("type_declaration")
 def _type_alone(c: Context, syntax: Syntax) -> Node:
-    _check_alone(c, syntax.children[0], NO_QUALIFIERS)
-    return declaration(c, syntax, [])
+    return declare_after_type(c, syntax, syntax.named_children, NO_QUALIFIERS)
+
+
+def declare_after_type(c: Context, syntax: Syntax, parts: list[Syntax], qualifiers: Qualifiers) -> Node:
+    """`float;`, or `float, a;`: the first name of a list may be left out."""
+    specifier, *declarators = parts
+    if not declarators:
+        _check_alone(c, specifier, qualifiers)
+        return declaration(c, syntax, [])
+    base = _read_base(c, specifier, qualifiers) if specifier.children else names.resolve_type(c, specifier)
+    return declaration(c, syntax, [_declare(c, part, base, qualifiers) for part in declarators], specifier.end_byte)
 
 
 def _check_alone(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> None:
     type = read_type(c, specifier)
     if type.basic == "atomic_uint" and qualifiers.layout:
         locations.claim_counter(c, specifier, None, qualifiers.layout)
+    elif any(name.startswith("blend_support") for name in qualifiers.layout):
+        layouts.check_placement(c, specifier, qualifiers, "variable", qualifiers.storage)
     elif UNSIZED in type.array_sizes and c.es:
         c.error(specifier, "invalid-array", "in GLSL ES an array needs a size")
-    elif type is not ERROR and not defines_struct(specifier):
+    elif type is not ERROR and (qualifiers.precision or not defines_struct(specifier)):
         precision.precision_of(c, specifier, type, qualifiers)
 
 
@@ -198,7 +212,15 @@ def _qualifier_declaration(c: Context, syntax: Syntax) -> Node:
         if c.scopes:
             c.error(syntax, "invalid-layout", "a default layout must be set outside functions")
         forbid(
-            c, syntax, qualifiers, "a declaration without a type", "interpolation", "auxiliary", "memory", "precision"
+            c,
+            syntax,
+            qualifiers,
+            "a declaration without a type",
+            "interpolation",
+            "auxiliary",
+            "memory",
+            "precision",
+            "invariant",
         )
         layouts.declare_defaults(c, syntax, qualifiers)
         locations.check_feedback(c, syntax, qualifiers.layout, None)
@@ -206,8 +228,8 @@ def _qualifier_declaration(c: Context, syntax: Syntax) -> Node:
         name = c.text_of(rest[0])
         if c.find_global(name) is None:
             names.declare(c, rest[0], Struct(name, (), "reference", qualifiers, c.place(rest[0])))
-    elif len(rest) == 1 and _spells_type(c, rest[0]):
-        _check_alone(c, rest[0], qualifiers)
+    elif _spells_type(c, rest[0]):
+        return declare_after_type(c, syntax, rest, qualifiers)
     else:
         for name_syntax in rest:
             _requalify(c, name_syntax, qualifiers)

@@ -87,8 +87,7 @@ def _check_lengths(reading: Reading, words: set[str], spaced: str, start: int) -
     limit = reading.context.longest_token
     if max(map(len, words), default=0) > limit:
         for match in re.finditer(rf"(?<= )\w{{{limit + 1},}}", spaced):
-            message = f"this token has {len(match[0])} characters; the most allowed is {limit}"
-            reading.report("token-too-long", message, (start + match.start() - 1, start + match.end() - 1))
+            reading.refuse_length(len(match[0]), (start + match.start() - 1, start + match.end() - 1))
 
 
 class _Use:

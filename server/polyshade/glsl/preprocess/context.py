@@ -7,6 +7,8 @@ from polyshade.glsl import extensions
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, from_setting
 
+LONGEST_TOKEN = 1024
+
 
 class Context(NamedTuple):
     version: Version | None
@@ -28,7 +30,7 @@ class Context(NamedTuple):
 
     @property
     def longest_token(self) -> int:
-        return 256 if self.target == "webgl1" else 1024
+        return 256 if self.target == "webgl1" else LONGEST_TOKEN
 
     def before(self, desktop: int, es: int) -> bool:
         """Whether the version is known to be older than the one given for its family."""

@@ -14,9 +14,9 @@ def define(reading: Reading, directive: Directive) -> None:
         if certain and not (earlier.serial == PREDEFINED and macro.name.startswith("__")):
             message = f"the macro '{macro.name}' is already defined differently; '#undef {macro.name}' first"
             reading.report("macro-redefined", message, directive.extent(directive.tokens[0]), macro=earlier)
-    if len(macro.name) > reading.context.longest_token:
-        message = f"this name has {len(macro.name)} characters; the most allowed is {reading.context.longest_token}"
-        reading.report("token-too-long", message, directive.extent(directive.tokens[0]))
+    for token in directive.tokens:
+        if len(token[0]) > reading.context.longest_token and token[0][0] != '"':
+            reading.refuse_length(len(token[0]), directive.extent(token))
     macro.guessed = reading.guessed
     _record(reading, directive, macro.name, macro)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from polyshade.glsl.preprocess.blocks import Block, Mention, Position, Problem, State
-from polyshade.glsl.preprocess.context import Context
+from polyshade.glsl.preprocess.context import LONGEST_TOKEN, Context
 from polyshade.glsl.preprocess.expander import Expander
 from polyshade.glsl.preprocess.macros import Macro
 from polyshade.glsl.preprocess.tokens import Call, Token, spelled, written_extent
@@ -65,6 +65,15 @@ class Reading:
         replacement: str | None = None,
     ) -> None:
         self.block.problems.append(Problem(code, message, *extent, severity, macro, replacement))
+
+    def refuse_length(self, length: int, extent: tuple[int, int]) -> None:
+        if length > LONGEST_TOKEN:
+            message = f"this token has {length} characters; the most allowed is {LONGEST_TOKEN}"
+            self.report("token-too-long", message, extent)
+        else:
+            # The same GLSL ES 1.00 text compiles in a WebGL 2 context.
+            message = f"this token has {length} characters; a WebGL 1 context allows {self.context.longest_token}"
+            self.report("token-too-long", message, extent, "warning")
 
     def refuse_extra(self, directive: Directive, token: "Token | None") -> None:
         if token is not None:
