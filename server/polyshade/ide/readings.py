@@ -1,6 +1,7 @@
 """Features for a text that is read several ways: for each stage, each variant or each includer."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from polyshade.ide.features import Features
 from polyshade.ide.records import (
@@ -107,7 +108,7 @@ class Readings(Features):
     def _inactive_in_all(self) -> Iterator[Span]:
         spans = [span for inactive in self._readings for span in inactive]
         edges = sorted({edge for span in spans for edge in (span.start, span.end)})
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             if self._is_dimmed(start):
                 yield Span(spans[0].file, start, end)
 

@@ -1,0 +1,41 @@
+"""Texts derived from a file, for an editor to show beside it."""
+
+import re
+
+from polyshade.ide.records import Refused
+from polyshade.isl.meaning import c_code
+from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound, why_not
+from polyshade.workspace.engine import Analysis
+
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
+
+
+def _texts(analysis: Analysis) -> list[Analysis]:
+    return [analysis, *(inner for _, inner in analysis.regions)]
+
+
+def expanded_source(analysis: Analysis) -> str:
+    """Each distinct result of preprocessing: stages, variants and embedded shaders may give several."""
+    texts = dict.fromkeys(unit.expansion.text for one in _texts(analysis) for unit in one.units)
+    if not texts:
+        raise Refused("there is no GLSL here that could be preprocessed")
+    parts = [_BLANK_LINES.sub("\n\n", "\n".join(re.split(r"[ \t]*(?:\r\n|\r|\n)", text))).strip("\n") for text in texts]
+    if len(parts) > 1:
+        parts = [f"// {number} of {len(parts)}\n{part}" for number, part in enumerate(parts, 1)]
+    return "\n\n".join(parts) + "\n"
+
+
+def generated_loops(analysis: Analysis) -> str:
+    """The C code of each schedule in the file. May wait for isl."""
+    documents = [one.document for one in _texts(analysis) if one.document and one.document.kind in WITH_LOOPS]
+    if not documents:
+        raise Refused("there is no schedule tree, schedule constraints, code generation input or AST here")
+    parts = []
+    for document in documents:
+        if not is_sound(document):
+            raise Refused("mend the errors first")
+        answer = generate(document)
+        if answer.value is None:
+            raise Refused(f"isl generates no code: {why_not(answer)}")
+        parts.append(c_code.code(answer.value))
+    return "\n".join(parts)

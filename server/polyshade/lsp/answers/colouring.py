@@ -1,0 +1,56 @@
+"""Semantic tokens."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from lsprotocol import types
+
+from polyshade.ide.records import TokenModifier, TokenType
+from polyshade.lsp.answers.table import Question, answers
+from polyshade.lsp.places import Places
+from polyshade.lsp.protocol import Json
+from polyshade.source.span import Span
+
+_TYPES = {name: number for number, name in enumerate(get_args(TokenType))}
+_MODIFIERS = {name: 1 << bit for bit, name in enumerate(get_args(TokenModifier))}
+_OPTIONS = {"legend": {"tokenTypes": list(_TYPES), "tokenModifiers": list(_MODIFIERS)}, "full": True, "range": True}
+
+
+def _by_line(places: Places, span: Span) -> Iterator[tuple[int, int, int]]:
+    """The line, first column and end column of each piece: few clients take a token of several lines."""
+    first, column = places.line_and_column(span.file, span.start)
+    last, end = places.line_and_column(span.file, span.end)
+    lines = places.lines(span.file)
+    for line in range(first, last):
+        yield line, column, places.line_and_column(span.file, lines.starts[line] + len(lines.line_text(line)))[1]
+        column = 0
+    yield last, column, end
+
+
+def _tokens(asked: Question, start: int, end: int) -> Json:
+    data: list[int] = []
+    last_line = last_column = last_end = 0
+    for span, type, modifiers in sorted(asked.features.semantic_tokens(start, end)):
+        bits = sum(_MODIFIERS[modifier] for modifier in modifiers)
+        for line, column, end_column in _by_line(asked.places, span):
+            if end_column > column and (line, column) >= (last_line, last_end):  # tokens must not overlap
+                step = column - last_column if line == last_line else column
+                data += (line - last_line, step, end_column - column, _TYPES[type], bits)
+                last_line, last_column, last_end = line, column, end_column
+    return {"data": data}
+
+
+@answers(
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL,
+    "semanticTokensProvider",
+    _OPTIONS,
+    lane="document",
+    own_only="semantic_tokens",
+)
+def all_tokens(asked: Question, params: types.SemanticTokensParams) -> Json:
+    return _tokens(asked, *asked.stretch())
+
+
+@answers(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, lane="document", own_only="semantic_tokens")
+def tokens_in_range(asked: Question, params: types.SemanticTokensRangeParams) -> Json:
+    return _tokens(asked, *asked.stretch(params.range))

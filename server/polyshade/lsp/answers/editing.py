@@ -1,0 +1,40 @@
+"""Rename and formatting."""
+
+from typing import Any, cast
+
+from lsprotocol import types
+
+from polyshade.ide.records import FormatOptions
+from polyshade.lsp.answers.table import Question, answers
+from polyshade.lsp.protocol import Json
+
+_WIDEST_INDENT = 32
+
+
+@answers(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(asked: Question, params: types.PrepareRenameParams) -> Json | None:
+    name = asked.features.prepare_rename(asked.offset(params.position))
+    return asked.places.range(name) if name else None
+
+
+@answers(types.TEXT_DOCUMENT_RENAME, "renameProvider", {"prepareProvider": True}, lane="indexed")
+def rename(asked: Question, params: types.RenameParams) -> Json | None:
+    edits = asked.features.rename(asked.offset(params.position), params.new_name)
+    versioned = asked.client.has("workspace.workspace_edit.document_changes")
+    return asked.places.workspace_edit(edits, versioned) if edits else None
+
+
+def _formatted(asked: Question, editor: types.FormattingOptions, range: types.Range | None) -> list[Json]:
+    indent = " " * min(editor.tab_size, _WIDEST_INDENT) if editor.insert_spaces else "\t"
+    options = FormatOptions(indent, cast(Any, asked.analysis.settings.brace_style or "keep"))
+    return [asked.places.text_edit(edit) for edit in asked.features.format(options, *asked.stretch(range))]
+
+
+@answers(types.TEXT_DOCUMENT_FORMATTING, "documentFormattingProvider", own_only="formatting")
+def format_document(asked: Question, params: types.DocumentFormattingParams) -> list[Json]:
+    return _formatted(asked, params.options, None)
+
+
+@answers(types.TEXT_DOCUMENT_RANGE_FORMATTING, "documentRangeFormattingProvider", own_only="range_formatting")
+def format_range(asked: Question, params: types.DocumentRangeFormattingParams) -> list[Json]:
+    return _formatted(asked, params.options, params.range)

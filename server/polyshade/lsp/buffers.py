@@ -1,0 +1,45 @@
+"""The texts that the editor has open.
+
+pygls's own documents break lines at form feeds, and split the whole text for every position that they convert.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from polyshade.source.lines import Encoding, LineIndex
+from polyshade.workspace.languages import Language
+
+
+class Buffer(NamedTuple):
+    uri: str
+    """As the client spells it."""
+    version: int
+    lines: LineIndex
+    language: Language | None
+    """As the client says; None leaves it to the name and the content."""
+    is_ours: bool
+
+
+def replaced(lines: LineIndex, start: int, end: int, new: str) -> LineIndex:
+    """The index of the edited text. Only the lines around the edit are read again."""
+    result = LineIndex(lines.text[:start] + new + lines.text[end:])
+    starts, growth = lines.starts, len(new) - (end - start)
+    # From the line before, whose CR the edit may join to an LF.
+    first, after = max(lines.line_of(start) - 1, 0), lines.line_of(end) + 1
+    stretch = result.text[starts[first] : starts[after] + growth if after < len(starts) else None]
+    within = [starts[first] + offset for offset in LineIndex(stretch).starts]
+    result.starts = starts[:first] + within + [offset + growth for offset in starts[after + 1 :]]
+    return result
+
+
+def changed(lines: LineIndex, changes: Iterable[types.TextDocumentContentChangeEvent], encoding: Encoding) -> LineIndex:
+    for change in changes:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            ends = (change.range.start, change.range.end)
+            start, end = sorted(lines.offset(place.line, place.character, encoding) for place in ends)
+            lines = replaced(lines, start, end, change.text)
+        else:
+            lines = LineIndex(change.text)
+    return lines

@@ -1,0 +1,31 @@
+"""The protocol's nearest symbol and completion kinds for each of ours."""
+
+from lsprotocol.types import CompletionItemKind as Item
+from lsprotocol.types import SymbolKind as Symbol
+
+from polyshade.ide.records import Kind
+
+_KINDS: dict[Kind, tuple[Symbol, Item]] = {
+    "function": (Symbol.Function, Item.Function),
+    "variable": (Symbol.Variable, Item.Variable),
+    "parameter": (Symbol.Variable, Item.Variable),
+    "constant": (Symbol.Constant, Item.Constant),
+    "struct": (Symbol.Struct, Item.Struct),
+    "block": (Symbol.Interface, Item.Interface),
+    "field": (Symbol.Field, Item.Field),
+    "type": (Symbol.Class, Item.Class),
+    "macro": (Symbol.Constant, Item.Constant),
+    "keyword": (Symbol.Key, Item.Keyword),
+    "operator": (Symbol.Operator, Item.Operator),
+    "loop": (Symbol.Array, Item.Keyword),
+    "object": (Symbol.Object, Item.Value),
+    "statement": (Symbol.Method, Item.Method),
+    "node": (Symbol.Namespace, Item.Module),
+    "key": (Symbol.Key, Item.Property),
+    "extension": (Symbol.Module, Item.Module),
+    "file": (Symbol.File, Item.File),
+    "folder": (Symbol.Package, Item.Folder),
+}
+
+SYMBOL_KINDS = {kind: symbol.value for kind, (symbol, _) in _KINDS.items()}
+COMPLETION_KINDS = {kind: item.value for kind, (_, item) in _KINDS.items()}

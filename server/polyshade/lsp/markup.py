@@ -1,0 +1,32 @@
+"""Our Markdown, in the form that a client can show."""
+
+import re
+
+from polyshade.lsp.client import Client
+from polyshade.lsp.protocol import Json
+
+_PICTURE = re.compile(r"!\[[^\]]*\]\(data:[^)]*\)\n*")
+_MARKUP = re.compile(
+    r"^(?P<fence>```+)\w*\n(?P<block>(?s:.*?))\n(?P=fence)$"
+    r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|(?P<ticks>`+) ?(?P<code>.+?) ?(?P=ticks)(?!`)"
+    r"|\[(?P<label>[^\]\n]*)\]\((?P<address>https?:[^)]*)\)"
+    r"|\*\*",
+    re.MULTILINE,
+)
+
+
+def _plain(markup: re.Match[str]) -> str:
+    if markup["address"]:
+        return f"{markup['label']}: {markup['address']}"
+    return markup["block"] or markup["escaped"] or markup["code"] or ""
+
+
+def markup(markdown: str, client: Client, capability: str) -> Json:
+    """`capability` is the client's list of formats for this kind of text."""
+    rich = client.reads_markdown(capability)
+    if not (rich and client.shows_plots):
+        markdown = _PICTURE.sub("", markdown).rstrip()
+    if rich:
+        return {"kind": "markdown", "value": markdown}
+    return {"kind": "plaintext", "value": _MARKUP.sub(_plain, markdown)}

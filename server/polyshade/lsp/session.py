@@ -1,0 +1,102 @@
+"""What the server knows about its client's files."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import Future
+from typing import Any
+
+from lsprotocol import types
+
+from polyshade.lsp.buffers import Buffer, changed
+from polyshade.lsp.client import Client
+from polyshade.lsp.places import Places, path_of
+from polyshade.lsp.protocol import Json, Protocol
+from polyshade.source.lines import LineIndex
+from polyshade.workspace import languages
+from polyshade.workspace.engine import Workspace
+
+_LANGUAGES: dict[str, languages.Language] = {"glsl": "glsl", "isl": "isl"}
+
+logger = logging.getLogger(__name__)
+
+
+def file_of(uri: str) -> str:
+    """The workspace's name for a document."""
+    path = path_of(uri)
+    return os.path.normpath(path) if path else uri
+
+
+def _is_ours(file: str, language_id: str, text: str) -> bool:
+    """A client may send every file that it opens, and a Markdown file is no broken shader."""
+    if language_id in _LANGUAGES or not language_id:
+        return True
+    if languages.is_ambiguous(file) and not languages.is_host(file):
+        return languages.content_agrees(file, text)
+    return languages.may_be_ours(file)
+
+
+class Session:
+    """Belongs to the event loop's thread, as its workspace does."""
+
+    def __init__(self, protocol: Protocol, client: Client, after_work: Callable[[], None]) -> None:
+        self.protocol = protocol
+        self.client = client
+        self.after_work = after_work
+        self.workspace = Workspace()
+        self.buffers: dict[str, Buffer] = {}
+        self.on_outdated: Callable[[set[str], str | None], None] = lambda files, edited: None
+        """Is told whose analyses are out of date, and which file the user changed, if any."""
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def is_checked(self, file: str) -> bool:
+        """Whether the file is open, and of a language that we have something to say about."""
+        return file in self.buffers and self.buffers[file].is_ours
+
+    def places(self, text_of: Callable[[str], str] | None = None) -> Places:
+        return Places(self.buffers, text_of or self.workspace.text, self.client.encoding)
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        file = file_of(item.uri)
+        is_ours = _is_ours(file, item.language_id, item.text)
+        language = _LANGUAGES.get(item.language_id)
+        self._store(file, Buffer(item.uri, item.version, LineIndex(item.text), language, is_ours))
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        file = file_of(params.text_document.uri)
+        if buffer := self.buffers.get(file):
+            lines = changed(buffer.lines, params.content_changes, self.client.encoding)
+            self._store(file, buffer._replace(version=params.text_document.version, lines=lines))
+
+    def _store(self, file: str, buffer: Buffer) -> None:
+        self.buffers[file] = buffer
+        self.on_outdated(self.workspace.set_buffer(file, buffer.lines.text, buffer.language, buffer.lines), file)
+
+    def close(self, uri: str) -> None:
+        file = file_of(uri)
+        if self.buffers.pop(file, None):
+            self.on_outdated(self.workspace.close_buffer(file), file)
+
+    def outdate(self, files: set[str]) -> None:
+        """Takes what a change to the workspace gave."""
+        if files:
+            self.on_outdated(files, None)
+
+    def changed_on_disk(self, uris: Iterable[str]) -> None:
+        self.outdate(self.workspace.changed_on_disk(file_of(uri) for uri in uris if path_of(uri)))
+
+    def spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(job)
+        self._tasks.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("a background job failed", exc_info=error)
+
+    def tell(self, method: str, params: Json | None = None) -> Future[Any] | None:
+        """Sends a request whose answer does not matter, unless the session is over."""
+        return self.protocol.ask(method, params) if self.protocol.phase == "running" else None

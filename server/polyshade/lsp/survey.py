@@ -1,0 +1,115 @@
+"""Questions about every file of the workspace. They have an engine and a thread of their own, so typing goes on."""
+
+import asyncio
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TypeVar
+
+from lsprotocol import types
+
+from polyshade.ide.document import features_for
+from polyshade.ide.records import OutlineItem
+from polyshade.ide.symbols import declared, match_rank
+from polyshade.lsp.answers.structure import flat_symbol
+from polyshade.lsp.buffers import Buffer
+from polyshade.lsp.places import Places
+from polyshade.lsp.progress import Progress
+from polyshade.lsp.protocol import Json
+from polyshade.lsp.reports import report
+from polyshade.lsp.session import Session, file_of
+from polyshade.lsp.threads import Lane
+from polyshade.source.diagnostic import Diagnostic
+from polyshade.workspace.engine import Workspace
+from polyshade.workspace.verdicts import in_order
+
+_MOST_SYMBOLS = 500
+
+_Result = TypeVar("_Result")
+
+
+class _Copy:
+    """The workspace as it was when the question came. Only the survey's thread uses it."""
+
+    def __init__(self) -> None:
+        self.workspace = Workspace()
+        self._buffers: dict[str, Buffer] = {}
+        self._symbols: dict[str, list[tuple[OutlineItem, str]]] = {}
+
+    def follow(self, roots: list[str], buffers: dict[str, Buffer]) -> list[str]:
+        """Gives the files to look at."""
+        workspace = self.workspace
+        stale = workspace.set_roots(roots) if roots != workspace.roots else set()
+        for file in self._buffers.keys() - buffers.keys():
+            stale |= workspace.close_buffer(file)
+        for file, buffer in buffers.items():
+            stale |= workspace.set_buffer(file, buffer.lines.text, buffer.language)
+        self._buffers = buffers
+        for file in stale | workspace.poll():
+            self._symbols.pop(file, None)
+        return list(dict.fromkeys([*workspace.files(), *(file for file in buffers if buffers[file].is_ours)]))
+
+    def symbols(self, file: str) -> list[tuple[OutlineItem, str]]:
+        if file not in self._symbols:
+            self._symbols[file] = declared(features_for(self.workspace, file).symbols())
+        return self._symbols[file]
+
+    def diagnostics(self, file: str) -> list[Diagnostic]:
+        return self.workspace.check(file).diagnostics
+
+
+class Survey:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._copy = _Copy()
+        self._turn = asyncio.Lock()
+
+    @cached_property
+    def _lane(self) -> Lane:
+        return Lane("survey")
+
+    async def _over_files(
+        self,
+        title: str,
+        token: types.ProgressToken | None,
+        look: Callable[[str], list[_Result]],
+        conclude: Callable[[list[_Result], Places], object],
+    ) -> object:
+        session, copy = self._session, self._copy
+        places, roots = session.places(copy.workspace.text), list(session.workspace.roots)
+        async with self._turn:
+            files = await self._lane.run(lambda: copy.follow(roots, places.buffers))
+            found: list[_Result] = []
+            with Progress(session.protocol, token, title, len(files)) as progress:
+                for file in files:
+                    found += await self._lane.run(partial(look, file))
+                    progress.advance()
+                    session.after_work()
+            return await self._lane.run(lambda: conclude(found, places))
+
+    async def symbols(self, params: types.WorkspaceSymbolParams) -> object:
+        def best(symbols: list[tuple[OutlineItem, str]], places: Places) -> list[Json]:
+            ranked = [
+                (rank, len(item.name), index)
+                for index, (item, _) in enumerate(symbols)
+                if (rank := match_rank(params.query, item.name)) is not None
+            ]
+            return [flat_symbol(places, *symbols[index]) for *_, index in sorted(ranked)[:_MOST_SYMBOLS]]
+
+        return await self._over_files("Reading symbols", params.work_done_token, self._copy.symbols, best)
+
+    async def diagnostics(self, params: types.WorkspaceDiagnosticParams) -> object:
+        """Files without findings are left out, unless the client holds an earlier report for them."""
+        previous = {file_of(one.uri): one.value for one in params.previous_result_ids}
+
+        def reports(found: list[Diagnostic], places: Places) -> Json:
+            by_file: dict[str, list[Diagnostic]] = {file: [] for file in previous}
+            for one in in_order(found):
+                by_file.setdefault(one.span.file, []).append(one)
+            items = [
+                {"uri": places.uri(file), "version": places.version(file), **report(own, places, previous.get(file))}
+                for file, own in sorted(by_file.items())
+                if places.exists(file) or file in previous
+            ]
+            return {"items": items}
+
+        return await self._over_files("Checking", params.work_done_token, self._copy.diagnostics, reports)
