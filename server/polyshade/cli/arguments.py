@@ -105,8 +105,15 @@ def _dump(parser: ArgumentParser) -> None:
     _shader_flags(parser)
 
 
-def _plot(parser: ArgumentParser) -> None:
+def _isl_file(parser: ArgumentParser) -> None:
     _file(parser)
+    parser.add_argument(
+        "--line", type=int, metavar="N", help="use the isl text on this line (default: the first that fits)"
+    )
+
+
+def _plot(parser: ArgumentParser) -> None:
+    _isl_file(parser)
     about = "the value of a parameter (default: a small one, stated on the plot)"
     parser.add_argument("--param", action="append", type=_parameter, metavar="NAME=VALUE", help=about)
 
@@ -130,7 +137,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "format": ("Format GLSL files.", _format),
     "outline": ("Show the declarations and loops of a file.", _outline),
     "plot": ("Draw an isl set or map of one or two dimensions as SVG.", _plot),
-    "codegen": ("Print the loops that isl generates for a schedule.", _file),
+    "codegen": ("Print the loops that isl generates for a schedule.", _isl_file),
     "dump": ("Show the tokens, nodes or expanded text of a file.", _dump),
     "rule": ("Explain a code.", _rule),
     "serve": ("Run the language server.", _serve),

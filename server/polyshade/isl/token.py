@@ -19,6 +19,12 @@ class Deferred(NamedTuple):
     reader: Literal["Map", "Set", "PwAff"]
     text: str
 
+    def evaluate(self) -> str | None:
+        """The map or function as isl prints it, simplified; None if isl is missing or runs out of time."""
+        from polyshade.polyhedra.reading import printed
+
+        return printed(self.reader, self.text)
+
 
 class Token:
     """

@@ -16,7 +16,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
-__all__ = ["Answer", "Failure", "Query", "QueryFailed", "available", "isl", "query"]
+from polyshade.source.limits import ISL_SECONDS
+
+__all__ = ["Answer", "Failure", "Query", "QueryFailed", "available", "failure_reason", "isl", "query"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,6 +45,15 @@ class Answer(NamedTuple, Generic[R]):
     failure: Failure | None = None
     message: str = ""
     """isl's first complaint, when it refused."""
+
+
+def failure_reason(answer: Answer[Any]) -> str:
+    """For the user."""
+    if answer.failure == "missing":
+        return "this needs islpy, which is not available; install it with 'pip install islpy'"
+    if answer.failure == "budget":
+        return f"isl did not finish within its budget of time ({ISL_SECONDS:g} seconds) and memory"
+    return "isl crashed on it" if answer.failure == "crash" else f"isl refuses it: {answer.message}"
 
 
 class QueryFailed(Exception):

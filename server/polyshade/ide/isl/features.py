@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from polyshade.ide.features import Features
-from polyshade.ide.isl import names, rename, structure
+from polyshade.ide.isl import meaning_hover, names, rename, structure
 from polyshade.ide.isl.completion import completions
 from polyshade.ide.isl.hover import name_hover, word_hover
+from polyshade.ide.isl.meaning_outline import with_loops
 from polyshade.ide.isl.outline import outline
 from polyshade.ide.isl.semantic_tokens import semantic_tokens
 from polyshade.ide.isl.signature_help import signature_help
@@ -36,14 +37,18 @@ class IslFeatures(Features):
 
     def hover(self, offset: int) -> Hover | None:
         found = names.symbol_at(self._symbols, offset)
-        return name_hover(self._document, *found) if found else word_hover(self._document, offset)
+        words = name_hover(self._document, *found) if found else word_hover(self._document, offset)
+        meaning = meaning_hover.hover(self._document, offset)
+        if words and meaning:
+            return Hover(words.span, f"{words.markdown}\n\n---\n\n{meaning.markdown}")
+        return words or meaning
 
     def outline(self) -> Sequence[OutlineItem]:
-        return outline(self._document)
+        return with_loops(self._document, outline(self._document))
 
     def definition(self, offset: int) -> Sequence[Span]:
         found = names.symbol_at(self._symbols, offset)
-        return names.definition(*found) if found else ()
+        return names.definition(self._document, *found) if found else ()
 
     def highlights(self, offset: int) -> Sequence[Occurrence]:
         found = names.symbol_at(self._symbols, offset)

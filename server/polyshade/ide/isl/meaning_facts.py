@@ -1,0 +1,72 @@
+"""What isl says about one object, as Markdown."""
+
+from collections.abc import Iterator
+
+from polyshade.ide.markdown import code_block, escaped, inline_code
+from polyshade.ide.plot import plot_markdown
+from polyshade.isl.read.stream import shortened
+from polyshade.polyhedra import failure_reason
+from polyshade.polyhedra.counting import number_of_points
+from polyshade.polyhedra.facts import SetFacts, function_domain, map_facts, set_facts
+from polyshade.polyhedra.reading import printed
+
+_LONGEST = 1200
+
+
+def isl_block(text: str) -> str:
+    """One piece a line, once they are too long for one."""
+    text = shortened(text, _LONGEST) if len(text) > _LONGEST else text
+    return code_block(text.replace("; ", ";\n  ") if len(text) > 80 else text, "isl")
+
+
+def _code(text: str) -> str:
+    return inline_code(shortened(text, 240))
+
+
+def describe(title: str, spaces: list[str], reader: str, text: str) -> str:
+    simplest = printed.ask(reader, text)
+    if simplest.value is None:
+        return f"**{title}**: {escaped(failure_reason(simplest))}."
+    shown = ", ".join(map(_code, spaces[:4])) + (f" and {len(spaces) - 4} more" if len(spaces) > 4 else "")
+    heading = f"**{title}**{f' in {shown}' if spaces else ''}"
+    is_relation = reader.endswith(("Set", "Map"))
+    facts = _relation(reader, text) if is_relation else _function(reader, text)
+    listing = "\n".join(f"- {fact}" for fact in facts)
+    picture = plot_markdown(text, reader) if is_relation and listing else ""
+    return "\n\n".join(filter(None, [heading, isl_block(simplest.value), picture, listing]))
+
+
+def _function(reader: str, text: str) -> Iterator[str]:
+    if domain := function_domain(reader, text):
+        yield f"{'Zero outside' if 'Polynomial' in reader else 'Domain:'} {_code(domain)}"
+
+
+def _relation(reader: str, text: str) -> Iterator[str]:
+    facts = set_facts(reader, text)
+    if facts is None:
+        return
+    if facts.empty:
+        yield "Empty"
+        return
+    noun = "pair" if "Map" in reader else "point"
+    yield _size(facts, number_of_points(reader, text), noun)
+    if pairs := map_facts(reader, text) if "Map" in reader else None:
+        yield f"Domain: {_code(pairs.domain)}"
+        yield f"Range: {_code(pairs.range)}"
+        single = "Single-valued" if pairs.single_valued else "Not single-valued"
+        yield f"{single}, {'injective' if pairs.injective else 'not injective'}"
+        if pairs.distances:
+            yield f"Distances: {_code(pairs.distances)}"
+    for space, ranges in facts.ranges:
+        if ranges:
+            yield f"{_code(space) if len(facts.ranges) > 1 else 'Dimensions'}: {', '.join(map(_code, ranges))}"
+    if facts.sample:
+        yield f"Sample: {_code(facts.sample)}"
+
+
+def _size(facts: SetFacts, count: int | str | None, noun: str) -> str:
+    filled = f"Not empty when {_code(facts.parameters)}" if facts.parameters else "Not empty"
+    size = f"{filled}; {'bounded' if facts.bounded else 'unbounded'}"
+    if isinstance(count, int) and count.bit_length() < 200:
+        return f"{size}; {count:,} {noun}{'s' * (count != 1)}"
+    return f"{size}; {noun}s: {_code(count)}" if isinstance(count, str) else size

@@ -1,0 +1,83 @@
+"""Adds the loop nest that isl generates to an outline. An AST's outline is its loop nest."""
+
+from collections.abc import Iterator, Sequence
+from time import monotonic
+
+from polyshade.ide.records import Kind, LoopSummary, OutlineItem
+from polyshade.isl.document import Document
+from polyshade.isl.meaning import c_code
+from polyshade.isl.meaning.domains import Nesting
+from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound, why_not
+from polyshade.polyhedra.counting import trips_and_total
+from polyshade.polyhedra.program import Block, For, If, Mark, Statement, loops
+from polyshade.source.limits import ISL_SECONDS
+from polyshade.source.span import Span
+from polyshade.source.wording import counted
+
+
+def with_loops(document: Document, items: Sequence[OutlineItem]) -> Sequence[OutlineItem]:
+    if document.kind not in WITH_LOOPS or not is_sound(document):
+        return items
+    answer = generate(document)
+    if answer.failure == "missing":
+        return items
+    whole = document.roots[0].span
+    start = whole._replace(end=whole.start)
+    if answer.value is None:
+        return [*items, OutlineItem("generated code", "node", f"none: {why_not(answer)}", whole, start)]
+    nest = tuple(_Nest(document).items(answer.value, Nesting(), whole, start))
+    if document.kind == "ast":
+        return nest
+    detail = counted(sum(1 for _ in loops(answer.value)), "loop")
+    detail += ", as isl schedules them" * (document.kind == "schedule_constraints")
+    return [*items, OutlineItem("generated code", "node", detail, whole, start, nest)]
+
+
+def marks(loop: For) -> list[str]:
+    origin = loop.origin
+    return ["permutable"] * origin.permutable + ["coincident"] * origin.coincident if origin else []
+
+
+class _Nest:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._places = Places(document)
+        self._deadline = monotonic() + ISL_SECONDS
+
+    def items(self, node: Statement, nesting: Nesting, span: Span, name_span: Span) -> Iterator[OutlineItem]:
+        """What has no place of its own in the text takes that of the item around it."""
+        if isinstance(node, For):
+            span, name_span = self._places.of(node) or (span, name_span)
+        elif node.span:
+            span, name_span = node.span, node.span._replace(end=self._document.tokens_in(node.span)[0].end)
+
+        def item(name: str, kind: Kind, body: Statement | None = None, inner: Nesting = nesting) -> OutlineItem:
+            below = () if body is None else tuple(self.items(body, inner, span, name_span))
+            return OutlineItem(name, kind, "", span, name_span, below)
+
+        if isinstance(node, Block):
+            for member in node.items:
+                yield from self.items(member, nesting, span, name_span)
+        elif isinstance(node, For) and node.condition is None:
+            yield item(c_code.header(node).removesuffix(";"), "variable", node.body, nesting.inside(node))
+        elif isinstance(node, For):
+            inside = nesting.inside(node)
+            summary = self._summary(nesting, inside)
+            band = [f"band {node.origin.band + 1}"] if node.origin else []
+            trips = [] if summary.trips is None else [counted(summary.trips, "trip")]
+            detail = ", ".join([*band, *marks(node), *trips])
+            yield item(c_code.header(node), "loop", node.body, inside)._replace(detail=detail, loop=summary)
+        elif isinstance(node, If):
+            head = f"if ({c_code.expression(node.condition)})"
+            yield item(head, "node", node.then, nesting.under(node.condition, True))
+            if node.otherwise is not None:
+                yield item("else", "node", node.otherwise, nesting.under(node.condition, False))
+        elif isinstance(node, Mark):
+            yield item(f"mark {node.name}", "node", node.body)
+        else:
+            yield item(c_code.expression(node.expression).strip() or '""', "statement")
+
+    def _summary(self, outside: Nesting, inside: Nesting) -> LoopSummary:
+        entries, domain = outside._replace(parameters=inside.parameters).text(), inside.text()
+        counts = trips_and_total(entries, domain) if entries and domain and monotonic() < self._deadline else None
+        return LoopSummary("for", *(counts or (None, None)), False, domain)

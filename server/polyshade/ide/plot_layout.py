@@ -1,0 +1,127 @@
+"""Places the points of a scene: one panel for each space, side by side or one under the other."""
+
+from math import gcd
+from typing import NamedTuple
+
+from polyshade.polyhedra.points import Point, Scene, Space
+
+CHARACTER = 6.6
+"""The width of a character of a label."""
+_LONGEST_AXIS = 440
+_MOST_CELLS = 48
+
+
+class Axis(NamedTuple):
+    name: str
+    low: int
+    step: int
+    cells: int
+
+    def index(self, value: int) -> int:
+        return (value - self.low) // self.step
+
+    def labels(self) -> list[str]:
+        return [str(self.low), str(self.low + self.cells * self.step)]
+
+
+def _axis(name: str, values: list[int]) -> Axis:
+    """A stride is drawn as gaps where there is room, as that is what the reader wants to see."""
+    low, high = min(values), max(values)
+    step = gcd(*(value - low for value in values)) if high - low > 32 else 1
+    return Axis(name, low, step, (high - low) // step)
+
+
+class Panel:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.points: set[Point] = set()
+        self.has_arcs = False
+        self.across = self.up = Axis("", 0, 1, 0)
+        self.cell = self.left = self.top = 0.0
+
+    @property
+    def is_flat(self) -> bool:
+        return len(self.space.axes) < 2
+
+    def measure(self, cell: float) -> None:
+        axes = [_axis(name, [point[at] for point in self.points]) for at, name in enumerate(self.space.axes)]
+        self.across, self.up = [*axes, self.across, self.up][:2]
+        self.cell = min(cell, _LONGEST_AXIS / max(self.across.cells, self.up.cells, 1))
+
+    @property
+    def width(self) -> float:
+        return self.across.cells * self.cell
+
+    @property
+    def height(self) -> float:
+        return self.up.cells * self.cell
+
+    @property
+    def margins(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, for the labels and arcs."""
+        number = CHARACTER * max(map(len, self.across.labels())) / 2
+        right = max(number, 26 + CHARACTER * len(self.across.name)) + 6
+        if self.is_flat:
+            arcs = 40 if self.has_arcs else 0
+            return max(number, 22 + CHARACTER * len(self.space.name)) + 10, 16 + arcs, right, 30 + arcs
+        return max(number, 22 + CHARACTER * max(map(len, self.up.labels()))) + 8, 40, right, 38
+
+    def place(self, point: Point) -> tuple[float, float]:
+        x = self.across.index(point[0]) if point else 0
+        y = 0 if self.is_flat else self.up.index(point[1])
+        return self.left + x * self.cell, self.top + self.height - y * self.cell
+
+
+class Arrow(NamedTuple):
+    source: Panel
+    start: Point
+    target: Panel
+    end: Point
+    part: int
+
+
+class Layout(NamedTuple):
+    panels: list[Panel]
+    arrows: list[Arrow]
+    width: float
+    height: float
+
+
+def _fit_together(points: list[Point]) -> bool:
+    return all(_axis("", list(values)).cells <= _MOST_CELLS for values in zip(*points, strict=True))
+
+
+def lay_out(scene: Scene) -> Layout:
+    panels: dict[tuple[str, int, bool], Panel] = {}
+
+    def panel(space: Space, apart: bool = False) -> Panel:
+        return panels.setdefault((space.name, len(space.axes), apart), Panel(space))
+
+    arrows = []
+    for number, part in enumerate(part for part in scene.parts if part.points):
+        source, size = panel(part.source), len(part.source.axes)
+        starts, ends = [point[:size] for point in part.points], [point[size:] for point in part.points]
+        source.points.update(starts)
+        if part.target:
+            is_own = part.target.name == part.source.name and len(part.target.axes) == size
+            target = panel(part.target, apart=is_own and not _fit_together(starts + ends))
+            target.points.update(ends)
+            source.has_arcs |= target is source
+            arrows += [Arrow(source, start, target, end, number) for start, end in zip(starts, ends, strict=True)]
+    ordered = list(panels.values())
+    for each in ordered:
+        each.measure(36 if arrows else 24)
+    stacked = any(each.is_flat for each in ordered)
+    return Layout(ordered, arrows, *_arrange(ordered, stacked, gap=36 if arrows else 0))
+
+
+def _arrange(panels: list[Panel], stacked: bool, gap: float) -> tuple[float, float]:
+    width = height = 0.0
+    indent = max(panel.margins[0] for panel in panels)
+    for number, panel in enumerate(panels):
+        left, top, right, bottom = panel.margins
+        space = gap if number else 0
+        panel.left, panel.top = (indent, height + space + top) if stacked else (width + space + left, top)
+        width = max(width, panel.left + panel.width + right)
+        height = max(height, panel.top + panel.height + bottom)
+    return width, height

@@ -1,0 +1,163 @@
+"""Chooses values for the parameters and a window, and lists the points and arrows of a set or map in it."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from polyshade.polyhedra import isl, query
+from polyshade.polyhedra.counting import extent, only
+from polyshade.polyhedra.facts import dimension_names, parameter_names
+from polyshade.polyhedra.reading import integer, is_rational, maps_of, read, sets_of
+
+Point = tuple[int, ...]
+
+_MOST_PARTS = 4
+_MOST_ARROWS = 160
+_WINDOWS = (32, 16, 10, 8, 6, 4, 3, 2)
+_OPEN_WINDOW = 10
+_LARGEST = 10**12
+
+
+class Space(NamedTuple):
+    name: str
+    axes: tuple[str, ...]
+
+
+class Part(NamedTuple):
+    """The points of one set, or the pairs of one map; a pair is its source's coordinates, then its target's."""
+
+    source: Space
+    target: Space | None
+    points: tuple[Point, ...]
+
+
+class Scene(NamedTuple):
+    parts: tuple[Part, ...]
+    parameters: tuple[tuple[str, int], ...]
+    clipped: bool
+    """There are more points than these."""
+
+
+class Undrawable(NamedTuple):
+    reason: str
+
+
+def _near(points: isl.Set, position: int, wanted: int) -> int:
+    """The least value from `wanted` on that a dimension takes, or else its greatest."""
+    above = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(wanted)))
+    return (extent(points, position)[1] if above.is_empty() else extent(above, position)[0]) or 0
+
+
+def _choose(feasible: isl.Set, names: list[str], given: dict[str, int]) -> dict[str, int] | None:
+    """A little above the least value that gives a point, so that the shape shows; and not all alike."""
+    values = isl.Set.from_params(feasible).move_dims(isl.dim_type.set, 0, isl.dim_type.param, 0, len(names))
+    chosen = {}
+    for name in sorted(names, key=lambda name: name not in given):
+        position = names.index(name)
+        if values.is_empty():
+            return None
+        low = max(extent(values, position)[0] or 0, 1)
+        chosen[name] = given[name] if name in given else _near(values, position, low + 5 - position % 2)
+        values = values.fix_val(isl.dim_type.set, position, isl.Val(str(chosen[name])))
+    return None if values.is_empty() else {name: chosen[name] for name in names}
+
+
+def _window(points: isl.Set, size: int) -> isl.Set:
+    """At most `size` values of each dimension, near the first point, or near zero."""
+    for position in range(points.dim(isl.dim_type.set)):
+        low, high = extent(points, position)
+        stride = integer(only(points, [position]).get_stride(0)) or 1
+        reach = stride * ((size if low is not None and high is not None else min(size, _OPEN_WINDOW)) - 1)
+        if low is None:
+            low = _near(points, position, -(reach // 2) if high is None else high - reach)
+        points = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(low)))
+        points = points.upper_bound_val(isl.dim_type.set, position, isl.Val(str(low + reach)))
+    return points
+
+
+class _TooMany(Exception):
+    pass
+
+
+def _listed(points: isl.Set, most: int) -> list[Point] | None:
+    found: list[Point] = []
+    positions = range(points.dim(isl.dim_type.set))
+
+    def add(point: isl.Point) -> None:
+        if len(found) == most:
+            raise _TooMany
+        found.append(tuple(int(str(point.get_coordinate_val(isl.dim_type.set, at))) for at in positions))
+
+    try:
+        points.foreach_point(add)
+    except (_TooMany, isl.Error):
+        if len(found) < most:
+            raise
+        return None
+    return sorted(found)
+
+
+def _in_window(points: isl.Set, most: int) -> tuple[list[Point], bool]:
+    for size in _WINDOWS:
+        window = _window(points, size)
+        if (found := _listed(window, most)) is not None:
+            return found, not points.is_subset(window)
+    return [], True
+
+
+def _space(part: isl.Set | isl.Map, kind: isl.dim_type, letter: str) -> Space:
+    name = part.get_tuple_name() if isinstance(part, isl.Set) else part.get_tuple_name(kind)
+    return Space(name or "", tuple(dimension_names(part, kind, letter, [])))
+
+
+def _spaces(part: isl.Set | isl.Map) -> tuple[Space, Space | None]:
+    if isinstance(part, isl.Set):
+        return _space(part, isl.dim_type.set, "i"), None
+    return _space(part, isl.dim_type.in_, "i"), _space(part, isl.dim_type.out, "o")
+
+
+def _drawable(part: isl.Set | isl.Map) -> bool:
+    sizes = [len(space.axes) for space in _spaces(part) if space]
+    return 1 <= max(sizes) <= 2
+
+
+def _split(value: Any) -> list[Any]:
+    if isinstance(value, isl.UnionSet):
+        return sets_of(value)
+    return maps_of(value) if isinstance(value, isl.UnionMap) else [value]
+
+
+@query
+def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Scene | Undrawable:
+    """`reader` is that of a set, a map or a union of them."""
+    value = read(reader.removeprefix("Basic"), text)
+    if is_rational(value):
+        return Undrawable("a rational set has no points to draw")
+    filled = [part for part in _split(value) if not part.is_empty()]
+    parts = [part for part in filled if not part.get_space().is_params() and _drawable(part)][:_MOST_PARTS]
+    if not parts:
+        return Undrawable("only sets and maps of one or two dimensions can be drawn" if filled else "it is empty")
+    names = parameter_names(parts[0])
+    if unknown := [name for name, _ in given if name not in names]:
+        return Undrawable(f"it has no parameter '{unknown[0]}'")
+    feasible = parts[0].params()
+    for part in parts[1:]:
+        both = feasible.intersect(part.params())
+        feasible = feasible.union(part.params()) if given or both.is_empty() else both
+    chosen = _choose(feasible, names, dict(given))
+    if chosen is None:
+        return Undrawable(f"it is empty for {', '.join(f'{name} = {number}' for name, number in given)}")
+    drawn, clipped = [], len(parts) < len(filled)
+    for part in parts:
+        points: isl.Set = (part if isinstance(part, isl.Set) else part.wrap()).flatten()
+        for position, number in enumerate(chosen.values()):
+            points = points.fix_val(isl.dim_type.param, position, isl.Val(str(number)))
+        points = points.project_out(isl.dim_type.param, 0, len(names))
+        if not points.is_empty():
+            most = _WINDOWS[0] ** 2 if isinstance(part, isl.Set) else _MOST_ARROWS
+            found, more = _in_window(points, most // len(parts))
+            drawn.append(Part(*_spaces(part), tuple(found)))
+            clipped = clipped or more
+    if any(abs(number) >= _LARGEST for part in drawn for point in (*part.points, chosen.values()) for number in point):
+        return Undrawable("its coordinates are too large to draw")
+    return Scene(tuple(drawn), tuple(chosen.items()), clipped)
