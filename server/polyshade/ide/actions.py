@@ -11,7 +11,7 @@ from polyshade.workspace.languages import suffix_of
 
 _ABOUT_SUPPRESSIONS = ("invalid-suppression", "unused-suppression")
 _OPENERS = {"glsl": "//", "isl": "#"}
-_HOST_OPENERS = {".py": "#", ".pyi": "#", ".htm": None, ".html": None, ".jscop": None}
+_HOST_OPENERS = {".py": "#", ".pyw": "#", **dict.fromkeys([".htm", ".html", ".xhtml", ".jscop", ".transformed"])}
 _CODE_LIST = re.compile(r"polyshade:[ \t]*ignore[ \t]*\[[^\]]*[^\]\s,](?=[\s,]*\])")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 

@@ -60,6 +60,12 @@ class HostFeatures(Features):
         return self._ask(offset, lambda features, at: features.hover(at), None)
 
     def outline(self) -> Sequence[OutlineItem]:
+        return self._outlines(lambda features: features.outline())
+
+    def symbols(self) -> Sequence[OutlineItem]:
+        return self._outlines(lambda features: features.symbols())
+
+    def _outlines(self, question: Callable[[Features], Sequence[OutlineItem]]) -> list[OutlineItem]:
         def written(items: Sequence[OutlineItem], region: Region) -> Iterator[OutlineItem]:
             for item in items:
                 children = tuple(written(item.children, region))
@@ -67,7 +73,7 @@ class HostFeatures(Features):
 
         found: list[OutlineItem] = []
         for region, features in self._parts:
-            items = _moved(tuple(written(features.outline(), region)), region)
+            items = _moved(tuple(written(question(features), region)), region)
             start = Span(region.file, region.span.start, region.span.start)
             if items and region.language == "glsl":
                 found.append(OutlineItem(region.name or "shader", "node", "GLSL", region.span, start, items))

@@ -30,3 +30,9 @@ def markup(markdown: str, client: Client, capability: str) -> Json:
     if rich:
         return {"kind": "markdown", "value": markdown}
     return {"kind": "plaintext", "value": _MARKUP.sub(_plain, markdown)}
+
+
+def documentation(markdown: str, client: Client, capability: str) -> Json | str:
+    """A client that lists no formats takes only a bare string."""
+    content = markup(markdown, client, capability)
+    return content if client.has(capability) else str(content["value"])

@@ -32,9 +32,7 @@ def _is_ours(file: str, language_id: str, text: str) -> bool:
     """A client may send every file that it opens, and a Markdown file is no broken shader."""
     if language_id in _LANGUAGES or not language_id:
         return True
-    if languages.is_ambiguous(file) and not languages.is_host(file):
-        return languages.content_agrees(file, text)
-    return languages.may_be_ours(file)
+    return languages.may_be_ours(file) and languages.content_agrees(file, text)
 
 
 class Session:

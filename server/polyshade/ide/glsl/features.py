@@ -43,6 +43,9 @@ class GlslFeatures(Features):
     def outline(self) -> Sequence[OutlineItem]:
         return outline(self._view)
 
+    def symbols(self) -> Sequence[OutlineItem]:
+        return outline(self._view, with_loops=False)
+
     def definition(self, offset: int) -> Sequence[Span]:
         return navigation.definition(self._view, offset)
 

@@ -16,13 +16,14 @@ from polyshade.ide.records import OutlineItem
 from polyshade.source.span import Span
 
 
-def outline(view: View) -> list[OutlineItem]:
+def outline(view: View, with_loops: bool = True) -> list[OutlineItem]:
     checked = [item for _, item in view.items_between(0, len(view.text))]
     defined = {view.identity(item.body.function) for item in checked if item.body}
     items: list[OutlineItem] = []
     for item in checked:
         if item.body:
-            items.append(function_item(view, item, item.body.function)._replace(children=_loop_items(view, item)))
+            children = _loop_items(view, item) if with_loops else ()
+            items.append(function_item(view, item, item.body.function)._replace(children=children))
         else:
             items += _declared(view, item, defined)
     functions = [item.span for item in items if item.kind == "function"]

@@ -46,6 +46,9 @@ class IslFeatures(Features):
     def outline(self) -> Sequence[OutlineItem]:
         return with_loops(self._document, outline(self._document))
 
+    def symbols(self) -> Sequence[OutlineItem]:
+        return outline(self._document)
+
     def definition(self, offset: int) -> Sequence[Span]:
         found = names.symbol_at(self._symbols, offset)
         return names.definition(self._document, *found) if found else ()

@@ -8,7 +8,7 @@ from polyshade.ide.records import Signature
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.client import Client
 from polyshade.lsp.kinds import COMPLETION_KINDS
-from polyshade.lsp.markup import markup
+from polyshade.lsp.markup import documentation, markup
 from polyshade.lsp.protocol import Json
 from polyshade.source.lines import LineIndex
 
@@ -46,7 +46,7 @@ def completion(asked: Question, params: types.CompletionParams) -> Json:
         if detail:
             item["detail"] = detail
         if markdown:
-            item["documentation"] = markup(markdown, asked.client, _COMPLETION_FORMATS)
+            item["documentation"] = documentation(markdown, asked.client, _COMPLETION_FORMATS)
         result["items"].append(item)
     return result
 
@@ -60,7 +60,7 @@ def _signature(signature: Signature, client: Client) -> Json:
     ]
     result: Json = {"label": signature.label, "parameters": parameters}
     if signature.markdown:
-        result["documentation"] = markup(signature.markdown, client, f"{_SIGNATURE}.documentation_format")
+        result["documentation"] = documentation(signature.markdown, client, f"{_SIGNATURE}.documentation_format")
     return result
 
 
