@@ -56,7 +56,8 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
     name = c.text[callee.start_byte : callee.end_byte]
     found = c.find(name)
     if found is None:
-        if type := names.builtin_type(name, c.dialect):
+        # Where no version is stated, `texture2D` is both Vulkan's type and OpenGL's function.
+        if (type := names.builtin_type(name, c.dialect)) and not (c.dialect.any_version and name.startswith("texture")):
             return construct(c, syntax, type, arguments)
     elif isinstance(found, Struct):
         c.references.append((callee.start_byte, callee.end_byte, found))
