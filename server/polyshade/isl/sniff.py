@@ -22,7 +22,7 @@ _STARTS = "|".join(
         r"(?:\{\s*+)?op\s*+:\s*+\w++[,\s]*+args\s*+:",
         rf"(?:\d++[ \t]*+\n{_GAP})?\d++[ \t]++\d++(?:(?:[ \t]++\d++){{4}})?[ \t]*+(?:#.*+)?\n{_GAP}(?:[01][ \t]++-?\d|-1\b|\d++[ \t]++\d++\s)",
         rf"(?:\w++\s*+:=|print\b|codegen\b|card\b|assert\b)[\w\s(]*+(?:{_OBJECT}|(?<=read )\")",
-        rf"\w++\s*+:={_GAP}\d++[ \t]++\d++\s",
+        rf"\w++\s*+:={_GAP}\d++{_GAP}\d++\s",
     )
 )
 

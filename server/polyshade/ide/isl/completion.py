@@ -9,7 +9,7 @@ from polyshade.ide.isl.names import Symbol
 from polyshade.ide.records import Completion, Completions, Kind
 from polyshade.isl.analysis import analyse
 from polyshade.isl.document import Document
-from polyshade.isl.nodes import Exists
+from polyshade.isl.nodes import Variable
 from polyshade.isl.read.forms import FAMILIES, PIP_OPTIONS
 from polyshade.isl.read.iscc_words import CLAUSES, COMMANDS, NAMED_INFIXES, PHRASES, PREFIXES
 from polyshade.isl.read.schema import AST_OPERATIONS
@@ -21,7 +21,7 @@ _STARTS_FORMULA = frozenset({":", "and", "or", "not", "implies", "("})
 
 
 def completions(document: Document, symbols: list[Symbol], offset: int) -> Completions:
-    if any(comment.start < offset <= comment.end for comment in document.comments):
+    if any(c.start < offset and not document.text[c.end : offset].strip(" \t") for c in document.comments):
         return Completions()
     token = document.token_at(offset)
     if token and token.type == "string" and token.start < offset and document.kind != "iscc":
@@ -136,29 +136,25 @@ class _Place:
         for token in self.before[brace + 1 :]:
             depth += (token.type in ("(", "[")) - (token.type in (")", "]"))
             start = token.start if token.type == ";" and depth <= 0 else start
-        ended = {
-            element.variable
-            for node in document.walk()
-            if isinstance(node, Exists) and self._is_closed(node)
-            for element in node.elements
-        }
         owners = [found for found in document.objects() if found.span.start <= start <= found.span.end]
         visible = {variable.name: variable for variable in (owners[-1].parameters if owners else ())}
         for variable in document.variables:
-            if start <= variable.span.start < self.word.start and variable not in ended:
+            if start <= variable.span.start < self.word.start and not self._has_ended(variable):
                 visible[variable.name] = variable
         for name, variable in visible.items():
             kind: Kind = "parameter" if variable.role == "parameter" else "variable"
             if variable.span != self.word:
                 yield Completion(name, kind, self.word, variable.role, rank=1)
 
-    def _is_closed(self, binder: Exists) -> bool:
+    def _has_ended(self, variable: Variable) -> bool:
         """`exists` reaches up to the parenthesis around it, or the end of its own."""
+        if variable.role != "existential":
+            return False
         depth = 0
-        tokens = [token for token in self.before if token.start > binder.span.start]
-        for token in tokens:
-            depth += (token.type == "(") - (token.type == ")")
-            if depth < (tokens[0].type == "("):
+        for token in self.before:
+            if token.start > variable.span.start:
+                depth += (token.type == "(") - (token.type == ")")
+            if depth < 0:
                 return True
         return False
 
@@ -167,8 +163,9 @@ class _Place:
         if self.previous in _ENDS_OPERAND:
             yield from self.words((*NAMED_INFIXES, *CLAUSES, "last", "any"), "keyword", meanings)
             return
-        for symbol in self.symbols:
-            if symbol.variables and symbol.variables[0].role == "script" and symbol.variables[0].span < self.word:
-                yield Completion(symbol.name, "variable", self.word)
+        ended = max((token.start for token in self.before if token.type == ";"), default=0)
+        for variable in self.document.variables:
+            if variable.role == "script" and variable.span.start < ended:
+                yield Completion(variable.name, "variable", self.word)
         yield from self.words(PREFIXES, "operator", meanings)
         yield from self.words((*PHRASES, *(COMMANDS if self.previous in ("", ";") else ())), "keyword", meanings)

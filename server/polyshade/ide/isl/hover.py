@@ -20,14 +20,14 @@ _DIMENSIONS = {"set": "Set dimension", "input": "Input dimension", "output": "Ou
 def name_hover(document: Document, symbol: Symbol, span: Span) -> Hover:
     variable = variable_at(symbol, span)
     if variable and variable.role == "script":
-        assignment = document.path(definition(symbol, span)[0].start)[0]
+        assignment = document.path(definition(document, symbol, span)[0].start)[0]
         return Hover(span, f"{_shown(document, assignment.span)}\n\nVariable of the script.")
     if variable:
         return Hover(span, _variable(document, variable))
     if symbol.kind == "option":
         return Hover(span, vocabulary.OPTIONS[symbol.name])
     if symbol.kind == "identifier":
-        role = "The iterator of a loop" if definition(symbol, span) else "A statement or a parameter"
+        role = "The iterator of a loop" if definition(document, symbol, span) else "A statement or a parameter"
         return Hover(span, f"{code_block(symbol.name, 'isl')}\n\n{role}.")
     named = next(node for node in document.walk() if isinstance(node, Tuple) and node.name_span == span)
     size = counted(len(named.elements), "dimension")

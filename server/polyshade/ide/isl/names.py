@@ -78,10 +78,12 @@ def variable_at(symbol: Symbol, span: Span) -> Variable | None:
     return next((variable for variable in symbol.variables if span == variable.span or span in variable.uses), None)
 
 
-def definition(symbol: Symbol, span: Span) -> list[Span]:
+def definition(document: Document, symbol: Symbol, span: Span) -> list[Span]:
     """For a name that is declared or assigned several times, the last time before this place."""
     variable = variable_at(symbol, span)
     if variable and variable.role != "script":
         return [variable.span]
     given = [occurrence.span for occurrence in symbol.occurrences if occurrence.role != "read"]
-    return [place for place in given if place <= span][-1:] or given[:1]
+    # In `D := lexmin D`, the second `D` is that of an earlier statement.
+    own = document.path(span.start)[0].span.start if variable and span not in given else span.end
+    return [place for place in given if place.start < own][-1:] or given[:1]

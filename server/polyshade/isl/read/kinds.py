@@ -109,7 +109,7 @@ def _converts(found: Object, reader: str) -> bool:
 
 def _may_be_plainly_empty(piece: Piece) -> bool:
     """`false` and `1 = 0`: isl takes an empty set for an empty union map."""
-    if piece.formula is None:
+    if piece.formula is None or (isinstance(piece.formula, Constant) and piece.formula.text == "true"):
         return False
     parts = list(piece.formula.walk())
     denied = any(isinstance(part, Constant) and part.text == "false" for part in parts)

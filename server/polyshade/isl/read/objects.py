@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from polyshade.isl.document import joined
-from polyshade.isl.nodes import Constant, Element, Entry, Node, Object, ObjectKind, Piece
+from polyshade.isl.nodes import Constant, Element, Entry, Node, Object, ObjectKind, Operation, Piece
 from polyshade.isl.read import kinds, numbers, pieces, polylib
 from polyshade.isl.read.scope import Scope
 from polyshade.isl.read.stream import Mistake, Stream
 from polyshade.isl.read.tuples import declaring_tuple, starts_tuple, tuple_of
 from polyshade.isl.token import Token
+from polyshade.source.diagnostic import Fix
+from polyshade.source.span import Edit
 
 _FUNCTIONS: dict[str, tuple[ObjectKind, pieces.PieceReader]] = {
     "Aff": ("aff", pieces.multi_function),
@@ -220,14 +222,20 @@ def _check_function(stream: Stream, found: Object) -> None:
         stream.report("wrong-kind", f"expected {noun}, which has only one piece", found.pieces[1].span)
     elif found.kind in ("aff", "multi_aff"):
         piece = found.pieces[0]
-        fixed = [element for part in piece.tuples[:-1] for element in part.elements if element.value]
-        limit = piece.formula or next(iter(fixed), None)
-        if limit:
-            stream.report("wrong-kind", f"expected {noun}, which has no constraints; use a piecewise one", limit.span)
+        inputs = [element for part in piece.tuples[:-1] for element in part.elements]
+        limits = [element.span for element in inputs if element.value and not _is_full_slice(element.value)]
+        if piece.span.end > piece.tuples[-1].span.end:
+            limits.insert(0, piece.formula.span if piece.formula else piece.span._replace(start=piece.span.end - 1))
+        if limits:
+            stream.report("wrong-kind", f"expected {noun}, which has no constraints; use a piecewise one", limits[0])
         elif found.kind == "aff" and len(piece.tuples[-1].elements) != 1:
             stream.report("wrong-kind", f"expected {noun}, which has exactly one value", piece.tuples[-1].span)
     elif not found.kind.startswith("union"):
         kinds.check_one_space(stream, found, found.kind)
+
+
+def _is_full_slice(value: Node) -> bool:
+    return isinstance(value, Operation) and value.op == "all"
 
 
 def identifier(stream: Stream) -> Constant:
@@ -271,6 +279,11 @@ def _function_tuple(scope: Scope, outermost: bool) -> None:
     inside = stream.peek(1).type
     listed = stream.next.type == "[" and inside != "{" and not starts_tuple(stream, 1)
     if outermost and listed and (inside != "]" or stream.peek(2).type == "->"):
+        if inside == "]":
+            span = stream.span(stream.next)._replace(end=stream.peek(2).end)
+            fix = Fix("Remove '[] ->'", (Edit(span._replace(end=stream.peek(3).start), ""),), safe=True)
+            message = "isl takes this '[]' for the whole tuple of functions; with no parameters, leave out '[] ->'"
+            stream.report("malformed-tuple", message, span, (fix,))
         _parameters(scope)
         _function_tuple(scope, outermost=False)
     else:

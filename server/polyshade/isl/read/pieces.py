@@ -153,7 +153,7 @@ def multi_function(scope: Scope, piece: Piece) -> None:
     outputs = declaring_tuple(scope, "output")
     piece.tuples.append(outputs)
     for element in outputs.elements:
-        if is_range(element.value) and not scope.open:
+        if is_range(element.value) and not scope.open and stream.next.type != "hole":
             written = stream.reading.document.text[element.span.start : element.span.end]
             message = f"a function needs an expression in its inputs and parameters here; '{written}' is free"
             stream.report(

@@ -5,6 +5,7 @@ from collections.abc import Container
 from polyshade.isl.document import Document
 from polyshade.isl.lexing import Lexer
 from polyshade.isl.nodes import Node
+from polyshade.isl.read.holes import first_doubt
 from polyshade.isl.read.slips import explain
 from polyshade.isl.token import Token
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
@@ -28,6 +29,7 @@ class Reading:
         """Those that were not reported count too."""
         self.lost = False
         """A hole held something other than we guessed, so nothing after it is certain."""
+        self.first_doubt = first_doubt(document.text, document.options.holes) if document.options.holes else None
         self.quoted: dict[Token, list[Token]] = {}
         """The tokens that replace each string that holds an object."""
 
@@ -105,7 +107,8 @@ class Stream:
     ) -> None:
         """For a mistake that is one whatever the holes before it hold."""
         self.reading.mistakes += 1
-        if not self.reading.lost:
+        doubt = self.reading.first_doubt
+        if not self.reading.lost and (doubt is None or span.end < doubt):
             self.reading.document.diagnostics.append(Diagnostic(code, "error", message, span, related, fixes))
 
     def fail(
