@@ -3,6 +3,7 @@
 import os
 import re
 from functools import cache
+from glob import glob
 
 from polyshade.source.spelling import closest
 
@@ -15,13 +16,11 @@ def codes() -> dict[str, bool]:
     from polyshade.glsl import rules as glsl_rules
     from polyshade.isl import rules as isl_rules
 
-    found = {}
+    found: dict[str, bool] = {}
     package = os.path.dirname(os.path.dirname(__file__))
-    for layer in ("glsl", "isl", "workspace"):
-        folder = os.path.join(package, layer, "codes")
-        for name in os.listdir(folder):
-            with open(os.path.join(folder, name), encoding="utf-8") as doc:
-                found |= dict.fromkeys(re.findall(r"^## ([a-z0-9-]+)$", doc.read(), re.MULTILINE), True)
+    for name in glob("*/codes/*.md", root_dir=package):
+        with open(os.path.join(package, name), encoding="utf-8") as doc:
+            found |= dict.fromkeys(re.findall(r"^## ([a-z0-9-]+)$", doc.read(), re.MULTILINE), True)
     found |= {code: rule.default for code, rule in glsl_rules.rules().items()}
     return found | {code: rule.default for code, rule in isl_rules.rules().items()}
 

@@ -22,6 +22,7 @@ _PHRASES = {
     "texture2D": r"uniform\s+(?:\w+p\s+)?texture2D\s+\w",
     "textureCube": r"uniform\s+(?:\w+p\s+)?textureCube\s+\w",
     "attribute": r"(?m)^[ \t]*attribute\s+\w",
+    "precision": r"precision\s+\w+p\s+float",
     "push_constant": r"layout\s*\([^()]*?\bpush_constant\b",
     "constant_id": r"layout\s*\([^()]*?\bconstant_id\b",
 }
@@ -33,6 +34,8 @@ class Clues(NamedTuple):
     includes: tuple[tuple[str, bool], ...]
     """Each name, and whether it is in angle brackets; in inactive text too."""
     pragma_stage: str | None
+    pragmas: frozenset[str]
+    """The first word of each."""
     tested: frozenset[str]
     """Macros that a conditional asks about and that the text does not define."""
     words: frozenset[str]
@@ -64,6 +67,7 @@ def clues_in(text: str) -> Clues:
     code = "\n" + without_comments(text)
     has_version, pragma_stage = False, None
     includes: list[str] = []
+    pragmas: set[str] = set()
     tested: set[str] = set()
     defined: set[str] = set()
     for word, rest in _DIRECTIVE.findall(code):
@@ -72,6 +76,7 @@ def clues_in(text: str) -> Clues:
         elif word == "include":
             includes.append(rest)
         elif word == "pragma":
+            pragmas.update(_WORD.findall(rest)[:1])
             if "shader_stage" in rest and (match := re.match(r"\s*shader_stage\s*\(\s*(\w+)", rest)):
                 pragma_stage = pragma_stage or match[1]
         elif word == "define":
@@ -82,7 +87,8 @@ def clues_in(text: str) -> Clues:
         code = _DIRECTIVE.sub(lambda match: "" if match[1] == "define" else match[0], code)
     words = _NOTED.intersection(_WORD.findall(code))
     absent = [word for word in words if word in _PHRASES and not re.search(_PHRASES[word], code)]
-    return Clues(has_version, _headers(includes), pragma_stage, frozenset(tested - defined), words.difference(absent))
+    asked = frozenset(tested - defined)
+    return Clues(has_version, _headers(includes), pragma_stage, frozenset(pragmas), asked, words.difference(absent))
 
 
 def clues_after_edit(text: str, old_text: str, old: Clues) -> Clues:

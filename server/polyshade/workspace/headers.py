@@ -24,6 +24,7 @@ Result = TypeVar("Result", Analysis, Report)
 MOST_INCLUDERS = 8
 _MOST_TRIED = 24
 _MOST_STEPS = 20_000
+_MOST_STEPS_FOR_SHADERS = 2000
 _MOST_STEPS_WHILE_INDEXING = 200
 
 
@@ -32,7 +33,7 @@ class Headers:
         self._tree = tree
         self.graph = IncludeGraph(tree.sources, tree.walker, self._find)
         self._indexing = 0
-        self._too_large: set[str] = set()
+        self._too_large: set[tuple[str, int]] = set()
 
     def _find(self, name: str, including_file: str) -> str | None:
         header = find_header(name, including_file, self._tree.include_folders(including_file), self._tree.sources.get)
@@ -61,16 +62,33 @@ class Headers:
     def shaders_including(self, file: str, everywhere: bool = False) -> list[str]:
         """Those in the nearest folder that has any, so that a header in a large tree is quick to open."""
         shaders: list[str] = []
-        for folder in self._surrounding_folders(file):
-            if folder not in self._too_large:
-                most = _MOST_STEPS_WHILE_INDEXING if self._indexing else _MOST_STEPS
-                if sum(1 for _ in islice(self.graph.cover(folder), most)) == _MOST_STEPS:
-                    self._too_large.add(folder)
+        folders, most = self._surrounding_folders(file), _MOST_STEPS
+        if not everywhere and self._has_entry(file):
+            # Most such files have no includer, and must not pay for a search of the whole project.
+            folders, most = folders[:2], _MOST_STEPS_FOR_SHADERS
+        for folder in folders:
+            self._cover(folder, most)
             shaders = self._outermost_includers(file)
             near = [shader for shader in shaders if is_below(shader, folder) and self._has_entry(shader)]
             if near and not everywhere:
                 return _varied(near)
         return _varied(shaders)
+
+    def _cover(self, folder: str, most: int) -> None:
+        if (folder, most) not in self._too_large:
+            steps = islice(self.graph.cover(folder), _MOST_STEPS_WHILE_INDEXING if self._indexing else most)
+            if sum(1 for _ in steps) == most:
+                self._too_large.add((folder, most))
+
+    def candidates(self, header: str) -> list[str]:
+        """The shaders to check a header through, as far as they fit what the editor chose for it."""
+        shaders = self.shaders_including(header)
+        choice = self._tree.choices.get(header)
+        if choice and (choice.target or choice.variant):
+            return []
+        if choice and choice.stage:
+            shaders = [shader for shader in shaders if stage_in_name(shader)[0] == choice.stage]
+        return shaders[:_MOST_TRIED]
 
     def _has_entry(self, file: str) -> bool:
         clues = self._tree.clues(self._tree.sources.get(file))
@@ -102,10 +120,7 @@ class Headers:
 
     def seeing(self, header: str, candidates: list[str], result_of: Callable[[str], Result]) -> dict[str, Result]:
         """The candidates whose active text includes the header."""
-        seen = ((file, result) for file in candidates[:_MOST_TRIED] if header in (result := result_of(file)).sources)
-        choice = self._tree.choices.get(header)
-        if choice and (choice.stage or choice.target):
-            return {}
+        seen = ((file, result) for file in candidates if header in (result := result_of(file)).sources)
         return dict(islice(seen, MOST_INCLUDERS))
 
     def analysis(self, header: str, shaders: dict[str, Analysis]) -> Analysis:

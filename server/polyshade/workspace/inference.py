@@ -33,6 +33,8 @@ class Plan(NamedTuple):
     target_is_guessed: bool
     may_be_completed: bool
     """Nothing rules out that an engine puts text of its own in front."""
+    cube_channels: frozenset[str] = frozenset()
+    """Shadertoy's inputs that are cube maps."""
 
 
 def is_whole(file: str, clues: Clues, settings: Settings) -> bool:
@@ -42,8 +44,10 @@ def is_whole(file: str, clues: Clues, settings: Settings) -> bool:
     return (clues.has_version or clues.has_entry) and settings.target is not None and stage_in_name(file)[1]
 
 
-def plan(file: str, own: Clues, headers: Sequence[Clues], settings: Settings, is_fragment: bool = False) -> Plan:
-    """`headers` are the clues of all that the file includes, and of its prelude."""
+def plan(
+    file: str, own: Clues, headers: Sequence[Clues], settings: Settings, is_fragment: bool, lacks_chunk: bool
+) -> Plan:
+    """`headers` are the clues of its prelude and all that it includes; `lacks_chunk` is for an unfound `<name>`."""
     words = own.words.union(*[header.words for header in headers])
     has_version = own.has_version or any(header.has_version for header in headers)
     has_entry = "main" in words or "mainImage" in words
@@ -51,11 +55,16 @@ def plan(file: str, own: Clues, headers: Sequence[Clues], settings: Settings, is
     stages = _stages(file, own, settings, has_entry or has_version, preset)
     is_stated = stages.is_stated and settings.target is not None
     partial = is_fragment or not (has_version or has_entry or is_stated)
+    # Bundlers and engines put text in the place of these lines.
+    partial |= not own.pragmas.isdisjoint(("glslify", "include"))
+    partial |= lacks_chunk and not has_version and (settings.target is None or preset == "three.js")
+    # RetroArch, whose pragma this is, always defines the macro.
+    engine = (("PARAMETER_UNIFORM", "1"),) if "parameter" in own.pragmas and "PARAMETER_UNIFORM" in own.tested else ()
     target, target_reason = _target(words, stages, settings)
     version, version_reason = _version(settings, partial)
     variants: list[tuple[str | None, Defines]] = [pair for pair in settings.variants if pair[0] == settings.variant]
     configs = [
-        (name, Config(stage, target, version, _merged(selectors, settings.defines, defines), (), partial))
+        (name, Config(stage, target, version, _merged(selectors, engine, settings.defines, defines), (), partial))
         for name, defines in variants or settings.variants or [(None, ())]
         for stage, selectors in stages.each
     ]
@@ -89,7 +98,7 @@ def _stages(file: str, clues: Clues, settings: Settings, is_shader: bool, preset
         return Stages([selected(stage) for stage in stages], f"because the file tests {names}")
     if not is_shader:
         return Stages([(None, ())], "because no shader includes this file")
-    if named and named in possible and (word or named in ("vert", "frag")):
+    if named in possible and (named in ("vert", "frag") or (word and named == possible[0])):
         return Stages([selected(named)], "from the file's name")
     if preset == "shadertoy":
         return Stages([("frag", ())], "because it is a Shadertoy shader")

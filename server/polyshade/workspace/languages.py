@@ -4,6 +4,7 @@ import os
 import re
 from typing import Literal
 
+from polyshade.workspace.clues import without_comments
 from polyshade.workspace.telltales import word_set
 
 Language = Literal["glsl", "isl", "host"]
@@ -14,8 +15,8 @@ _GLSL = word_set(
     ".fs .gs .cs .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli"
 )
 _ISL = word_set(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
-# F#, C#, Smalltalk, SuperCollider, autoconf, 3D models, HLSL and others use these too.
-_SHARED = word_set(".fs .cs .vs .gs .mesh .task .comp .geom .vsh .fsh .st .sc .in .flow .ai .pip .omega")
+# F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, 3D models and others use these too.
+_SHARED = word_set(".fs .cs .gs .mesh .task .st .sc .in .flow .ai .pip")
 
 _GLSL_SIGNS = (
     r"^[ \t]*#[ \t]*(?:version[ \t]+\d{3}\b|extension[ \t]+GL_|pragma[ \t]+shader_stage)"
@@ -26,9 +27,13 @@ _GLSL_SIGNS = (
     r"|(?:vec[234]|mat[234])[ \t]+\w+[ \t]*[(=;]|void[ \t]+main(?:Image\b|[ \t]*\([ \t]*(?:void)?[ \t]*\)))"
 )
 _OTHER_SIGNS = (
-    r"^[ \t]*(?:using[ \t]+[\w.]+[ \t]*;|namespace[ \t]+[\w.]+|open[ \t]+[A-Z][\w.]*[ \t]*\r?$|module[ \t]+[A-Z]"
-    r"|(?:public|internal)[ \t]+(?:static|class|sealed|partial)\b|cbuffer\b|\$(?:input|output)\b|let[ \t]+\w"
-    r"|function[ \t]+\w+[ \t]*\()|:[ \t]*SV_[A-Za-z]+"
+    r"^[ \t]*(?:using[ \t]+[\w.]+[ \t]*;|namespace[ \t]+[\w.]+|open[ \t]+[A-Z][\w.]*[ \t]*$|module[ \t]+[A-Z]"
+    r"|(?:public|internal)[ \t]+(?:static|class|sealed|partial)\b|let[ \t]+\w|function[ \t]+\w+[ \t]*\()"
+)
+# Projects give their HLSL the suffixes of GLSL's stages.
+_HLSL_SIGNS = (
+    r"(?m)^[ \t]*(?:cbuffer\b|\[(?:numthreads|shader|\[vk::)|\$(?:input|output)\b)"
+    r"|:[ \t]*(?:SV_[A-Za-z]+|register[ \t]*\(|(?:POSITION|TEXCOORD|COLOR)\d?[ \t]*[;,)])"
 )
 
 
@@ -52,21 +57,23 @@ def may_be_ours(file: str) -> bool:
     return suffix in _GLSL or suffix in _ISL or is_host(file)
 
 
-def is_ambiguous(file: str) -> bool:
-    return suffix_of(file) in _SHARED
-
-
 def content_agrees(file: str, text: str) -> bool:
-    """Whether a file with an ambiguous suffix is in the language that the suffix has here."""
-    if not has_glsl_suffix(file):
-        return _looks_like_isl(text)
-    return _looks_like_glsl(text) and not re.search(_OTHER_SIGNS, text, re.MULTILINE)
+    """Whether a file is in the language that its suffix has here, and not in another that shares the suffix."""
+    suffix = suffix_of(file)
+    if suffix not in _GLSL:
+        return suffix not in _SHARED or _looks_like_isl(text)
+    if suffix == ".glsl" or text.startswith("#version "):
+        return True
+    code = without_comments(text)
+    if suffix in _SHARED and (not _looks_like_glsl(code) or re.search(_OTHER_SIGNS, code, re.MULTILINE)):
+        return False
+    return "#version" in code or not re.search(_HLSL_SIGNS, code)
 
 
 def language_of(file: str, text: str) -> Language:
     """For a file that is to be checked, whatever its name."""
     suffix = suffix_of(file)
-    if suffix in _GLSL and (suffix not in (".cs", ".fs") or not is_host(file) or content_agrees(file, text)):
+    if suffix in _GLSL:
         return "glsl"
     if suffix in _ISL and suffix not in _SHARED:
         return "isl"

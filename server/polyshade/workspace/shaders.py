@@ -16,9 +16,9 @@ from polyshade.workspace import presets
 from polyshade.workspace.clues import Clues
 from polyshade.workspace.inference import TARGETS, Plan, plan
 from polyshade.workspace.record import Aspect, Cancelled
-from polyshade.workspace.settings import Preset, Settings
+from polyshade.workspace.second_guesses import SECOND_GUESSES, Failure
+from polyshade.workspace.settings import Settings
 from polyshade.workspace.sources import Source
-from polyshade.workspace.telltales import THREE_WORDS
 
 _SHARED_UNITS = 16
 _SHARED_CHARACTERS = 1_000_000
@@ -105,7 +105,8 @@ class ShaderChecker:
         """Raises `LimitExceeded`."""
         own = around.clues(source)
         headers = _reachable(source, around)
-        first = plan(source.file, own, [around.clues(header) for header in headers], settings, is_fragment)
+        lacks_chunk = any(angled and not around.find(name, source.file) for name, angled in own.includes)
+        first = plan(source.file, own, [around.clues(one) for one in headers], settings, is_fragment, lacks_chunk)
         attempts: list[Unit] = []
 
         def resolve(name: str, including_file: str, _angled: bool) -> Included | None:
@@ -117,7 +118,7 @@ class ShaderChecker:
         def run(chosen: Plan) -> list[Outcome]:
             outcomes = []
             for variant, config in chosen.configs:
-                config = config._replace(preludes=_preludes(chosen.preset, config, source, headers, around.prelude))
+                config = config._replace(preludes=_preludes(chosen, config, source, headers, around.prelude))
                 key = (config.stage, config.target, headers[0].file if headers else None)
                 similar = [unit for unit in earlier if unit.config == config][:1] or [*earlier[:1], *attempts[-1:]]
                 if not earlier and (shared := self._recent.get(key)):
@@ -129,11 +130,13 @@ class ShaderChecker:
             return outcomes
 
         chosen, outcomes = first, run(first)
-        for reconsider in (_other_target, _three_js, _completed_elsewhere):
-            if (errors := _errors(outcomes)) and (other := reconsider(chosen, own, errors)):
-                others = run(other)
-                if len(_errors(others)) < len(errors):
-                    chosen, outcomes = other, others
+        for reconsider in SECOND_GUESSES:
+            errors = _errors(outcomes)
+            if errors and (guess := reconsider(Failure(chosen, own, source.text, errors))):
+                others = run(guess.plan)
+                remaining = _errors(others)
+                if len(remaining) < len(errors) and not any(map(guess.is_refuted_by, remaining)):
+                    chosen, outcomes = guess.plan, others
         return Shader(outcomes, attempts, chosen.reasons, settings)
 
     def _remember(self, key: object, unit: Unit) -> None:
@@ -160,45 +163,12 @@ def _reachable(source: Source, around: Surroundings) -> list[Source]:
 
 
 def _preludes(
-    preset: Preset | None, config: Config, source: Source, headers: list[Source], prelude: Source | None
+    chosen: Plan, config: Config, source: Source, headers: list[Source], prelude: Source | None
 ) -> tuple[tuple[str, str], ...]:
-    found = presets.preludes(preset, config.stage, [one.text for one in (source, *headers)]) if preset else ()
+    texts = [one.text for one in (source, *headers)]
+    found = presets.preludes(chosen.preset, config.stage, texts, chosen.cube_channels) if chosen.preset else ()
     return (*found, (prelude.file, prelude.text)) if prelude and prelude.file != source.file else found
 
 
 def _errors(outcomes: list[Outcome]) -> list[Diagnostic]:
     return [one for outcome in outcomes for one in outcome.found if one.severity == "error"]
-
-
-def _with(chosen: Plan, change: Callable[[Config], Config], **reasons: str) -> Plan:
-    configs = [(variant, change(config)) for variant, config in chosen.configs]
-    return chosen._replace(configs=configs, reasons=chosen.reasons | reasons)
-
-
-def _other_target(chosen: Plan, _own: Clues, errors: list[Diagnostic]) -> Plan | None:
-    """The telltale words miss some of what only Vulkan has, and may stand in text that is switched off."""
-    if not chosen.target_is_guessed or not any("ulkan" in error.message for error in errors):
-        return None
-    if chosen.configs[0][1].target == "opengl":
-        reason = "because it uses what only Vulkan has"
-        return _with(chosen, lambda config: config._replace(target="vulkan"), target=reason)
-    reason = "because its active text is not fit for Vulkan"
-    return _with(chosen, lambda config: config._replace(target="opengl"), target=reason)
-
-
-def _three_js(chosen: Plan, own: Clues, errors: list[Diagnostic]) -> Plan | None:
-    undeclared = any(
-        error.code == "unknown-name" and f"'{word}'" in error.message for error in errors for word in THREE_WORDS
-    )
-    if chosen.may_be_completed and not chosen.preset and own.words & THREE_WORDS and undeclared:
-        return chosen._replace(preset="three.js")
-    return None
-
-
-def _completed_elsewhere(chosen: Plan, _own: Clues, errors: list[Diagnostic]) -> Plan | None:
-    """Without `#version`, unknown names that look like no slip are taken to come from the engine."""
-    unknown = {error.message for error in errors if error.code == "unknown-name" and not error.fixes}
-    if chosen.may_be_completed and (len(unknown) > 1 or any(text.split("'")[1].isupper() for text in unknown)):
-        reason = "because there is no '#version' line, and an engine seems to complete the text"
-        return _with(chosen, lambda config: config._replace(partial=True), version=reason)
-    return None

@@ -56,6 +56,4 @@ VULKAN_WORDS = {
 }
 """With how a reason names each."""
 
-THREE_WORDS = frozenset({"projectionMatrix", "modelViewMatrix"})
-
-TELLTALES = frozenset([*" ".join(words for words, _ in STAGE_WORDS).split(), *VULKAN_WORDS, *THREE_WORDS])
+TELLTALES = frozenset([*" ".join(words for words, _ in STAGE_WORDS).split(), *VULKAN_WORDS])

@@ -25,10 +25,10 @@ uniform vec4 iDate;
 // Sound samples a second.
 uniform float iSampleRate;
 // The input of channel 0.
-uniform highp sampler2D iChannel0;
+uniform highp sampler2D   iChannel0;
 // The input of channel 1.
-uniform highp sampler2D iChannel1;
+uniform highp sampler2D   iChannel1;
 // The input of channel 2.
-uniform highp sampler2D iChannel2;
+uniform highp sampler2D   iChannel2;
 // The input of channel 3.
-uniform highp sampler2D iChannel3;
+uniform highp sampler2D   iChannel3;

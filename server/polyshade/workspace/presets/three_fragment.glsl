@@ -1,5 +1,7 @@
 #ifdef GL_ES
+#ifndef varying
 #define varying in
+#endif
 #define gl_FragDepthEXT gl_FragDepth
 #define textureCube texture
 #define texture2DProj textureProj
