@@ -11,7 +11,7 @@ from polyshade.glsl.loops.facts import FunctionFacts, IndexSite
 from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.loops.operators import Range
 from polyshade.glsl.loops.plain import has_fixed_length, length_of
-from polyshade.glsl.loops.ranges import WIDE, assuming, is_impossible, range_of
+from polyshade.glsl.loops.ranges import WIDE, Known, assuming, range_of
 from polyshade.glsl.loops.rewriting import approximated, simplified, substituted
 from polyshade.glsl.loops.terms import Expr, Term, Undefined
 from polyshade.glsl.nodes import Binary
@@ -46,7 +46,7 @@ def index_range(facts: FunctionFacts, node: Binary, with_isl: bool) -> Range | N
 
 def _range(site: IndexSite, with_isl: bool) -> Range:
     known, formula = site.scope.all_known(), site.scope.formula(above=True)
-    if formula == 0 or is_impossible(known):
+    if formula == 0 or known.is_impossible:
         return _EMPTY
     index = simplified(site.index, known)
     low, high = range_of(index, known)
@@ -125,7 +125,7 @@ def _witness(site: IndexSite) -> Witness | None:
     return None
 
 
-def _value(term: Expr, point: Point, known: dict[Term, Range]) -> int | None:
+def _value(term: Expr, point: Point, known: Known) -> int | None:
     """The variables that a witness leaves free take their first values."""
     if isinstance(term, Term) and not _is_certain(term):
         return None
@@ -135,7 +135,7 @@ def _value(term: Expr, point: Point, known: dict[Term, Range]) -> int | None:
         return None
 
 
-def _circumstances(site: IndexSite, point: Point, known: dict[Term, Range]) -> tuple[str, ...]:
+def _circumstances(site: IndexSite, point: Point, known: Known) -> tuple[str, ...]:
     named = [f"{variable.name} = {value}" for variable, value in point.items() if variable.role == "invocation"]
     for _, loop, _ in site.scope.levels():
         if loop.counter in terms.variables_of(site.index, site.scope.guard):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 ENDING_CALLS = frozenset({"EmitMeshTasksEXT", "ignoreIntersectionNV", "terminateRayNV", "reportIntersectionEXT",
                           "reportIntersectionNV", "abortEXT"})  # fmt: skip
+_SYNCHRONISING = ("barrier", "controlBarrier", "subgroup", "ballot", "shuffle", "anyInvocation", "allInvocations",
+                  "readInvocation", "readFirst", "anyThread", "allThreads", "coopMat")  # fmt: skip
 ORDINARY_BRANCHES = frozenset({"return", "break", "continue", "case", "default"})
 
 
@@ -33,6 +36,14 @@ def is_lookup(function: Function) -> bool:
     name = function.name
     reads = name.startswith(("texture", "texel", "shadow", "sparseTex")) and function.is_builtin
     return reads and not name.startswith(("textureSize", "textureQuery", "textureSamples", "textureFootprint"))
+
+
+def may_synchronise(function: Function) -> bool:
+    return function.is_builtin and function.name.startswith(_SYNCHRONISING)
+
+
+def is_shared(variable: Variable) -> bool:
+    return "shared" in (variable.type.qualifier, variable.qualifiers.storage)
 
 
 def root_of(node: Node) -> Variable | None:
@@ -89,6 +100,11 @@ class Effects:
     def calls_user(self) -> bool:
         return any(not function.is_builtin for function in self.calls)
 
+    @property
+    def cooperates(self) -> bool:
+        waits = any(may_synchronise(function) or function.name.startswith("atomic") for function in self.calls)
+        return waits or any(map(is_shared, self.reads))
+
 
 def loop_effects(loop: Loop) -> Effects:
     return Effects(loop.condition, loop.body, loop.expression)
@@ -132,6 +148,8 @@ class CallEffects(NamedTuple):
     """It may end the invocation."""
     acts: bool
     """It calls a built-in for its effect."""
+    cooperates: bool
+    """It touches shared memory, or may wait for other invocations."""
 
 
 def _own_effects(item: Checked) -> CallEffects:
@@ -141,7 +159,9 @@ def _own_effects(item: Checked) -> CallEffects:
         effects = Effects(item.body.node)
         ends = bool(effects.branches - ORDINARY_BRANCHES) or any(call.name in ENDING_CALLS for call in effects.calls)
         written = frozenset(variable for variable in effects.writes if variable.kind in ("global", "builtin"))
-        found = item.memo["loops.effects"] = CallEffects(written, ends, any(map(_acts, effects.calls)))
+        found = item.memo["loops.effects"] = CallEffects(
+            written, ends, any(map(_acts, effects.calls)), effects.cooperates
+        )
     return found
 
 
@@ -169,7 +189,7 @@ class Callees:
                 inner = self.effects(callee)
                 if inner is None:
                     return None
-                own = CallEffects(own.written | inner.written, own.ends or inner.ends, own.acts or inner.acts)
+                own = CallEffects(*map(or_, own, inner))
             self._effects[function] = own
         return self._effects[function]
 

@@ -236,6 +236,10 @@ class Expressions(Machine[S]):
             if is_atomic and position == 0:
                 self.accessed(self._path(argument), "atomic read" if function.name == "atomicLoad" else "atomic")
                 arguments.append(None)
+            elif function.is_builtin and argument.type.element:
+                # Loads and stores of cooperative matrices name a whole array, but touch only a part of it.
+                self._path(argument)
+                arguments.append(None)
             elif argument in written:
                 path = paths[position] = self._path(argument)
                 is_read = function.parameters[position].qualifiers.storage == "inout"

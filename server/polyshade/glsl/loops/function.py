@@ -230,9 +230,11 @@ def _discovered(plan: Plan, loop: LoopFacts, trip: _Trip, entry: Values, changed
 
 
 def _index(node: Loop, steering: set[Variable], plan: Plan) -> tuple[str, Expr] | None:
-    stepped = [(key, rule) for key, rule in plan.items() if rule and isinstance(rule.value, Term)]
+    stepped = [(key, rule) for key, rule in plan.items() if rule]
     header = node.index.variable if node.index else None
-    stepped.sort(key=lambda entry: (entry[0][0] is not header, entry[0][0] not in steering))
+    stepped.sort(
+        key=lambda entry: (entry[0][0] is not header, isinstance(entry[1].value, int), entry[0][0] not in steering)
+    )
     for (variable, at), rule in stepped:
         if variable in steering or node.condition is None or node.condition.value:
             return variable.name + (f".{'xyzw'[at]}" if variable.type.is_vector else ""), rule.value

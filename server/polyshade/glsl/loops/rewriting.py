@@ -94,8 +94,14 @@ def subterms(term: Expr) -> Iterator[Term]:
 
 def simplified(term: Expr, known: Known) -> Expr:
     """A term that is equal to this one wherever `known` holds."""
-    if isinstance(term, int) or not known or term.op in ("variable", "first"):
+    if isinstance(term, int) or term.op in ("variable", "first") or term.variables.isdisjoint(known.variables):
         return term
+    if term not in known.simple:
+        known.simple[term] = _simplified(term, known)
+    return known.simple[term]
+
+
+def _simplified(term: Term, known: Known) -> Expr:
     low, high = range_of(term, known)
     if low == high:
         return low

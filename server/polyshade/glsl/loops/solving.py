@@ -6,7 +6,7 @@ from typing import NamedTuple
 from polyshade.glsl.loops import terms
 from polyshade.glsl.loops.evaluation import Point, evaluator
 from polyshade.glsl.loops.operators import Range
-from polyshade.glsl.loops.ranges import Known, assuming, is_impossible, range_of
+from polyshade.glsl.loops.ranges import Known, assuming, range_of
 from polyshade.glsl.loops.rewriting import approximated, subterms
 from polyshade.glsl.loops.terms import Expr, Term, Undefined
 
@@ -31,7 +31,7 @@ def _ordered(*parts: Expr) -> list[Term]:
 def enumerated(formula: Expr, known: Known, also: Expr = 0, enough: int = _ENOUGH, only_all: bool = False) -> Found:
     """The first points in the variables of the formula and of `also`. With `only_all`, none of a box too large."""
     known = assuming(formula, assuming(formula, known))
-    if formula == 0 or is_impossible(known) or range_of(formula, known)[1] == 0:
+    if formula == 0 or known.is_impossible or range_of(formula, known)[1] == 0:
         return Found([], True)
     variables = _ordered(formula, also)
     box = _box(variables, known)

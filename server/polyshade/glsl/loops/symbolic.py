@@ -18,7 +18,7 @@ from polyshade.glsl.nodes import Aggregate, Binary
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.types import SCALARS, Type
 
-_BUDGET = 150_000
+_BUDGET = 60_000
 _INLINED_LENGTH = 800
 _INLINED_DEPTH = 3
 _BUILTIN_RANGES = {"gl_SubgroupSize": (1, 128), "gl_SubgroupInvocationID": (0, 127)}
@@ -39,13 +39,16 @@ class Symbolic(Statements[Scalar]):
         self.pool = Pool()
         self.local_size = local_size or (None, None, None)
         self.is_main = is_main
-        self.context: Known = {}
+        self.context = Known()
         self.current: LoopFacts | None = None
         self.in_condition = False
         self.notes: list[LoopFacts | IndexSite | CallSite] = []
         self._inputs: dict[str, tuple[Scalar, ...]] = {}
         self._known: tuple[Scalar, Known, Known] = (1, self.context, self.context)
         self._aside = 0
+
+    def spend(self, amount: int = 1) -> None:
+        super().spend(amount + self.pool.take_work())
 
     @property
     def known(self) -> Known:
@@ -126,7 +129,6 @@ class Symbolic(Statements[Scalar]):
             compute = operation(op, basic)
             result = compute(*operands) if compute else None
         elif len(integers) == len(operands) and SCALARS[basic].family != "float":
-            self.spend(sum(each.size for each in integers if isinstance(each, Term)) // 2)
             try:
                 if basic == "bool":
                     result = algebra.logical(op, integers, self.known)

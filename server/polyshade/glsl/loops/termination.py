@@ -14,7 +14,6 @@ from polyshade.glsl.loops.facts import LoopFacts
 from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.loops.operators import NEVER
 from polyshade.glsl.loops.plain import heads_for_its_bound
-from polyshade.glsl.loops.ranges import is_impossible
 from polyshade.glsl.loops.rewriting import approximated
 from polyshade.glsl.loops.solving import enumerated
 from polyshade.glsl.loops.terms import Expr, Term
@@ -34,7 +33,7 @@ def _is_dead(loop: LoopFacts, also: Expr = 1) -> bool:
         formula, lambda atom: all(each.role in ("counter", "invocation") for each in atom.variables), True
     )
     found = enumerated(narrow, known, enough=0)
-    return is_impossible(known) or (found.is_all and not found.points)
+    return known.is_impossible or (found.is_all and not found.points)
 
 
 def endless_loops(unit: Unit, item: Checked, nodes: list[Loop]) -> Iterator[Finding]:

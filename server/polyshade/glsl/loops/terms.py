@@ -11,7 +11,7 @@ from typing import Literal
 
 from polyshade.glsl.loops.operators import NEVER, OPERATORS, Range
 
-MAX_SIZE = 600
+MAX_SIZE = 300
 
 Role = Literal["counter", "invocation", "group", "input", "data"]
 """A loop's trip number; a local invocation id, all of whose values occur; a workgroup id, whose 0 occurs; what stays
@@ -24,6 +24,15 @@ class Pool:
     def __init__(self) -> None:
         self.terms: dict[object, Term] = {}
         self.count = 0
+        self._work = 0
+
+    def spend(self) -> None:
+        self._work += 1
+
+    def take_work(self) -> int:
+        """The steps spent on these terms since the last call."""
+        work, self._work = self._work, 0
+        return work
 
     def variable(self, role: Role, low: int, high: int, name: str = "") -> Term:
         variable = Term(self, "variable", (), (), (low, high))
@@ -76,6 +85,7 @@ def make(op: str, args: tuple[Expr, ...], data: tuple[int, ...] = ()) -> Expr:
         return int(value)
     found = pool.terms.get((op, args, data))
     if found is None:
+        pool.spend()
         low, high = OPERATORS[op].span(data, *[span_of(arg) for arg in args])
         if low == high:
             return low

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.loops import lanes
 from polyshade.glsl.loops.arithmetic import COMPARISONS, limits, operation
-from polyshade.glsl.loops.effects import Callees, Effects, loop_effects
+from polyshade.glsl.loops.effects import Callees, Effects, is_shared, loop_effects, may_synchronise
 from polyshade.glsl.loops.expressions import is_private
 from polyshade.glsl.loops.lanes import Lanes, Spread
 from polyshade.glsl.loops.machine import Access, Path, State, Value, is_tracked
@@ -20,11 +20,10 @@ from polyshade.glsl.nodes import Aggregate, Binary, Field, Loop, Node, Swizzle, 
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import SCALARS, Type
 
-_BUDGET = 120_000
+_BUDGET = 24_000
+_LOOP_SHARE = 4
 _TRIPS = 130
 _GUESSED_TRIPS = 2
-_SUBGROUP_CALLS = ("subgroup", "ballot", "shuffle", "anyInvocation", "allInvocations", "readInvocation", "readFirst",
-                   "anyThread", "allThreads", "coopMat", "controlBarrier")  # fmt: skip
 
 
 class Guesses(NamedTuple):
@@ -40,6 +39,10 @@ class Divergence(NamedTuple):
     node: Aggregate
     reach: Lanes
     assumed: frozenset[str]
+
+
+def _is_discrete(type: Type) -> bool:
+    return type.family in ("int", "uint", "bool")
 
 
 class Workgroup(Statements[Spread]):
@@ -165,11 +168,11 @@ class Workgroup(Statements[Spread]):
 
     def accessed(self, path: Path[Spread], access: Access, source: Typed | None = None) -> None:
         root = path.root
-        is_shared = isinstance(root, Symbol) and "shared" in (root.type.qualifier, root.variable.qualifiers.storage)
+        shares = isinstance(root, Symbol) and is_shared(root.variable)
         if self._is_aside:
             return
-        self._synchronising += access.startswith("atomic") or (is_shared and self._in_test)
-        if not (isinstance(root, Symbol) and is_shared) or self._is_locked or not lanes.some_surely(self.reach):
+        self._synchronising += access.startswith("atomic") or (shares and self._in_test)
+        if not (isinstance(root, Symbol) and shares) or self._is_locked or not lanes.some_surely(self.reach):
             return
         indexes = [index for step, index in path.steps if not isinstance(step, (Field, Swizzle))]
         if None not in indexes and not lanes.guesses_of(*indexes):
@@ -204,12 +207,12 @@ class Workgroup(Statements[Spread]):
         """Whatever may be a barrier counts as one."""
         touches, self._touches = self._touches, []
         written = {touch.variable for touch in touches if touch.writes}
-        costly = [touch for touch in touches if touch.variable in written][: max(self.budget, 20_000) * 4 // self.count]
+        costly = [touch for touch in touches if touch.variable in written][: max(self.budget, 8_000) * 4 // self.count]
         self.races += races(costly, self.count)
         self.budget -= len(costly) * self.count // 4
 
     def called_builtin(self, node: Aggregate, function: Function) -> None:
-        if function.name == "barrier" or function.name.startswith(_SUBGROUP_CALLS):
+        if may_synchronise(function):
             self.synchronise()
         if function.name == "barrier":
             self._is_locked &= self.reach != 1
@@ -224,6 +227,12 @@ class Workgroup(Statements[Spread]):
             self.forget(self.changed_by_call(function))
             self.may_end()
             return [None]
+        effects = self.callees.effects(function)
+        given = [function.returns, *(each.type for each in function.parameters if each.qualifiers.storage != "in")]
+        if effects and not (effects.cooperates or effects.ends or any(map(_is_discrete, given))):
+            if not any(_is_discrete(variable.type) for variable in effects.written):
+                self.forget(self.changed_by_call(function))
+                return [None]
         in_test, self._in_test = self._in_test, False
         self.stack.append(item)
         results = self.inline(item.body, arguments)
@@ -238,12 +247,14 @@ class Workgroup(Statements[Spread]):
         outer, self.breaks = self.breaks, []
         jumps, guessed, synchronising = len(self.returns) + len(self.endings), False, self._synchronising
         limit = _TRIPS if self._matters(node, effects) else 0
+        # One loop may take only a share of the budget, so that the code after it is seen too.
+        reserve = self.budget - self.budget // _LOOP_SHARE
         for trip in range(limit + 1):
             before, tests = self.state(), self._guessed_tests
             goes_on = 1 if node.type == "do-while" and not trip else self._test(node)
             guessed |= tests != self._guessed_tests
             inside = self.both(self.reach, goes_on)
-            is_cut = trip == limit or (guessed and trip == _GUESSED_TRIPS)
+            is_cut = trip == limit or (trip >= _GUESSED_TRIPS and (guessed or self.budget < reserve))
             # That a loop might not run at all for small uniforms proves nothing.
             if (inside != 0 and (is_cut or not lanes.some_surely(inside))) or (inside == 0 and guessed and not trip):
                 self.cut_a_guessed_loop |= guessed and trip > 0
@@ -271,11 +282,11 @@ class Workgroup(Statements[Spread]):
 
     def _matters(self, node: Loop, effects: Effects) -> bool:
         """Whether running the loop trip by trip can tell anything."""
-        if effects.calls_user or "return" in effects.branches or any(each.name == "barrier" for each in effects.calls):
+        called = [self.callees.effects(function) for function in effects.calls if not function.is_builtin]
+        if effects.cooperates or "return" in effects.branches or any(not each or each.cooperates for each in called):
             return True
         own = node.index.variable if node.index else None
-        stepped = [each for each in self.changed_by(effects) if each.type.is_integer and each is not own]
-        return bool(stepped) or any(each.type.qualifier == "shared" for each in effects.reads)
+        return any(each.type.is_integer and each is not own for each in self.changed_by(effects))
 
     def _test(self, node: Loop) -> Spread:
         self._in_test = True
