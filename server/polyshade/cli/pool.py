@@ -8,21 +8,22 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.context import DefaultContext
+from typing import cast
 
 from polyshade.cli.checking import findings_in
 from polyshade.cli.findings import Finding, Place, shown_path
 from polyshade.cli.inputs import Inputs
 from polyshade.workspace.engine import Overrides, Workspace
 
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 # Neighbours tend to include the same headers, so they go to the same process.
 _LARGEST_BATCH = 32
 
 
 class _Worker:
     def __init__(self, inputs: Inputs) -> None:
-        context = (
-            multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
-        )
+        context = cast(DefaultContext, multiprocessing.get_context(START_METHOD))
         self.connection, theirs = context.Pipe()
         arguments = (theirs, self.connection, inputs.workspace.roots, inputs.overrides)
         self.process = context.Process(target=_work, args=arguments)

@@ -1,6 +1,7 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from polyshade.cli.findings import Finding
@@ -24,6 +25,7 @@ def _command(finding: Finding) -> str:
     if place.line == place.end_line:
         properties |= {"col": place.column, "endColumn": place.end_column}
     listed = ",".join(f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items())
+    listed = re.sub(r"[\x00-\x1f]", "\ufffd", listed)
     # The log of a job shows the message alone, so it repeats the place.
     lines = f"{location(place)}: {finding.message}".split("\n")
     lines += [f"{location(related)}: {message}" for related, message in finding.related]

@@ -1,0 +1,127 @@
+import os
+import shutil
+import subprocess
+from codecs import BOM_UTF8
+
+import pytest
+
+from polyshade.cli.rewriting import Rewrite, save_all
+from tests.cli.samples import CLEAN, ERROR, FIXABLE, FIXED
+
+MESSY = CLEAN.replace("    color = ", "color=")
+COMMANDS = pytest.mark.parametrize(
+    ("command", "before", "after"),
+    [(["check", "--fix"], FIXABLE, FIXED), (["format"], MESSY, CLEAN)],
+    ids=["fix", "format"],
+)
+SAVINGS = {
+    "plain": lambda data: data,
+    "bom": lambda data: BOM_UTF8 + data,
+    "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
+    "mixed": lambda data: data.replace(b"\n", b"\r\n", 2),
+    "latin-1": lambda data: data.replace(b"void", b"// caf\xe9 \xff\xc3 \xf0\x9f\x98\x80\nvoid"),
+    "no last newline": lambda data: data.rstrip(),
+}
+
+
+@COMMANDS
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_every_other_byte_is_kept(project, command, before, after, saving):
+    before, after = (SAVINGS[saving](text.encode()) for text in (before, after))
+    path = project.write("é a.frag", before)
+    assert project.run(*command).status == 0
+    assert path.read_bytes() == after
+    assert project.run(*command, "-", stdin=before)[:2] == (0, after)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@COMMANDS
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_a_diff_changes_nothing_and_applies(project, command, before, after, saving):
+    before, after = (SAVINGS[saving](text.encode()) for text in (before, after))
+    path = project.write("sub/é a.frag", before)
+    result = project.run(command[0], "--diff")
+    assert result.status == 1 and path.read_bytes() == before
+    subprocess.run(["git", "-c", "core.autocrlf=false", "apply", "-p0"], input=result.data, check=True)
+    assert path.read_bytes() == after
+    assert project.run(command[0], "--diff")[:2] == (0, b"")
+
+
+@COMMANDS
+def test_links_and_permissions_stay_and_a_right_file_is_not_touched(project, command, before, after):
+    path, right = project.write("real/a.frag", before), project.write("b.frag", after)
+    path.chmod(0o640)
+    (project.folder / "link.frag").symlink_to(path)
+    inode = right.stat().st_ino
+    assert project.run(*command).status == 0
+    assert (project.folder / "link.frag").is_symlink() and path.read_text() == after
+    assert (path.stat().st_mode & 0o777, right.stat().st_ino) == (0o640, inode)
+
+
+@COMMANDS
+@pytest.mark.parametrize(("error", "status"), [(OSError(28, "No space left on device"), 2), (KeyboardInterrupt(), 130)])
+def test_a_write_that_fails_leaves_the_file_whole(project, monkeypatch, command, before, after, error, status):
+    def failing(_descriptor):
+        raise error
+
+    path = project.write("a.frag", before)
+    monkeypatch.setattr(os, "fsync", failing)
+    result = project.run(*command)
+    assert result.status == status and ("No space left" in result.err) == (status == 2)
+    assert "after 1 fix" not in result.err and "1 file changed" not in result.err
+    assert path.read_text() == before and os.listdir() == ["a.frag"]
+
+
+@COMMANDS
+def test_a_file_that_cannot_be_read_is_not_written(project, command, before, after):
+    path = project.write("a.frag", before.encode("utf-16"))
+    for result in (project.run(*command), project.run(*command, "-", stdin=path.read_bytes())):
+        assert result.status and "UTF-16" in result.out + result.err
+    assert path.read_bytes() == before.encode("utf-16")
+
+
+def test_a_file_that_someone_saved_meanwhile_is_left(project):
+    path = project.write("a.frag", "newer")
+    assert save_all([Rewrite(str(path), b"old", b"fixed")]) == []
+    assert path.read_text() == "newer"
+
+
+def test_fixes_are_counted_and_a_guess_is_not_applied(project):
+    guess = project.write("a.frag", ERROR)
+    script = project.write("b.isl", "{ [i, j] : i == 1 and j == 2 }\n")
+    assert "; --fix mends " in project.run("check").err
+    result = project.run("check", "--fix")
+    assert (result.status, result.err) == (1, "Checked 2 files: 1 error after 2 fixes.\n")
+    assert (guess.read_text(), script.read_text()) == (ERROR, "{ [i, j] : i = 1 and j = 2 }\n")
+
+
+def test_a_header_is_fixed_once_and_only_when_it_is_among_the_files(project):
+    header = project.write("lib/common.glsl", "const mediump float ONE = 1;\n")
+    for name in ("a.frag", "b.frag"):
+        project.write(name, FIXED.replace("void", '#include "lib/common.glsl"\nvoid'))
+    assert project.run("check", "--fix", "a.frag", "b.frag").status == 1
+    assert header.read_text().endswith("= 1;\n")
+    assert project.run("check", "--fix").status == 0
+    assert header.read_text().endswith("= 1.0;\n")
+
+
+def test_format_check_names_the_files_that_would_change(project):
+    path = project.write("a.frag", MESSY)
+    project.write("b.frag", CLEAN)
+    project.write("c.isl", "{[i]:i>0}")
+    project.write("d.c", "int main(){return 0;}")
+    assert project.run("format", "--check") == (1, b"a.frag\n", "1 file would change; 1 file already formatted.\n")
+    assert path.read_text() == MESSY
+    result = project.run("format", "c.isl", "d.c")
+    assert result.status == 2 and result.err.count("only GLSL") == 2
+
+
+def test_format_takes_an_indent_and_the_brace_style(project):
+    project.write("polyshade.toml", 'brace-style = "next-line"\n')
+    assert (
+        project.run("format", "--indent", "tab", "-", stdin=b"void f(){\nf();\n}\n").out == "void f()\n{\n\tf();\n}\n"
+    )
+    project.write("polyshade.toml", 'brace-style = "nextline"\n')
+    result = project.run("format", "-", stdin=b"void f(){\nf();\n}\n")
+    assert (result.status, result.out) == (2, "") and "next-line" in result.err
