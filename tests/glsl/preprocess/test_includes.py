@@ -6,8 +6,8 @@ from tests.glsl.preprocess.support import assert_expands, check, expand
 
 def test_a_header_shares_macros_with_its_includer():
     files = {"a.h": "#define B A\nx", "b.h": "\ufeffy B"}
-    source = '#version 450\n#define A 1\n#include "a.h"\n#include <b.h>\n#define H "a.h"\n#include H\nB'
-    assert_expands(source, "x y 1 x 1", files=files)
+    source = '#version 450\n#define A 1\n#include "a.h"\n#include <b.h>\n#define H "a.h"\n#include H\nB\n#include a.h'
+    assert_expands(source, "x y 1 x 1 x", files=files)
 
 
 @pytest.mark.parametrize("header", ["#pragma once\n{}\n", "#ifndef A_H\n#define A_H\n{}\n#endif"])
@@ -25,7 +25,7 @@ def test_a_missing_header_may_have_declared_anything():
     expansion = check("""
         #version 450
         #include "gone.h" // error: include-not-found "'gone.h'"
-        #include gone.h // error: invalid-directive "expected a file name"
+        #include 42 // error: invalid-directive "expected a file name"
     """)
     assert expansion.open_world
 

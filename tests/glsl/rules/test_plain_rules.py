@@ -196,3 +196,8 @@ def test_fixes(before, after):
     (finding,) = findings(source, "uninitialized-variable", "integer-division", "unused-variable")
     ((span, text),) = finding.fixes[0].edits
     assert source[: span.start] + text + source[span.end :] == template % after
+
+
+def test_an_array_that_is_declared_twice_is_one_variable():
+    source = "#version 110\nvoid main() { float a[]; float a[2]; gl_FragDepth = a[1]; }"
+    assert findings(source, *UNUSED) == []

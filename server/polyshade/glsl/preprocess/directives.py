@@ -65,6 +65,10 @@ def _include(reading: Reading, directive: Directive) -> None:
         reading.block.header = Header(start + 1, end - 1, match[1] or match[2], not match[1])
         reading.refuse_extra(directive, next((t for t in directive.tokens if directive.start + t[2] >= end), None))
         return
+    # Some engines' loaders take a path without quotes.
+    if re.fullmatch(r"[\w./-]+\.\w+", bare := reading.text[start : directive.end]):
+        reading.block.header = Header(start, directive.end, bare, False)
+        return
     expanded = "".join(spelled(reading.expand_directive(directive) or ()))
     if match := re.fullmatch(r'"([^"]+)"|<([^>]+)>', expanded):
         reading.block.header = Header(start, directive.end, match[1] or match[2], not match[1])

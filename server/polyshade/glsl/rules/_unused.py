@@ -68,7 +68,9 @@ class UncheckedText:
 
     @cached_property
     def _in_broken(self) -> set[str]:
-        return set().union(*[_words(item.text) for _, item in self._unit.items if not is_sound(item)])
+        """The arguments of SPIR-V intrinsics are not checked either."""
+        skipped = [item for _, item in self._unit.items if not is_sound(item) or "spirv_" in item.text]
+        return set().union(*[_words(item.text) for item in skipped])
 
     def may_use_global(self, name: str) -> bool:
         return name in self._in_inactive or name in self._in_macros or name in self._in_broken

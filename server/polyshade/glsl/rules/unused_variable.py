@@ -54,9 +54,11 @@ def _unused(item: Checked) -> list[tuple[str, Finding]]:
     if not item.body or not item.body.locals:
         return []
     used = {declaration for _, _, declaration in item.references}
+    # An array that is declared again, with its size, is still the one variable.
+    used |= {local.first for local in item.body.locals if local.first}
     found = []
     for local in item.body.locals:
-        if local not in used and local.kind == "local" and local.place:
+        if local not in used and not local.first and local.kind == "local" and local.place:
             name, (_, start, end) = local.name, local.place
             fixes = _removal(item, item.body.node, name, start)
             finding = Finding("unused-variable", f"'{name}' is never used", start, end, "hint", fixes=fixes, faded=True)
