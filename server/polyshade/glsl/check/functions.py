@@ -2,7 +2,7 @@
 
 import sys
 
-from polyshade.glsl.check import appendix_a, gates, interface, names
+from polyshade.glsl.check import appendix_a, gates, interface, names, subroutines
 from polyshade.glsl.check.context import At, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import forbid
@@ -101,9 +101,11 @@ def _header(c: Context, syntax: Syntax, defines: bool) -> Function:
     parameters = _parameters(c, listing)
     function = Function(name, returns, parameters, c.place(identifier), "", variadic, qualifiers)
     c.item.declarations += [function, *parameters]
-    if "subroutine" in qualifiers.words and not defines and "(" not in c.text_of(header.children[0]):
+    types = subroutines.implemented_types(header.children[0]) if "subroutine" in qualifiers.words else None
+    if types == [] and not defines:
         c.bind_global(f"#subroutine {name}", function)
     elif name:
+        subroutines.check_implementation(c, types or [], function, defines)
         _declare(c, identifier, function, defines)
     return function
 
@@ -146,6 +148,8 @@ def _check_agreement(c: Context, where: Syntax, first: Function, function: Funct
         message = f"'{function.name}' was declared to return {first.returns}; overloads must differ in their parameters"
         c.error(where, "redeclaration", message, first)
         return
+    if c.es and first.returns.precision != function.returns.precision:
+        c.error(where, "redeclaration", f"'{function.name}' was declared with a {first.returns.precision} result", first)
     for number, (old, new) in enumerate(zip(first.parameters, function.parameters, strict=True), 1):
         differs = old.qualifiers.storage != new.qualifiers.storage or old.type.qualifier != new.type.qualifier
         if differs or (c.es and old.type.precision != new.type.precision):
@@ -185,7 +189,8 @@ def check_body(c: Context, definition: Syntax) -> None:
     body = unscoped(c, block)
     while c.scopes:
         c.close_scope(body.end)
-    if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not c.dropped and function.place:
+    may_return_unseen = c.dropped or c.dialect.open_world
+    if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not may_return_unseen and function.place:
         message = f"'{function.name}' returns {function.returns}, but has no 'return'"
         c.error(At(function.place.start, function.place.end), "invalid-return", message)
     if c.dialect.target == "webgl1":
