@@ -16,7 +16,8 @@ _ESCAPE = re.compile(r"\\(?:\r\n|[0-7]{1,3}|x[0-9a-fA-F]+|u[0-9a-fA-F]{4}|U[0-9a
 _READER = re.compile(
     r"\bisl_(\w+)_read_from_str\s*\(|\bisl\s*::\s*(?:(?:checked|noexceptions)\s*::\s*)?(\w++)\s*+(?:\w++\s*+)?[({]"
 )
-_ARGUMENTS = frozenset({"argument_list", "initializer_list"})
+# `isl::set s(ctx, text)` has the form of a function's declaration.
+_ARGUMENTS = frozenset({"argument_list", "initializer_list", "parameter_list"})
 _CONTINUES = re.compile(r"(?:\s|//.*+|/\*(?s:.*?)\*/)*+[\w#\"]")
 
 

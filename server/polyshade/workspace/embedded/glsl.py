@@ -11,7 +11,7 @@ from polyshade.workspace.embedded.region import Region
 _VERSION = re.compile(rf"\s*#[ \t]*version[ \t]+[\d{HOLE}%{{$][^\r\n]*[\r\n]\s*\S")
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 _TEMPLATE_FIELD = re.compile(
-    r"\$\{[^{}\n]*\}|\$\([^()\n]*\)|\$\w+\$?|@\w+@?|%\w+%(?!\s*\w)|%\(\w+\)[\d.]*[a-z]|%[\d.]*l*[sdifgu](?![a-tv-z_\d])"
+    r"\$\{[^{}\n]*\}|\$\([^()\n]*\)|\$\w+\$?|@\w+@?|%\w+%(?![ \t]*\w)|%\(\w+\)[\d.]*[a-z]|%[\d.]*l*[sdifgu](?![a-tv-z_\d])"
     r"|\{\{[^{}\n,;]*\}\}|\{%[^\n]*?%\}|<%[^\n]*?%>|\{[A-Za-z_]\w*\}"
 )
 _DOUBLED_BODY = re.compile(r"\)\s*\{\{\s*\w+[^{}]*;")
@@ -25,6 +25,9 @@ _STAGE_WORDS: dict[str, Stage] = {
     "geometry": "geom", "geom": "geom", "compute": "comp", "tesc": "tesc", "tese": "tese",
 }  # fmt: skip
 _GENERAL_WORDS = frozenset({"shader", "source", "src", "code", "text", "glsl", "str", "string", "js", "ts", "x"})
+# No driver reads files, so the program resolves `#include`, often from other strings.
+_OF_THE_PROGRAM = frozenset({"include-not-found"})
+_OF_MEMBERS = frozenset({"unknown-member", "invalid-constructor"})
 _OF_THE_SURROUNDINGS = frozenset({"invalid-return", "misplaced-statement"})
 
 
@@ -52,9 +55,11 @@ def region(
         parts = values.wrapped("void fragment() {\n", parts, "\n}")
     parts, text, unsure = glsl_holes.filled(parts)
     holed = any(part.kind == "hole" for part in parts)
-    if (holed or reworked or not whole) and _is_cut(code, text):
+    if (holed or reworked or not whole or code.rstrip().endswith("{")) and _is_cut(code, text):
         unsure = [(0, len(text))]
-    doubted = _OF_THE_SURROUNDINGS if statements else frozenset()
+    doubted = _OF_THE_PROGRAM | (_OF_THE_SURROUNDINGS if statements else frozenset())
+    if glsl_holes.hides_members(code):
+        doubted |= _OF_MEMBERS
     stage = _stage(script_type) or (
         _stage(name) or _stage(re.split(r"[/\\]", file)[-1] * (not name)) if whole else None
     )
@@ -74,12 +79,15 @@ def _with_fields(parts: list[Part]) -> list[Part]:
 
 def _are_statements(code: str) -> bool:
     outermost, depth = [], 0
-    for piece in re.split(r"([{}])", code.replace(HOLE, " ")):
+    for piece in re.split(r"([{}])", code):
         depth -= piece == "}"
         if depth <= 0:
             outermost.append(piece)
         depth += piece == "{"
-    return bool(code.strip()) and _GLOBAL.search("".join(outermost)) is None
+    top = "".join(outermost)
+    # A hole may be a statement before a call, or the type or name of a function.
+    defines = re.search(rf"(?:\w+\s+{HOLE}|{HOLE}[ \t]+(?!if\b|for\b|while\b|switch\b)\w+)\s*\([^{{}};]*\)\s*\{{", top)
+    return bool(code.replace(HOLE, "").strip()) and not defines and not _GLOBAL.search(top.replace(HOLE, " "))
 
 
 def _is_cut(code: str, text: str) -> bool:

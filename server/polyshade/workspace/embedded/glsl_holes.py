@@ -23,24 +23,31 @@ def code_of(text: str) -> str:
     return _blanked(_DIRECTIVE, _blanked(_COMMENT, text))
 
 
+def hides_members(code: str) -> bool:
+    return any(HOLE in match[0] for match in _MEMBERS.finditer(code))
+
+
 def filled(parts: list[Part]) -> tuple[list[Part], str, list[tuple[int, int]]]:
-    """A hole that stands for whole statements or declarations becomes a space, and any other an unknown name."""
+    """
+    A hole becomes an unknown name, which keeps the rules from judging its function. Where it stands for statements a
+    `;` follows, and where it stands for global declarations it is only a space.
+    """
     text = text_of(parts)
     if HOLE not in text:
         return parts, text, []
     code = code_of(text)
-    blank: set[int] = set()
+    alone: set[int] = set()
     for match in _LINE_OF_HOLES.finditer(code):
         if not _GOES_ON.match(code, match.end()):
-            blank.update(range(*match.span()))
-    for match in _MEMBERS.finditer(code):
-        # There a name is a syntax error, after which the checker no longer relies on knowing every member.
-        blank.difference_update(range(*match.span()))
-    result, offset = [], 0
+            alone.update(range(*match.span()))
+    result, offset, depth = [], 0, 0
     for number, part in enumerate(parts):
-        filler = " " if offset in blank else f"{_FILLER}{number}"
+        filler = f"{_FILLER}{number}"
+        if offset in alone:
+            filler = f" {filler};" if depth > 0 else " "
         result.append(part._replace(text=filler) if part.kind == "hole" else part)
-        offset += len(part.text)
+        end = offset + len(part.text)
+        offset, depth = end, depth + code.count("{", offset, end) - code.count("}", offset, end)
     text = _WORD.sub(_one_name, text_of(result))
     text = re.sub(rf"#[ \t]*version\b.*{_FILLER}.*", lambda line: " " * len(line[0]), text)
     return result, text, _unsure(text)

@@ -10,14 +10,16 @@ from tree_sitter import Node
 
 from polyshade.syntax.parsing import Grammar
 from polyshade.workspace.embedded import glsl, isl
-from polyshade.workspace.embedded.parts import Part, hole, text_of
+from polyshade.workspace.embedded.parts import HOLE, Part, hole, substituted, text_of
 from polyshade.workspace.embedded.region import Region
 
 _MARK = re.compile(r"(?:#|//|/\*+)[ \t]*(?:language[ \t]*=[ \t]*)?(isl|glsl)[ \t]*(?:\*/|(?=[\r\n]|\Z))", re.I)
 _QUOTE = re.compile(r"[\"'`]")
 _VERSION = re.compile(r"#[ \t]*version[ \t]")
+_REPLACED = re.compile(r"""\.replace(?:All)?\(\s*["']((?=\W*_*[A-Z])[^\sa-z"'\\]{3,})["']""")
 _NAME_FIELDS = ("left", "name", "key", "declarator", "property", "designator")
 _STATEMENTS_SEARCHED = 50
+_MARK_REACH = 80
 
 
 class Host(ABC):
@@ -100,7 +102,15 @@ class Host(ABC):
     def add_glsl(self, string: Node) -> None:
         parts, name = self.value(string), self.name_of(string)
         reworked = self._is_reworked(string, name)
+        if reworked and self._placeholders:
+            parts = substituted(parts, self._placeholders, lambda _: HOLE)
         self.add(string, glsl.region(self.file, parts, name, reworked, self.injects(text_of(parts))))
+
+    @cached_property
+    def _placeholders(self) -> re.Pattern[str] | None:
+        """The words in capitals that the program replaces in some string."""
+        words = sorted(set(_REPLACED.findall(self.text)), key=len, reverse=True)
+        return re.compile("|".join(map(re.escape, words))) if words else None
 
     def add(self, string: Node, region: Region | None) -> None:
         if region:
@@ -118,7 +128,7 @@ class Host(ABC):
 
     def assigned(self, argument: Node) -> Node:
         """For a variable, its value, if the last statement of the same block to mention it assigns one."""
-        statement: Node | None = argument if argument.type == "identifier" else None
+        statement: Node | None = argument.parent if self.source(argument).isidentifier() else None
         while statement and not statement.type.endswith(("statement", "declaration")):
             if "lambda" in statement.type or statement.type.endswith(("comprehension", "generator_expression")):
                 return argument
@@ -183,7 +193,7 @@ class Host(ABC):
         text = self.text
         line_start = max(text.rfind("\n", 0, mark.start()), text.rfind("\r", 0, mark.start())) + 1
         line_end, next_end = (match.end() for match in _line_ends(text, mark.end()))
-        after = _QUOTE.finditer(text, mark.end(), line_end)
+        after = _QUOTE.finditer(text, mark.end(), min(line_end, mark.end() + _MARK_REACH))
         ends_line = not text[mark.end() : line_end].strip()
         before = list(_QUOTE.finditer(text, line_start, mark.start()))[::-1] if ends_line else []
         leads = ends_line and text[line_start : mark.start()].rstrip()[-1:] in "(=:[\ufeff"
