@@ -19,6 +19,9 @@ from polyshade.source.span import Edit, Span
 
 
 class Features:
+    def prepare(self) -> None:
+        """Builds the tables that the first completion would otherwise wait for."""
+
     def hover(self, offset: int) -> Hover | None:
         return None
 

@@ -40,6 +40,9 @@ class Readings(Features):
     def _is_dimmed(self, offset: int) -> bool:
         return all(any(span.start <= offset < span.end for span in inactive) for inactive in self._readings)
 
+    def prepare(self) -> None:
+        self._first.prepare()
+
     def hover(self, offset: int) -> Hover | None:
         return self._at(offset).hover(offset)
 

@@ -1,5 +1,6 @@
 """Ties each method of the protocol to the part that serves it, and tells the client what there is."""
 
+import asyncio
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from polyshade.lsp.survey import Survey
 from polyshade.lsp.threads import Lane
 from polyshade.lsp.watching import WATCHERS, Watcher
 
+_BEFORE_PREPARING_SECONDS = 0.3
 _ON_A_KEYSTROKE = (types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_COMPLETION, types.TEXT_DOCUMENT_HOVER)
 
 
@@ -30,7 +32,7 @@ class Handlers:
         self._commands = Commands(session, self._lanes["document"])
         on = session.protocol.on
         on(types.INITIALIZED, self._initialized)
-        on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: session.open(params.text_document))
+        on(types.TEXT_DOCUMENT_DID_OPEN, self._open)
         on(types.TEXT_DOCUMENT_DID_CHANGE, session.change)
         on(types.TEXT_DOCUMENT_DID_CLOSE, lambda params: session.close(params.text_document.uri))
         on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: session.changed_on_disk([params.text_document.uri]))
@@ -91,6 +93,15 @@ class Handlers:
             session.tell(types.CLIENT_REGISTER_CAPABILITY, {"registrations": rows})
         self._watcher.start()
         session.protocol.prepare(_ON_A_KEYSTROKE)
+
+    def _open(self, params: types.DidOpenTextDocumentParams) -> None:
+        self._session.open(params.text_document)
+        self._session.spawn(self._prepare(file_of(params.text_document.uri)))
+
+    async def _prepare(self, file: str) -> None:
+        await asyncio.sleep(_BEFORE_PREPARING_SECONDS)
+        if self._session.is_checked(file):
+            await self._lanes["document"].run(features_for(self._session.workspace, file).prepare)
 
     def _workspace_diagnostics(self, params: types.WorkspaceDiagnosticParams) -> object:
         self._publisher.leave_closed_files()

@@ -17,7 +17,7 @@ from polyshade.lsp.garbage import Collector
 from polyshade.lsp.handlers import Handlers
 from polyshade.lsp.protocol import Json, Protocol
 from polyshade.lsp.session import Session
-from polyshade.lsp.threads import Lane
+from polyshade.lsp.threads import Lane, loop_is_idle
 from polyshade.lsp.transport import Streams, accept_client, bodies, standard_streams
 
 # How long a busy background thread may keep the event loop waiting. Python's 5 ms would add up to 30 ms a message.
@@ -83,7 +83,12 @@ class _Server:
     def _take_messages(self) -> None:
         # All that piled up is taken at once, so of several edits only the last is analysed.
         if self._inbox:
-            self._protocol.receive([self._inbox.popleft() for _ in range(len(self._inbox))])
+            loop_is_idle.clear()
+            try:
+                self._protocol.receive([self._inbox.popleft() for _ in range(len(self._inbox))])
+            finally:
+                # This comes after the analysis that an edit has just scheduled.
+                asyncio.get_running_loop().call_soon(loop_is_idle.set)
             self._collector.tidy_soon()
 
     def _initialize(self, params: types.InitializeParams) -> Json:

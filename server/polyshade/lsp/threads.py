@@ -7,7 +7,13 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from polyshade.ide.pacing import run_paced
+
 _Result = TypeVar("_Result")
+
+loop_is_idle = threading.Event()
+"""Clear while the event loop deals with messages."""
+loop_is_idle.set()
 
 
 class Lane:
@@ -24,8 +30,19 @@ class Lane:
         return outcome
 
     async def run(self, job: Callable[[], _Result]) -> _Result:
-        """A job whose caller is cancelled while it waits its turn is never started."""
-        return await asyncio.wrap_future(self.start(job))
+        """The job pauses while the event loop is busy, and ends early if its caller is cancelled."""
+        is_wanted = True
+
+        def between_steps() -> None:
+            if not loop_is_idle.is_set():
+                loop_is_idle.wait()
+            if not is_wanted:
+                raise asyncio.CancelledError
+
+        try:
+            return await asyncio.wrap_future(self.start(lambda: run_paced(job, between_steps)))
+        finally:
+            is_wanted = False
 
     def _work(self) -> None:
         while True:
@@ -36,5 +53,5 @@ class Lane:
         if outcome.set_running_or_notify_cancel():
             try:
                 outcome.set_result(job())
-            except Exception as error:
+            except BaseException as error:
                 outcome.set_exception(error)

@@ -7,6 +7,7 @@ from polyshade.glsl.unit import Unit
 from polyshade.ide.features import Features
 from polyshade.ide.glsl import call_hierarchy, navigation, rename
 from polyshade.ide.glsl.completion import completions
+from polyshade.ide.glsl.completion_builtins import type_offers, value_offers
 from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.folding import folds
 from polyshade.ide.glsl.hover import hover
@@ -36,6 +37,10 @@ class GlslFeatures(Features):
     def __init__(self, unit: Unit, context: Context | None = None) -> None:
         self._context = context or Context(unit.file)
         self._view = View(unit, self._context.file)
+
+    def prepare(self) -> None:
+        value_offers(self._view.unit.dialect)
+        type_offers(self._view.unit.dialect)
 
     def hover(self, offset: int) -> Hover | None:
         return hover(self._view, self._context, offset)

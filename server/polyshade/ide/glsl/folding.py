@@ -3,6 +3,7 @@
 import re
 
 from polyshade.ide.glsl.text import COMMENT, STRING, line_end, line_start, previous_line_end
+from polyshade.ide.pacing import paced
 from polyshade.ide.records import Fold
 from polyshade.source.span import Span
 
@@ -27,7 +28,7 @@ def folds(file: str, text: str) -> list[Fold]:
         closing_line = line_start(text, closer)
         return Span(file, start, previous_line_end(text, closing_line) if closing_line > start else start)
 
-    for piece in _PIECE.finditer(text):
+    for piece in paced(_PIECE.finditer(text)):
         kind, start = piece.lastgroup, piece.start()
         whole = Span(file, start, piece.end())
         if kind == "opening":

@@ -18,11 +18,14 @@ _LONGEST_FORMULA = 40
 
 
 def summary(unit: Unit, item: Checked, node: Loop) -> LoopSummary:
-    loop = facts_of(unit, item).loops.get(node)
+    facts = facts_of(unit, item)
+    loop = facts.loops.get(node)
     if loop is None:
         return LoopSummary(node.type, None, None, node.unroll, None)
-    trips, total = counts.trips(loop), counts.total(loop.body)
-    return LoopSummary(node.type, trips.value, total.value, node.unroll, domain(loop).text)
+    if (key := (__name__, node)) not in facts.derived:
+        facts.derived[key] = counts.trips(loop).value, counts.total(loop.body).value, domain(loop).text
+    trips, total, points = facts.derived[key]
+    return LoopSummary(node.type, trips, total, node.unroll, points)
 
 
 def detail(unit: Unit, item: Checked, node: Loop) -> str:

@@ -12,6 +12,7 @@ from polyshade.ide.glsl.declarations import macro_head, variable_type
 from polyshade.ide.glsl.names import kind_of
 from polyshade.ide.glsl.text import NAME, without_comments
 from polyshade.ide.glsl.view import View
+from polyshade.ide.pacing import paced
 from polyshade.ide.records import OutlineItem
 from polyshade.source.span import Span
 
@@ -20,7 +21,7 @@ def outline(view: View, with_loops: bool = True) -> list[OutlineItem]:
     checked = [item for _, item in view.items_between(0, len(view.text))]
     defined = {view.identity(item.body.function) for item in checked if item.body}
     items: list[OutlineItem] = []
-    for item in checked:
+    for item in paced(checked):
         if item.body:
             children = _loop_items(view, item) if with_loops else ()
             items.append(function_item(view, item, item.body.function)._replace(children=children))

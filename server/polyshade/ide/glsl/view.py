@@ -15,6 +15,7 @@ from polyshade.glsl.traversal import path_to
 from polyshade.glsl.unit import Unit
 from polyshade.ide.glsl.names import Name, first, names_in
 from polyshade.ide.glsl.text import word_at
+from polyshade.ide.pacing import paced
 from polyshade.source.span import Span
 
 
@@ -114,7 +115,7 @@ class View:
 
     def items_between(self, start: int, end: int) -> Iterator[tuple[int, Checked]]:
         """The items written, at least in part, in a range of this file, each with its offset in the expanded text."""
-        for base, item in self.unit.items:
+        for base, item in paced(self.unit.items):
             span = self.expansion.locate(base, base + len(item.text.rstrip())).span
             if span.file == self.file and span.start <= end and start <= span.end:
                 yield base, item

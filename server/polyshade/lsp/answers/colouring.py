@@ -5,6 +5,7 @@ from typing import get_args
 
 from lsprotocol import types
 
+from polyshade.ide.pacing import paced
 from polyshade.ide.records import TokenModifier, TokenType
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.places import Places
@@ -30,7 +31,7 @@ def _by_line(places: Places, span: Span) -> Iterator[tuple[int, int, int]]:
 def _tokens(asked: Question, start: int, end: int) -> Json:
     data: list[int] = []
     last_line = last_column = last_end = 0
-    for span, type, modifiers in sorted(asked.features.semantic_tokens(start, end)):
+    for span, type, modifiers in paced(sorted(asked.features.semantic_tokens(start, end))):
         bits = sum(_MODIFIERS[modifier] for modifier in modifiers)
         for line, column, end_column in _by_line(asked.places, span):
             if end_column > column and (line, column) >= (last_line, last_end):  # tokens must not overlap
