@@ -59,6 +59,7 @@ module.exports = grammar({
     [$._expression, $.qualifier],
     [$.type, $.qualifier],
     [$.qualifiers],
+    [$.function_prototype],
     [$.type, $._expression, $.qualifier],
   ],
 
@@ -98,7 +99,7 @@ module.exports = grammar({
 
     initializer_list: $ => seq('{', optional(seq(commaSeparated($._initializer), optional(','))), '}'),
 
-    function_prototype: $ => seq($.function_header, optional($.attributes), ';'),
+    function_prototype: $ => seq(optional($.attributes), $.function_header, optional($.attributes), ';'),
 
     function_definition: $ => seq(
       optional($.attributes),

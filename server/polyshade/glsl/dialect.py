@@ -134,8 +134,8 @@ class Gate:
                 extensions.append(missing[0])
             elif versions and bool(versions[1]) == dialect.es and int(versions[2]) > dialect.version:
                 needs.append(str(Version(int(versions[2]), dialect.profile)))
-        foreign = "GL_ARB_" if dialect.es else "GL_OES_"
-        extension = next((name for name in extensions if not name.startswith(foreign)), None)
+        unhelpful = ("GL_3DL_", "GL_EXT_gpu_shader4", *(("GL_ARB_", "GL_NV_gpu") if dialect.es else ("GL_OES_",)))
+        extension = next((name for name in extensions if not name.startswith(unhelpful)), None)
         if extension:
             needs.append(f"the line '#extension {extension} : enable'")
         return Refusal(f"needs {listed(needs)}" if needs else f"does not exist in {dialect.name}", extension)

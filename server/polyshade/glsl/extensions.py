@@ -36,7 +36,7 @@ _BY_VERSIONS = {
         EXT_shader_atomic_float2 EXT_shader_atomic_int64 EXT_shader_image_int64 EXT_shader_realtime_clock
         INTEL_shader_integer_functions2 NV_conservative_raster_underestimation NV_desktop_lowp_mediump
         NV_geometry_shader_passthrough
-        NV_gpu_shader5>ARB_gpu_shader5,ARB_gpu_shader_fp64,ARB_vertex_attrib_64bit,ARB_texture_cube_map_array
+        NV_gpu_shader5>ARB_gpu_shader5,ARB_gpu_shader_fp64,ARB_vertex_attrib_64bit
         NV_sample_mask_override_coverage NV_shader_atomic_float NV_shader_atomic_fp16_vector NV_shader_atomic_int64
         NV_stereo_view_rendering NV_viewport_array2 NVX_multiview_per_view_attributes
     """,
@@ -80,6 +80,7 @@ _BY_VERSIONS = {
         EXT_shader_quad_control>KHR_shader_subgroup_vote EXT_shader_tile_image EXT_shared_memory_block
         EXT_spec_constant_composites EXT_spirv_intrinsics EXT_split_barrier EXT_subgroup_uniform_control_flow
         EXT_texture_offset_non_const EXT_uniform_buffer_unsized_array ARM_shader_core_builtins ARM_tensors
+        ARM_tensors_bfloat16 ARM_tensors_float_e5m2 ARM_tensors_float_e4m3
         NV_cluster_acceleration_structure NV_compute_shader_derivatives NV_cooperative_matrix
         NV_cooperative_matrix2>KHR_cooperative_matrix NV_cooperative_vector NV_displacement_micromap
         NV_fragment_shader_barycentric NV_integer_cooperative_matrix>NV_cooperative_matrix NV_linear_swept_spheres

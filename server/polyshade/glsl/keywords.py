@@ -42,7 +42,8 @@ SHAPES = {
     "2DRect": "110",
     "1DArray": "130 GL_EXT_texture_array",
     "2DArray": "130 es300 GL_EXT_texture_array",
-    "CubeArray": "400 es320 GL_ARB_texture_cube_map_array GL_EXT_texture_cube_map_array GL_OES_texture_cube_map_array",
+    "CubeArray": "400 es320 GL_ARB_texture_cube_map_array GL_EXT_texture_cube_map_array GL_OES_texture_cube_map_array"
+    " GL_ARB_gpu_shader5",
     "Buffer": "140 es320 GL_EXT_texture_buffer GL_OES_texture_buffer",
     "2DMS": f"{_MULTISAMPLE} es310",
     "2DMSArray": f"{_MULTISAMPLE} es320 GL_OES_texture_storage_multisample_2d_array",
@@ -105,7 +106,9 @@ def _type_gates() -> dict[str, str]:
             found[f"{prefix}texture{shape}"] = all_of("vulkan", gate, needs)
         desktop = "110" if shape.startswith("2DMS") else ""
         for prefix, needs in _PREFIXES.items():
-            found[f"{prefix}image{shape}"] = all_of(gates.IMAGES, desktop or (gate if "Cube" in shape else ""), needs)
+            found[f"{prefix}image{shape}"] = all_of(
+                gates.IMAGES, desktop or (f"110 {gate}" if "CubeArray" in shape else ""), needs
+            )
             if shape in ("1D", "1DArray", "2DRect", "Buffer"):
                 found[f"{prefix}image{shape}"] += f" & 110 {gate if shape == 'Buffer' else ''}"
         found |= {f"{prefix}image{shape}": "GL_EXT_shader_image_int64" for prefix in ("i64", "u64")}

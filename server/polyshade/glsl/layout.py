@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from polyshade.glsl.symbols import Struct, Variable
@@ -52,7 +53,7 @@ def measure(type: Type, packing: Packing, row_major: bool = False) -> Measure:
         count = type.array_sizes[0]
         return _repeated(measure(type.element, packing, row_major), 0 if count == UNSIZED else max(count, 1), packing)
     if type.struct and type.basic != "reference":
-        return _measure_struct(_placed(type.struct, packing, row_major), packing)
+        return _struct_measure(type.struct, packing, row_major)
     if type.basic not in SCALARS:
         return Measure(_ADDRESS_BYTES, _ADDRESS_BYTES)  # a buffer reference or a bindless handle
     if type.is_matrix:
@@ -89,6 +90,12 @@ def _placed(struct: Struct, packing: Packing, row_major: bool) -> list[MemberLay
         placed.append(MemberLayout(member, offset, size, alignment, 0))
         free = offset + size
     return placed
+
+
+@lru_cache(maxsize=256)
+def _struct_measure(struct: Struct, packing: Packing, row_major: bool) -> Measure:
+    """Remembered, since a struct that holds two of the one before doubles the work at each level."""
+    return _measure_struct(_placed(struct, packing, row_major), packing)
 
 
 def _measure_struct(placed: list[MemberLayout], packing: Packing) -> Measure:

@@ -2,7 +2,8 @@
 
 A type is a GLSL type, `any`, or `BASIC:SHAPE`. A capital letter of `_CHOICES` in either part gives one overload for
 each of its values. `gvec4`, `gscalar` and the `g` before a sampler or image stand for float, int and uint together.
-A parameter may start with `out`, `inout`, or a word that `check/builtin_arguments.py` knows, and `?` makes the rest optional.
+A parameter may start with `out`, `inout`, or a word that `check/builtin_arguments.py` knows. The parameters after
+a `?` are optional.
 """
 
 import re

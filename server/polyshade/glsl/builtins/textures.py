@@ -81,7 +81,7 @@ def _lookup(name: str) -> Iterator[Row]:
     for shape in _ALL:
         if not shape.filtered or (shape.cube and (lookup.proj or lookup.offset)) or (lookup.proj and shape.array):
             continue
-        if (lookup.lod or lookup.clamp) and not shape.mipmapped:
+        if lookup.lod and not shape.mipmapped:
             continue
         size = max(shape.axes + shape.array, 2) + 1 if shape.shadow else shape.axes + shape.array
         if (lookup.sparse and shape.axes == 1) or (lookup.grad and size == 5):

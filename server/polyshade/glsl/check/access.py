@@ -11,6 +11,8 @@ from polyshade.source.spelling import closest
 from polyshade.source.wording import counted
 
 _LETTER_SETS = ("xyzw", "rgba", "stpq")
+# A bit for each sample: desktop devices have up to 64 samples, others up to 32.
+_SAMPLE_MASK_WORDS = {False: 2, True: 1}
 BUILT_IN_ARRAY_LIMITS = {
     "gl_TexCoord": "gl_MaxTextureCoords",
     "gl_ClipDistance": "gl_MaxClipDistances",
@@ -87,6 +89,8 @@ def _array_name(node: Typed) -> str:
 def _note_implicit_size(c: Context, base: Typed, index: Typed, position: int) -> None:
     name = _array_name(base)
     limit = names.builtin_limit(c, BUILT_IN_ARRAY_LIMITS[name]) if name in BUILT_IN_ARRAY_LIMITS else None
+    if name.startswith("gl_SampleMask"):
+        limit = _SAMPLE_MASK_WORDS[c.es]
     if limit and position >= limit:
         c.error(index, "invalid-index", f"the index {position} is out of range: '{name}' has at most {limit} elements")
     elif isinstance(base, Symbol) and base.type.qualifier != "buffer":

@@ -100,7 +100,8 @@ def _check_qualifiers(c: Context, where: Syntax, qualifiers: Qualifiers) -> None
         c.error(where, "invalid-layout", "a uniform block has a binding, not a location")
     for single in ("push_constant", "shaderrecordext", "shaderrecordnv"):
         if single in layout:
-            interface.claim_single(c, where, single)
+            if c.lacks("GL_NV_push_constant_bank"):
+                interface.claim_single(c, where, single)
             if "binding" in layout or "set" in layout:
                 c.error(where, "invalid-layout", f"a {single} block has no set and no binding")
     if storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn")):
@@ -254,7 +255,7 @@ def _claim_feedback(c: Context, where: Syntax, qualifiers: Qualifiers, members: 
             position = own.setdefault("xfb_offset", -(-position // alignment) * alignment) or 0
             position += size
         if own:
-            locations.check_feedback(c, declarator, {**shared, **own}, member)
+            locations.check_feedback(c, declarator, own, member, shared.get("xfb_buffer"))
 
 
 def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: Members) -> None:

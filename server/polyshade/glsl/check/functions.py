@@ -149,7 +149,9 @@ def _check_agreement(c: Context, where: Syntax, first: Function, function: Funct
         c.error(where, "redeclaration", message, first)
         return
     if c.es and first.returns.precision != function.returns.precision:
-        c.error(where, "redeclaration", f"'{function.name}' was declared with a {first.returns.precision} result", first)
+        c.error(
+            where, "redeclaration", f"'{function.name}' was declared with a {first.returns.precision} result", first
+        )
     for number, (old, new) in enumerate(zip(first.parameters, function.parameters, strict=True), 1):
         differs = old.qualifiers.storage != new.qualifiers.storage or old.type.qualifier != new.type.qualifier
         if differs or (c.es and old.type.precision != new.type.precision):

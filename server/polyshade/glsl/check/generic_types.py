@@ -16,6 +16,7 @@ _FORMS = {
     "tensorLayoutNV": ("nn?", "<dimensions, clamp mode>"),
     "tensorViewNV": ("n+", "<dimensions, ...>"),
 }
+_TENSOR_EXTENSIONS = {"bfloat16_t": "bfloat16", "floate5m2_t": "float_e5m2", "floate4m3_t": "float_e4m3"}
 _STAND_IN_SIZE = 3
 
 
@@ -51,6 +52,8 @@ def specify(c: Context, where: Where, base: Type, arguments: Sequence[Type | Typ
         if not c.dialect.open_world:
             c.error(where, "invalid-declaration", f"this type is written {base}{spelled}")
         return ERROR
+    if base.name == "tensorARM" and (suffix := _TENSOR_EXTENSIONS.get(component(type).basic)):
+        c.require(where, f"a tensor of {component(type)}", f"GL_ARM_tensors_{suffix}")
     return with_component(type, component(type).basic) if base.name == "vector" else type
 
 

@@ -61,7 +61,7 @@ def check_stage_has(c: Context, where: Where, qualifiers: Qualifiers) -> bool:
         c.error(where, "invalid-qualifier", f"this stage has no '{storage}' variables")
         return False
     older = "attribute" if c.stage == "vert" and storage == "in" else "varying"
-    gate = "130 es300 GL_EXT_gpu_shader4 GL_EXT_geometry_shader4 GL_ARB_geometry_shader4"
+    gate = "130 es300 GL_ARB_explicit_attrib_location GL_ARB_separate_shader_objects"
     return c.require(where, f"a global '{storage}' in place of '{older}'", gate)
 
 
@@ -144,19 +144,21 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         way in ("in", "out") and c.is_vulkan and not qualifiers.words & {"taskNV", "spirv"} and not c.dialect.open_world
     ):
         c.error(where, "invalid-layout", f"in Vulkan the {way}put '{name}' needs layout(location = ...)")
-    if (c.stage, way) == ("frag", "out") and c.es:
-        _check_es_outputs(c, where, variable)
+    if (layout.get("index") or 0) > 1 and way == "out":
+        c.error(where, "invalid-layout", "the index of a fragment output is 0 or 1")
+    if (c.stage, way) == ("frag", "out"):
+        _check_fragment_outputs(c, where, variable)
     if misplaced := [name for name in layout if name.startswith(("depth_", "origin_", "pixel_center"))]:
         owner = "gl_FragDepth" if misplaced[0].startswith("depth") else "gl_FragCoord"
         c.error(where, "invalid-layout", f"'{misplaced[0]}' is only for a redeclaration of {owner}")
     locations.check_feedback(c, where, layout, variable)
 
 
-def _check_es_outputs(c: Context, where: Where, variable: Variable) -> None:
+def _check_fragment_outputs(c: Context, where: Where, variable: Variable) -> None:
     first = c.find_global("#first output")
     if not isinstance(first, Variable):
         c.bind_global("#first output", variable)
-    elif not all("location" in each.qualifiers.layout for each in (first, variable)):
+    elif c.es and not all("location" in each.qualifiers.layout for each in (first, variable)):
         c.error(where, "invalid-layout", "with more than one fragment output, each needs a location", first)
 
 

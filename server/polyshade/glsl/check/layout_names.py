@@ -22,7 +22,7 @@ def _rows(names: str, row: Layout) -> dict[str, Layout]:
 
 _UNIFORM_BLOCKS = "140 es300 GL_ARB_uniform_buffer_object"
 _LOCATIONS = "330 es300 GL_ARB_explicit_attrib_location GL_ARB_separate_shader_objects GL_EXT_separate_shader_objects"
-_BINDINGS = "420 es310 GL_ARB_shading_language_420pack GL_ARB_shader_atomic_counters"
+_BINDINGS = f"420 GL_ARB_shading_language_420pack GL_ARB_shader_atomic_counters {gates.STORAGE_BUFFERS}"
 _COORDINATES = "150 GL_ARB_fragment_coord_conventions"
 _WORKGROUP = "comp:in mesh:in task:in"
 _INTERLOCK = "GL_ARB_fragment_shader_interlock GL_NV_fragment_shader_interlock"
@@ -44,7 +44,10 @@ LAYOUTS = {
     ),
     "component": Layout(gates.ENHANCED_LAYOUTS, "in out", "variable member", True),
     "index": Layout(
-        f"{_LOCATIONS} GL_EXT_blend_func_extended GL_ARB_blend_func_extended", "frag:out", "variable", True
+        f"{_LOCATIONS} GL_EXT_blend_func_extended GL_ARB_blend_func_extended GL_ARB_shader_subroutine",
+        "frag:out",
+        "variable",
+        True,
     ),
     "binding": Layout(_BINDINGS, "uniform buffer", "variable block", True),
     "set": Layout("", "uniform buffer", "variable block", True),
@@ -97,7 +100,7 @@ LAYOUTS = {
     "max_primitives": Layout(gates.MESH, "mesh:out", "default", True),
     **_rows(
         "local_size_x local_size_y local_size_z",
-        Layout(f"430 es310 GL_ARB_compute_shader {gates.MESH}", _WORKGROUP, "default", True),
+        Layout(gates.WORKGROUPS, _WORKGROUP, "default", True),
     ),
     **_rows("local_size_x_id local_size_y_id local_size_z_id", Layout("vulkan", _WORKGROUP, "default", True)),
     "local_size_variable": Layout("GL_ARB_compute_variable_group_size", "comp:in", "default"),

@@ -44,7 +44,7 @@ def read_layout(c: Context, syntax: Syntax, layout: dict[str, int | None]) -> No
             pass
         elif c.require(identifier, f"the layout qualifier '{written}'", row.gate):
             for other in [other for other in layout if row.group and LAYOUTS[other].group == row.group]:
-                if row.group == "derivatives" and other != name:
+                if row.group in ("derivatives", "primitive") and other != name:
                     c.error(identifier, "invalid-layout", f"'{written}' and '{other}' cannot stand together")
                 del layout[other]
             layout[name] = value
@@ -66,7 +66,7 @@ def _value(c: Context, name: str, syntax: Syntax) -> int | None:
     least = 1 if name in _POSITIVE else 0
     if value < least and name != "secondary_view_offset":
         c.error(node, "invalid-layout", f"'{name}' must be at least {least}, but this is {value}")
-    elif value > _LARGEST.get(name, value):
+    elif value > _LARGEST.get(name, value) and not (name == "index" and c.dialect.has(gates.SUBROUTINES)):
         c.error(node, "invalid-layout", f"'{name}' can be at most {_LARGEST[name]}, but this is {value}")
     elif name in _POWERS_OF_TWO and value.bit_count() != 1:
         c.error(node, "invalid-layout", f"'{name}' must be a power of two, but this is {value}")
@@ -157,6 +157,8 @@ def declare_defaults(c: Context, where: Where, qualifiers: Qualifiers) -> None:
             io_arrays.check_layout(c, where, "in", io_arrays.PRIMITIVE_VERTICES[name])
         _check_stage_limit(c, where, name, value or 0)
     if any(name.startswith("local_size") for name in qualifiers.layout):
+        if c.find_global("#layout local_size_variable") and any(c.number(f"#layout local_size_{a}") for a in "xyz"):
+            c.error(where, "invalid-layout", "a workgroup's size is either fixed or variable")
         _fix_workgroup_size(c)
 
 

@@ -6,10 +6,9 @@ from math import prod
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding
-from polyshade.glsl.symbols import Function
+from polyshade.glsl.symbols import Function, Variable
 
 Bodies = Mapping[Function, Checked]
-_EXCLUSIVE_OUTPUTS = ("gl_FragColor", "gl_FragData")
 
 
 def _at_use(item: Checked, name: str, code: str, message: str) -> tuple[Checked, Finding]:
@@ -18,12 +17,8 @@ def _at_use(item: Checked, name: str, code: str, message: str) -> tuple[Checked,
 
 
 def link(bodies: Bodies, globals: Mapping[str, object], dialect: Dialect) -> Iterator[tuple[Checked, Finding]]:
-    if all(f"#used {name}" in globals for name in _EXCLUSIVE_OUTPUTS) and dialect.es:
-        item = next((item for item in bodies.values() if "#used gl_FragData" in item.writes), None)
-        if item:
-            yield _at_use(
-                item, "gl_FragData", "not-assignable", "a shader cannot use both gl_FragColor and gl_FragData"
-            )
+    if "#used gl_FragData" in globals or "#used gl_FragColor" in globals:
+        yield from _mixed_outputs(bodies, globals, dialect)
     yield from _derivative_groups(bodies, globals, dialect)
     if "#has prototypes" not in globals:
         # A function can then call only those before it, and itself.
@@ -43,13 +38,25 @@ def link(bodies: Bodies, globals: Mapping[str, object], dialect: Dialect) -> Ite
         yield from found
 
 
+def _mixed_outputs(
+    bodies: Bodies, globals: Mapping[str, object], dialect: Dialect
+) -> Iterator[tuple[Checked, Finding]]:
+    name = "gl_FragData" if "#used gl_FragData" in globals else "gl_FragColor"
+    other = "gl_FragColor" if name == "gl_FragData" and "#used gl_FragColor" in globals else None
+    if isinstance(own := globals.get("#first output"), Variable) and f"#used {own.name}" in globals:
+        other = own.name
+    item = next((item for item in bodies.values() if f"#used {name}" in item.writes), None)
+    if item and other and not dialect.any_version:
+        yield _at_use(item, name, "not-assignable", f"a shader cannot write both {other} and {name}")
+
+
 def _derivative_groups(
     bodies: Bodies, globals: Mapping[str, object], dialect: Dialect
 ) -> Iterator[tuple[Checked, Finding]]:
     """Outside fragment shaders, derivatives need invocations in groups of four."""
-    if "GL_KHR_compute_shader_derivatives" not in dialect.extensions or dialect.open_world:
-        return
     group, size = globals.get("#layout in derivatives"), globals.get("#local size")
+    if dialect.open_world or not (group or "GL_KHR_compute_shader_derivatives" in dialect.extensions):
+        return
     problem = None
     if group is None:
         problem = "GL_KHR_compute_shader_derivatives needs layout(derivative_group_quadsKHR) or its linear form"

@@ -1,10 +1,11 @@
 """Locations, bindings and offsets: what they need, and that no two declarations claim the same."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from polyshade.glsl.check import gates, io_arrays, names
 from polyshade.glsl.check.context import Context, Where
-from polyshade.glsl.symbols import Qualifiers, Variable
+from polyshade.glsl.symbols import Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
 _SEPARATE = "410 es310 GL_ARB_separate_shader_objects GL_EXT_separate_shader_objects"
@@ -16,9 +17,15 @@ def _is_wide(type: Type) -> bool:
     return type.basic in SCALARS and SCALARS[type.basic].bits == 64
 
 
+@lru_cache(maxsize=256)
+def _struct_locations(struct: Struct, storage: str, stage: str | None) -> int:
+    """Remembered, since a struct that holds two of the one before doubles the work at each level."""
+    return sum([location_count(member.type, storage, stage) for member in struct.members])
+
+
 def location_count(type: Type, storage: str, stage: str | None) -> int:
     if type.struct and type.basic != "reference":
-        each = sum([location_count(member.type, storage, stage) for member in type.struct.members])
+        each = _struct_locations(type.struct, storage, stage)
     elif storage == "uniform":
         each = 1
     else:
@@ -58,9 +65,10 @@ def claim_location(c: Context, where: Where, variable: Variable, type: Type, sto
     space = storage.removesuffix("EXT").removesuffix("NV").removesuffix("In")
     if "subroutine" in variable.qualifiers.words:
         space = "subroutine"
-    components = ((1 << min(width, 4)) - 1) << first
     count = location_count(type, storage, c.stage) if storage in ("in", "out", "uniform", "tileImageEXT") else 1
     for slot in range(location, min(location + count, _MOST_LOCATIONS)):
+        # A dvec3 fills one location and half of the next.
+        components = ((1 << (2 if width == 6 and (slot - location) % 2 else min(width, 4))) - 1) << first
         key = f"#location {space} {slot} {layout.get('index') or 0}"
         found = c.find_global(key)
         claims: tuple[tuple[int, Variable], ...] = found if isinstance(found, tuple) else ()
@@ -150,8 +158,10 @@ def captured_size(type: Type) -> tuple[int, int]:
     return type.components * width, width
 
 
-def check_feedback(c: Context, where: Where, layout: Mapping[str, int | None], variable: Variable | None) -> None:
-    buffer = layout.get("xfb_buffer", c.number("#layout xfb_buffer")) or 0
+def check_feedback(
+    c: Context, where: Where, layout: Mapping[str, int | None], variable: Variable | None, of_block: int | None = None
+) -> None:
+    buffer = layout.get("xfb_buffer", c.number("#layout xfb_buffer") if of_block is None else of_block) or 0
     stride, offset = layout.get("xfb_stride"), layout.get("xfb_offset")
     if "xfb_buffer" in layout and buffer >= (names.builtin_limit(c, "gl_MaxTransformFeedbackBuffers") or 4):
         c.error(where, "invalid-layout", f"there is no transform feedback buffer {buffer}")

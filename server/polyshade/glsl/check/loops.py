@@ -6,8 +6,10 @@ from polyshade.glsl.check.expressions import check_condition, condition
 from polyshade.glsl.check.statements import scoped, unscoped
 from polyshade.glsl.check.variables import declare_condition
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, LoopIndex, LoopType, Node, Symbol, Typed, Unary
+from polyshade.glsl.parse import TooDeep
 from polyshade.glsl.symbols import Variable
 from polyshade.glsl.traversal import walk
+from polyshade.source.limits import NESTING
 
 _CONDITION_DECLARATION, _EMPTY = kind("condition_declaration"), kind("empty_statement")
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
@@ -26,6 +28,8 @@ def _loop(c: Context, syntax: Syntax, type: LoopType) -> Loop:
     start, test, step, body = field("init"), field("condition"), field("step"), field("body")
     assert body is not None
     position, first_index, first_write = len(c.loops), len(c.dynamic_indexes), 0
+    if len(c.scopes) > NESTING and body.type != "compound_statement":
+        raise TooDeep(syntax.start_byte)
     c.open_scope()
     c.enclosing.append("loop")
     if type == "do-while":

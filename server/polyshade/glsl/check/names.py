@@ -21,7 +21,9 @@ _OTHER_LANGUAGES = {
 def builtin_type(name: str, dialect: Dialect) -> Type | None:
     found = keywords.builtin_type(name)
     if found:
-        return found[0] if dialect.has(found[1]) else None
+        # Outside Vulkan `texture2D` is a function and `sampler` an ordinary name, whatever the version.
+        is_foreign = gate(found[1]).vulkan and dialect.target != "vulkan"
+        return found[0] if dialect.has(found[1]) and not is_foreign else None
     struct = builtins.struct(name) if name.startswith("gl_") else None
     return struct[0].type if struct and dialect.has(struct[1]) else None
 

@@ -30,7 +30,7 @@ WORDS = {
     "attribute": Word("storage", "vert 110-410 compatibility es100-100"),
     "varying": Word("storage", "110-410 compatibility es100-100"),
     "buffer": Word("storage", gates.STORAGE_BUFFERS),
-    "shared": Word("storage", f"comp mesh task 430 es310 GL_ARB_compute_shader {gates.MESH}"),
+    "shared": Word("storage", f"comp mesh task {gates.WORKGROUPS}"),
     **{
         f"{word}EXT": Word("storage", f"{stages} GL_EXT_ray_tracing GL_NV_ray_tracing")
         for word, stages in _RAY_STAGES.items()
@@ -67,7 +67,7 @@ WORDS = {
     "shadercallcoherent": Word("memory", "GL_EXT_ray_tracing"),
     "nontemporal": Word("memory", "GL_EXT_nontemporal_keyword"),
     "nonuniformEXT": Word("other", "GL_EXT_nonuniform_qualifier"),
-    "subroutine": Word("other", "!vulkan 400 GL_ARB_shader_subroutine"),
+    "subroutine": Word("other", gates.SUBROUTINES),
     **dict.fromkeys(("spirv_by_reference", "spirv_literal", "spirv"), Word("other", "GL_EXT_spirv_intrinsics")),
     "layout": Word("layout"),
 }
@@ -130,7 +130,7 @@ def _clash(c: Context, earlier: list[str], word: str, parameter: bool) -> str | 
         if parameter and pair in ({"const", "in"}, {"in", "out"}):
             if word == "const" and not any_order:
                 return f"in {c.dialect.name} 'const' must come before 'in'"
-        elif "varying" in pair and group == other_group and c.dialect.has("GL_EXT_gpu_shader4 GL_EXT_geometry_shader4"):
+        elif "varying" in pair and group == other_group and c.dialect.open_world:
             continue
         elif group == other_group and (group in _ONE_EACH or all(each.endswith("coherent") for each in pair)):
             return f"'{word}' and '{other}' cannot stand together: a declaration has one {group} qualifier"

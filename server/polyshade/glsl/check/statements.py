@@ -8,8 +8,10 @@ from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.names import builtin_type
 from polyshade.glsl.check.variables import declare_after_type
 from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Typed
+from polyshade.glsl.parse import TooDeep
 from polyshade.glsl.symbols import NO_QUALIFIERS
 from polyshade.glsl.types import ERROR, VOID
+from polyshade.source.limits import NESTING
 
 _IDENTIFIER, _COMPOUND, _CASE = kind("identifier"), kind("compound_statement"), kind("case_label")
 _COMMA = kind("comma_expression")
@@ -37,6 +39,9 @@ def unscoped(c: Context, syntax: Syntax) -> Node:
 
 
 def scoped(c: Context, syntax: Syntax) -> Node:
+    # Brackets are counted before parsing, but statements also nest without them.
+    if len(c.scopes) > NESTING and syntax.kind_id != _COMPOUND:
+        raise TooDeep(syntax.start_byte)
     c.open_scope()
     node = unscoped(c, syntax)
     c.close_scope(node.end)
@@ -49,7 +54,7 @@ statement_handler("compound_statement")(scoped)
 @statement_handler("empty_statement")
 def _empty(c: Context, syntax: Syntax) -> Node:
     if c.function is None:
-        c.require(syntax, "a ';' that ends no declaration", "460 es100")
+        c.require(syntax, "a ';' that ends no declaration", "460 es100-100")
     return sequence(syntax, [])
 
 
@@ -103,7 +108,8 @@ def _if(c: Context, syntax: Syntax) -> Node:
     test = condition(c, parts[2])
     c.enclosing.append("if")
     if_true = scoped(c, parts[4])
-    if_false = scoped(c, parts[6]) if len(parts) > 6 else None
+    # An `else if` declares nothing, so a chain of them is flat.
+    if_false = (unscoped if parts[6].kind_id == syntax.kind_id else scoped)(c, parts[6]) if len(parts) > 6 else None
     c.enclosing.pop()
     return Selection(syntax.start_byte, syntax.end_byte, test, if_true, if_false)
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from polyshade.glsl.check import gates, generic_types, names
-from polyshade.glsl.check.context import Context, Syntax, Where, expression_handler, kind
+from polyshade.glsl.check.context import Context, Syntax, Where, bounds, expression_handler, kind
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import read_qualifiers
 from polyshade.glsl.nodes import Typed
+from polyshade.glsl.parse import TooDeep
 from polyshade.glsl.symbols import NO_QUALIFIERS, Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, UNKNOWN_SIZE, UNSIZED, Type
+from polyshade.source.limits import NESTING
 
 _TYPE_NAME, _IDENTIFIER, _STRUCT = kind("type_identifier"), kind("identifier"), kind("struct")
 _GENERIC, _SUBSCRIPT, _QUALIFIERS = kind("generic_type"), kind("subscript_expression"), kind("qualifiers")
@@ -60,6 +62,8 @@ def with_sizes(c: Context, type: Type, sizes: Sequence[Syntax]) -> Type:
 
 def _array_of(c: Context, where: Where, element: Type, size: Syntax | None) -> Type:
     if element.element:
+        if len(element.array_sizes) >= NESTING:
+            raise TooDeep(bounds(where)[0])
         c.require(where, "an array of arrays", gates.ARRAYS_OF_ARRAYS)
     if size and size.kind_id == _COMMA:
         c.error(size, "invalid-array", "an array has one size in each pair of brackets: write [2][3]")
@@ -162,7 +166,8 @@ def _struct(c: Context, syntax: Syntax) -> Type:
         members.append(member)
         names.check_new_name(c, where.children[0], member.name)
         qualifiers = member.qualifiers
-        if extra := sorted(qualifiers.words - {qualifiers.precision, "precise"}):
+        is_bindless_image = "image" in member.type.basic and c.dialect.has(gates.BINDLESS)
+        if not is_bindless_image and (extra := sorted(qualifiers.words - {qualifiers.precision, "precise"})):
             c.error(where, "invalid-qualifier", f"a member of a struct cannot have the qualifier '{extra[0]}'")
         if UNSIZED in member.type.array_sizes:
             c.error(where, "invalid-array", f"'{member.name}' is a member of a struct, so it needs a size")
@@ -170,6 +175,8 @@ def _struct(c: Context, syntax: Syntax) -> Type:
     struct.incomplete = is_incomplete(c, syntax)
     # Filled now, while the members' own are at hand: a long chain of structs would else recurse deeply later.
     _ = struct.leaves, struct.components, struct.registers, struct.holds_array
+    if struct.depth > NESTING:
+        raise TooDeep(syntax.start_byte)
     if c.dialect.webgl and struct.depth > _WEBGL_STRUCT_DEPTH:
         c.error(identifier or syntax, "webgl-limit", f"WebGL lets structs nest {_WEBGL_STRUCT_DEPTH} deep at most")
     names.declare(c, identifier or syntax, struct)

@@ -60,6 +60,8 @@ def _can_enable(reading: Reading, directive: Directive, name: str, behavior: str
     elif not extensions.supported(name, context.version, context.target):
         place = f"WebGL {context.target[-1]} with {context.version}" if context.webgl else context.version
         message = f"the extension '{name}' is not available in {place or 'this target'}"
-        reading.report("unsupported-extension", message, extent, "error" if behavior == "require" else "warning")
-        return behavior == "require"
+        # glslang takes the extensions of desktop GLSL and GLSL ES in both.
+        refused = context.webgl and behavior == "require"
+        reading.report("unsupported-extension", message, extent, "error" if refused else "warning")
+        return refused or not context.webgl
     return True
