@@ -1,0 +1,31 @@
+PYTHON ?= python3
+PARSERS := $(wildcard grammars/*/src/parser.c) grammars/binding.c
+
+.PHONY: demo test lint bench
+
+demo: .venv-demo/installed
+	.venv-demo/bin/polyshade check examples
+	.venv-demo/bin/polyshade outline examples/glsl/tiled_multiply.comp
+	.venv-demo/bin/polyshade outline examples/isl/matmul.isl
+
+test: .venv/installed
+	.venv/bin/python -m pytest -q -n auto
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+# Needs glslang and glslc on the PATH.
+bench: .venv/installed
+	.venv/bin/python -m tests.benchmarks.run
+
+.venv-demo/installed: pyproject.toml $(PARSERS)
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed: pyproject.toml $(PARSERS)
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --editable '.[dev]'
+	touch $@
