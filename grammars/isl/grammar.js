@@ -58,7 +58,8 @@ module.exports = grammar({
       repeat1($.statement),
     )),
 
-    _datum: $ => choice($.object, $.multi_function, $.list, $.matrix, $.value, $.pip_option),
+    // A run of numbers is one matrix rather than several matrices and values.
+    _datum: $ => choice($.object, $.multi_function, $.list, prec.dynamic(-1, choice($.matrix, $.value)), $.pip_option),
 
     pip_option: _ => choice('Maximize', 'Rational', 'Urs_parms', 'Urs_unknowns'),
 

@@ -72,7 +72,8 @@ def test_a_script_links_to_the_files_that_it_reads():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("[n,m]->{S [i,j]->[ -i,0:5 ]:0<=i<2n&&j=floor (i / 2)-1;}", "[n, m] -> { S[i, j] -> [-i, 0:5] : 0 <= i < 2n && j = floor(i/2) - 1; }"),
+        ("[n,m]->{S [i,j]->[ -i,0:5 ];}", "[n, m] -> { S[i, j] -> [-i, 0:5]; }"),
+        ("{[i]:0<=i<2i&&i=floor (i / 2)-1}", "{ [i] : 0 <= i < 2i && i = floor(i/2) - 1 }"),
         ('domain:   "{A[i]:\\\n    i>0}" # why\n', 'domain:   "{ A[i] :\\\n    i > 0 }" # why\n'),
         ("{[i]:  # lower\r\n\ti>=0}", "{ [i] :  # lower\r\n\ti >= 0 }"),
         ("{[i]:i<m}", "{[i]:i<m}"),

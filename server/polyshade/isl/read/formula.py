@@ -159,7 +159,7 @@ def _binder(scope: Scope) -> Element:
     elif token.text in scope.names and not scope.names[token.text].implicit:
         related = (Related(scope.names[token.text].span, "it is declared here"),)
         message = f"'{token.text}' is already declared; 'exists' needs a new name"
-        stream.report("redeclared-name", message, stream.span(token), related=related)
+        stream.report("redeclaration", message, stream.span(token), related=related)
     else:
         variable = scope.declare(token, "existential")
     stream.take()

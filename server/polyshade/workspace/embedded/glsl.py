@@ -11,7 +11,8 @@ from polyshade.workspace.embedded.region import Region
 _VERSION = re.compile(rf"\s*#[ \t]*version[ \t]+[\d{HOLE}%{{$][^\r\n]*[\r\n]\s*\S")
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 _TEMPLATE_FIELD = re.compile(
-    r"\$\{[^{}\n]*\}|\$\([^()\n]*\)|\$\w+\$?|@\w+@?|%\w+%(?![ \t]*\w)|%\(\w+\)[\d.]*[a-z]|%[\d.]*l*[sdifgu](?![a-tv-z_\d])"
+    r"\$\{[^{}\n]*\}|\$\([^()\n]*\)|\$\w+\$?|@\w+@?|%\w+%(?![ \t]*\w)|%\(\w+\)[\d.]*[a-z]"
+    r"|%[\d.]*l*[sdifgu](?![a-tv-z_\d])"
     r"|\{\{[^{}\n,;]*\}\}|\{%[^\n]*?%\}|<%[^\n]*?%>|\{[A-Za-z_]\w*\}"
 )
 _DOUBLED_BODY = re.compile(r"\)\s*\{\{\s*\w+[^{}]*;")

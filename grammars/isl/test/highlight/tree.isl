@@ -1,0 +1,7 @@
+domain: "{ A[] }"
+# <- property
+#        ^ string
+child:
+  set:
+  - filter: "{ }"
+# ^ punctuation.special
