@@ -9,8 +9,8 @@
 
 - id: polyshade-format
   name: polyshade format
-  description: Format GLSL files.
+  description: Format GLSL and isl files.
   entry: polyshade format
   language: python
-  files: (?i)\.(glsl|vert|frag|geom|tesc|tese|comp|rgen|rint|rahit|rchit|rmiss|rcall)$
+  files: (?i)\.(glsl|vert|frag|geom|tesc|tese|comp|rgen|rint|rahit|rchit|rmiss|rcall|isl|iscc)$
   require_serial: true

@@ -111,10 +111,15 @@ def test_format_check_names_the_files_that_would_change(project):
     project.write("b.frag", CLEAN)
     project.write("c.isl", "{[i]:i>0}")
     project.write("d.c", "int main(){return 0;}")
-    assert project.run("format", "--check") == (1, b"a.frag\n", "1 file would change; 1 file already formatted.\n")
+    assert project.run("format", "--check") == (
+        1,
+        b"a.frag\nc.isl\n",
+        "2 files would change; 1 file already formatted.\n",
+    )
     assert path.read_text() == MESSY
     result = project.run("format", "c.isl", "d.c")
-    assert result.status == 2 and result.err.count("only GLSL") == 2
+    assert result.status == 2 and "'d.c': only GLSL and isl" in result.err
+    assert (project.folder / "c.isl").read_text() == "{ [i] : i > 0 }"
 
 
 def test_format_takes_an_indent_and_the_brace_style(project):

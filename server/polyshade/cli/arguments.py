@@ -134,7 +134,7 @@ def _serve(parser: ArgumentParser) -> None:
 
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "check": ("Report the errors and likely slips in GLSL and isl.", _check),
-    "format": ("Format GLSL files.", _format),
+    "format": ("Format GLSL and isl files.", _format),
     "outline": ("Show the declarations and loops of a file.", _outline),
     "plot": ("Draw an isl set or map of one or two dimensions as SVG.", _plot),
     "codegen": ("Print the loops that isl generates for a schedule.", _isl_file),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 Silenced = set[tuple[str, int, str]]
 _MARK = "polyshade:"
+_LONG_MESSAGE = 300
+"""Past this, a huge name or number that it quotes is cut."""
 
 
 def in_order(found: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -33,6 +36,8 @@ def judged(
     kept = []
     for diagnostic in found:
         code, file = diagnostic.code, diagnostic.span.file
+        if len(diagnostic.message) > _LONG_MESSAGE:
+            diagnostic = diagnostic._replace(message=re.sub(r"(\w{80})\w{40,}", r"\1...", diagnostic.message))
         if code in FAILURES:
             kept.append(diagnostic)
         elif settings.wants(code):

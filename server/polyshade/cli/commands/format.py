@@ -1,4 +1,4 @@
-"""Formats GLSL files."""
+"""Formats GLSL and isl files."""
 
 import sys
 from argparse import Namespace
@@ -10,17 +10,19 @@ from polyshade.cli.rewriting import Rewrite, edited, patch, rewrite_of, save_all
 from polyshade.cli.terminal import Progress, printable
 from polyshade.glsl.format import BraceStyle, format_edits
 from polyshade.glsl.parse import TooDeep
+from polyshade.isl.analysis import analyse
+from polyshade.isl.format import format_edits as isl_edits
 from polyshade.source.limits import NESTING
 from polyshade.source.wording import counted
 from polyshade.workspace.engine import Workspace
-from polyshade.workspace.languages import has_glsl_suffix
+from polyshade.workspace.languages import is_host
 
 _BRACE_STYLES: dict[str | None, BraceStyle] = {"same-line": "same-line", "next-line": "next-line"}
 
 
 def run(options: Namespace) -> int:
     inputs = gather(options, options.paths)
-    files = [file for file in inputs.files if file in inputs.named or has_glsl_suffix(file)]
+    files = [file for file in inputs.files if file in inputs.named or not is_host(file)]
     rewrites: list[Rewrite] = []
     problems: dict[str, None] = {}
     with Progress(len(files)) as progress:
@@ -56,10 +58,12 @@ def _formatted(workspace: Workspace, file: str, indent: str) -> Rewrite:
     refusal = f"cannot format '{shown_path(file)}'"
     if source.problem:
         raise Failure(f"{refusal}: {source.problem}")
-    if workspace.language(file) != "glsl":
-        raise Failure(f"{refusal}: only GLSL files are formatted")
+    if workspace.language(file) == "host":
+        raise Failure(f"{refusal}: only GLSL and isl files are formatted")
     for problem in workspace.settings_problems(file):
         raise Failure(f"{shown_path(problem.span.file)}: {problem.message}")
+    if workspace.language(file) == "isl":
+        return rewrite_of(source, edited(source.text, isl_edits(analyse(file, source.text), 0, len(source.text))))
     brace_style = _BRACE_STYLES.get(workspace.settings(file).brace_style, "keep")
     try:
         return rewrite_of(source, edited(source.text, format_edits(file, source.text, indent, brace_style)))

@@ -48,6 +48,8 @@ def _loop(c: Context, syntax: Syntax, type: LoopType) -> Loop:
     loop.index = _index(loop)
     c.loops.insert(position, loop)
     if loop.index:
+        if any(variable is loop.index.variable for variable, _ in c.written[first_write:]):
+            loop.index = loop.index._replace(is_written=True)
         selectors = [node.right for node in c.dynamic_indexes[first_index:] if "sampler" in node.left.type.basic]
         loop.unroll = any(_is(part, loop.index.variable) for selector in selectors for part in walk(selector))
     if c.dialect.target == "webgl1":

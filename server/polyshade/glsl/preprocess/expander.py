@@ -11,6 +11,7 @@ from polyshade.source import limits
 from polyshade.source.wording import counted
 
 TOO_MANY_TOKENS = f"macros make more than {limits.MACRO_TOKENS:,} tokens, which is the limit"
+_TOO_DEEP = f"macro arguments are nested more than {limits.NESTING} deep, which is the limit"
 _SUSPICIOUS_COST = 20_000
 
 Pending = list["Token | Macro"]
@@ -132,6 +133,8 @@ class Expander:
                 depth += 1
                 if depth == 1:
                     continue
+                if depth > limits.NESTING:
+                    raise TooMuch(_TOO_DEEP)
             elif text == ")":
                 depth -= 1
                 if depth == 0:
@@ -158,7 +161,7 @@ class Expander:
             return tokens
         self._depth += 1
         if self._depth > limits.NESTING:
-            raise TooMuch(f"macro arguments are nested more than {limits.NESTING} deep, which is the limit")
+            raise TooMuch(_TOO_DEEP)
         tokens = self.expand(tokens)
         self._depth -= 1
         return tokens
