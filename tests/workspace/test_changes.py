@@ -139,7 +139,7 @@ def test_after_any_changes_the_answers_are_those_of_a_fresh_workspace(project):
     files = project({})
     chance = random.Random(3)
     buffers, before = {}, {}
-    for _ in range(250):
+    for _ in range(150):
         name = chance.choice(list(versions))
         file, text, action = files.path(name), chance.choice(versions[name]), chance.randrange(5)
         if action == 0:

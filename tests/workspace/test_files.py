@@ -89,6 +89,7 @@ def test_a_walk_honours_gitignore_and_excludes(project):
     assert files.names(files.workspace.files()) == sorted(taken)
     assert files.names(files.workspace.files([files.path("sub")])) == ["sub/b.gen.frag", "sub/build/a.frag"]
     assert files.names(files.workspace.files([files.path("build")])) == ["build/a.frag"]
+    assert files.names(files.workspace.files([files.path("third")])) == ["third/x/a.frag"]
     assert files.found("a.gen.frag") == ["a.gen.frag:3 unknown-name"]
 
 

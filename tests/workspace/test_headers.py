@@ -30,6 +30,10 @@ def test_a_header_may_name_files_beside_the_shader(project):
     assert files.found("main.frag") == []
 
 
+def test_backslashes_part_folders_everywhere(project):
+    assert project({"main.frag": MAIN % "lib\\a.glsl", "lib/a.glsl": USES_GAIN}).found("main.frag") == []
+
+
 def test_a_header_does_not_get_its_includers_own_findings(project):
     files = project({"main.frag": MAIN % "a.glsl" + "int x = 1.5;\n", "a.glsl": USES_GAIN})
     assert files.found("a.glsl", hints=True) == []
@@ -51,6 +55,46 @@ def test_a_body_that_wrappers_complete(project):
 def test_a_fragment_gets_only_what_holds_anywhere(project, includer):
     files = project({"main.frag": includer, "a.glsl": WRONG + "vec2 two() { return vec3(0); }\n"})
     assert [line.split()[0] for line in files.found("a.glsl", hints=True)] == ["a.glsl:3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("vec3 moved = position;\nif (bend > 0.0) moved.x += bend;\n", []),
+        ("if (done) break;\nif (hit) return color;\nif (gone) return;\n", []),
+        ("vec3 moved = position;\nmoved.w = 1.0;\n", ["a.glsl:2"]),
+        ("float f() { return 1.0; }\nx = 1.0;\n", ["a.glsl:2"]),
+    ],
+)
+def test_a_fragment_of_statements(project, text, lines):
+    assert [line.split()[0] for line in project({"a.glsl": text}).found("a.glsl", hints=True)] == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "is_wrong"),
+    [
+        ("uniform PRECISION float x;", False),
+        ("UBO(0, Lights) {\n    float a;\n};", False),
+        ("DECLARE_TEXTURE(albedo)\nfloat f() { return 1.0; }", False),
+        ("void f(OUT(vec3) a, INOUT float b) {}", False),
+        ("void f() {\n    UNROLL\n    for (int i = 0; i < 3; i++) g();\n}", False),
+        ("void f() { FOR_EACH(i, 3) { g(i); } }", False),
+        ("void main() {\n    ENGINE_BODY\n}", False),
+        ("float f() { return PI * 2.0 }", True),
+        ("float f() { return 2.0 * PI\n}", True),
+        ("#define EMPTY\nvoid f() { EMPTY float x }", True),
+        ("struct AABB { vec3 a; };\nvoid f() { AABB box }", True),
+    ],
+)
+def test_an_unseen_macro_may_explain_a_fragments_syntax(project, text, is_wrong):
+    assert bool(project({"a.glsl": text}).found("a.glsl")) == is_wrong
+
+
+def test_a_header_may_test_the_stage(project):
+    header = "#ifdef STAGE_FRAGMENT\nfloat depth() { return gl_FragCoord.z; }\n#endif\n"
+    text = MAIN % "a.glsl" + "float f() { return depth(); }\n"
+    files = project({"a.frag": text, "a.vert": text, "a.glsl": header})
+    assert (files.found("a.frag"), files.found("a.vert")) == ([], ["a.vert:5 unknown-name"])
 
 
 def test_headers_that_include_each_other(project):

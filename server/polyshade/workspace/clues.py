@@ -15,7 +15,7 @@ _HEADER = re.compile(r'\s*(?:"([^"]+)"|<([^>]+)>)')
 # Words that tell something only in one construct.
 _PHRASES = {
     "main": r"void\s+main\s*\(",
-    "mainImage": r"void\s+mainImage\s*\(",
+    "mainImage": r"void\s+mainImage\s*\(\s*(?:in)?out\b",
     "set": r"layout\s*\([^()]*?\bset\s*=",
     "vertices": r"layout\s*\(\s*vertices\s*=",
     "sampler": r"uniform\s+(?:\w+p\s+)?sampler\s+\w",

@@ -18,7 +18,7 @@ from polyshade.workspace.projects import SETTINGS_FILES
 from polyshade.workspace.record import Analysis, Aspect, Embedded, Report
 from polyshade.workspace.settings import FAILURES, Overrides, Settings
 from polyshade.workspace.sources import TOO_LARGE, Source, decoded
-from polyshade.workspace.store import Store, analysis_of
+from polyshade.workspace.store import Store, Work, analysis_of
 from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
@@ -93,13 +93,10 @@ class Workspace:
         analysis = self._store.analysis(file)
         if analysis is None:
             reads = {file}
-            earlier = self._store.earlier(file)
-            candidates = self._candidates(file, reads)
-            shaders = self._headers.seeing(file, candidates, self.analyse)
-            if shaders:
+            if shaders := self._headers.seeing(file, self._candidates(file, reads), self.analyse):
                 analysis, work = self._headers.analysis(file, shaders), None
             else:
-                analysis, work = self._analyser.analyse(file, self.language(file), earlier, reads)
+                analysis, work = self._analyser.analyse(file, self.language(file), self._store.earlier(file), reads)
             self._store.keep(analysis, work, reads)
         return analysis
 
@@ -108,11 +105,13 @@ class Workspace:
         report = self._store.report(file)
         if report is None:
             reads = {file}
-            candidates = self._candidates(file, reads)
-            if shaders := self._headers.seeing(file, candidates, self.check):
+            if shaders := self._headers.seeing(file, self._candidates(file, reads), self.check):
                 report = self._headers.report(file, shaders)
             else:
-                analysis = self.analyse(file)
+                if file in self._tree.sources.buffers or self._store.has(file):
+                    analysis = self.analyse(file)
+                else:  # its trees are not kept, which spares a walk the collector's time
+                    analysis, _ = self._analyser.analyse(file, self.language(file), Work(), reads)
                 report = Report(analysis.prove(), (), analysis.sources, frozenset(analysis.silenced))
             self._store.keep_report(file, report, reads)
         return report

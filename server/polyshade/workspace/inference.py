@@ -35,6 +35,8 @@ class Plan(NamedTuple):
     """Nothing rules out that an engine puts text of its own in front."""
     cube_channels: frozenset[str] = frozenset()
     """Shadertoy's inputs that are cube maps."""
+    is_statements: bool = False
+    """The text is part of a function's body."""
 
 
 def is_whole(file: str, clues: Clues, settings: Settings) -> bool:
@@ -58,8 +60,8 @@ def plan(
     # Bundlers and engines put text in the place of these lines.
     partial |= not own.pragmas.isdisjoint(("glslify", "include"))
     partial |= lacks_chunk and not has_version and (settings.target is None or preset == "three.js")
-    # RetroArch, whose pragma this is, always defines the macro.
-    engine = (("PARAMETER_UNIFORM", "1"),) if "parameter" in own.pragmas and "PARAMETER_UNIFORM" in own.tested else ()
+    # RetroArch always defines this macro of its own.
+    engine = (("PARAMETER_UNIFORM", "1"),) if "PARAMETER_UNIFORM" in own.tested else ()
     target, target_reason = _target(words, stages, settings)
     version, version_reason = _version(settings, partial)
     variants: list[tuple[str | None, Defines]] = [pair for pair in settings.variants if pair[0] == settings.variant]

@@ -7,9 +7,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from polyshade.glsl.dialect import Config
+from polyshade.glsl.unit import Unit
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.workspace.clues import Clues
 from polyshade.workspace.inference import Plan
+from polyshade.workspace.placeholders import is_explained
+from polyshade.workspace.stages import stage_macros
 
 _THREE_NAMES = {"projectionMatrix", "modelViewMatrix", "modelMatrix", "viewMatrix", "normalMatrix", "cameraPosition"}
 
@@ -17,12 +20,14 @@ _THREE_NAMES = {"projectionMatrix", "modelViewMatrix", "modelMatrix", "viewMatri
 class Failure(NamedTuple):
     plan: Plan
     clues: Clues
-    text: str
+    headers: list[Clues]
+    unit: Unit
     errors: list[Diagnostic]
 
-    def unknown_names(self, with_slips: bool = True) -> set[str]:
+    def unknown(self, kind: str = r"\w+", with_slips: bool = True) -> set[str]:
+        """The undeclared names of one kind: `name`, `type` or `function`."""
         errors = [error for error in self.errors if error.code == "unknown-name" and (with_slips or not error.fixes)]
-        return {name for error in errors for name in re.findall(r"^unknown \w+ '(\w+)'", error.message)}
+        return {name for error in errors for name in re.findall(rf"^unknown {kind} '(\w+)'", error.message)}
 
 
 class Guess(NamedTuple):
@@ -52,7 +57,7 @@ def _other_target(failure: Failure) -> Guess | None:
 
 
 def _shadertoy_with_main(failure: Failure) -> Guess | None:
-    if not failure.plan.preset and "mainImage" in failure.clues.words and failure.unknown_names():
+    if not failure.plan.preset and "mainImage" in failure.clues.words and failure.unknown():
         return Guess(failure.plan._replace(preset="shadertoy"))
     return None
 
@@ -62,29 +67,60 @@ def _cube_channels(failure: Failure) -> Guess | None:
     if failure.plan.preset != "shadertoy":
         return None
     calls = [error.span for error in failure.errors if "sampler2D" in error.message]
-    found = [re.search(r"\biChannel[0-3]\b", failure.text[span.start : span.end + 80]) for span in calls]
+    texts = failure.unit.expansion.sources
+    found = [re.search(r"\biChannel[0-3]\b", texts.get(file, "")[start : end + 80]) for file, start, end in calls]
     channels = frozenset(match[0] for match in found if match)
     return Guess(failure.plan._replace(cube_channels=channels)) if channels else None
 
 
+def _stage_macro(failure: Failure) -> Guess | None:
+    """Engines define a macro for the stage, which shared headers test."""
+    macros = stage_macros(failure.clues.tested.union(*[header.tested for header in failure.headers]))
+
+    def selected(config: Config) -> Config:
+        names = macros.get(config.stage, []) if config.stage else []
+        added = {name: "1" for name in names if name not in dict(config.defines)}
+        return config._replace(defines=tuple((dict(config.defines) | added).items()))
+
+    plan = _with(failure.plan, selected)
+    return Guess(plan) if plan != failure.plan else None
+
+
 def _three_js(failure: Failure) -> Guess | None:
-    plan = failure.plan
-    if plan.may_be_completed and not plan.preset and failure.unknown_names() & _THREE_NAMES:
+    plan, unknown = failure.plan, failure.unknown()
+    lacks_vertex = "position" in unknown and failure.clues.words.isdisjoint(("attribute", "precision"))
+    if plan.may_be_completed and not plan.preset and (lacks_vertex or unknown & _THREE_NAMES):
         return Guess(plan._replace(preset="three.js"))
     return None
 
 
 def _completed_elsewhere(failure: Failure) -> Guess | None:
-    """Without `#version`, an unknown macro, or several names that look like no slip, come from an engine."""
+    """Without `#version`, an unknown macro or function, or several names that look like no slip, are an engine's."""
     if not failure.plan.may_be_completed:
         return None
-    names = failure.unknown_names(with_slips=False)
-    # An engine that declares names also states the precision.
-    is_several = len(names) > 1 and "precision" not in failure.clues.words
-    if is_several or any(len(name) > 1 and name.isupper() for name in names):
+    lacks_macro = any(len(name) > 1 and name.isupper() for name in failure.unknown())
+    lacks_macro = lacks_macro or any(is_explained(error, failure.unit) for error in failure.errors)
+    lacks_code = len(failure.unknown(with_slips=False)) > 1 or failure.unknown("function", with_slips=False)
+    # An engine that adds declarations also states the precision.
+    if lacks_macro or (lacks_code and "precision" not in failure.clues.words):
         reason = "because there is no '#version' line, and an engine seems to complete the text"
         return Guess(_with(failure.plan, lambda config: config._replace(partial=True), version=reason))
     return None
 
 
-SECOND_GUESSES = (_other_target, _shadertoy_with_main, _cube_channels, _three_js, _completed_elsewhere)
+def _statements(failure: Failure) -> Guess | None:
+    """A fragment may belong inside a function."""
+    if not failure.plan.configs[0][1].partial or failure.clues.has_entry or failure.clues.has_version:
+        return None
+    return Guess(failure.plan._replace(is_statements=True), lambda error: error.code == "syntax-error")
+
+
+SECOND_GUESSES = (
+    _statements,
+    _other_target,
+    _stage_macro,
+    _shadertoy_with_main,
+    _cube_channels,
+    _three_js,
+    _completed_elsewhere,
+)

@@ -15,6 +15,7 @@ from polyshade.source.wording import listed
 from polyshade.workspace import presets
 from polyshade.workspace.clues import Clues
 from polyshade.workspace.inference import TARGETS, Plan, plan
+from polyshade.workspace.placeholders import is_explained
 from polyshade.workspace.record import Aspect, Cancelled
 from polyshade.workspace.second_guesses import SECOND_GUESSES, Failure
 from polyshade.workspace.settings import Settings
@@ -106,33 +107,39 @@ class ShaderChecker:
         own = around.clues(source)
         headers = _reachable(source, around)
         lacks_chunk = any(angled and not around.find(name, source.file) for name, angled in own.includes)
-        first = plan(source.file, own, [around.clues(one) for one in headers], settings, is_fragment, lacks_chunk)
+        others_clues = [around.clues(one) for one in headers]
+        first = plan(source.file, own, others_clues, settings, is_fragment, lacks_chunk)
         attempts: list[Unit] = []
 
         def resolve(name: str, including_file: str, _angled: bool) -> Included | None:
-            header = around.find(name, including_file)
+            header = source if presets.is_preset(including_file) else around.find(name, including_file)
             if header and header.problem:
                 raise IncludeError(f"cannot include '{name}': {header.problem}")
             return header and Included(header.file, header.text)
 
         def run(chosen: Plan) -> list[Outcome]:
             outcomes = []
+            file, text = presets.enclosing_function() if chosen.is_statements else (source.file, source.text)
             for variant, config in chosen.configs:
                 config = config._replace(preludes=_preludes(chosen, config, source, headers, around.prelude))
                 key = (config.stage, config.target, headers[0].file if headers else None)
-                similar = [unit for unit in earlier if unit.config == config][:1] or [*earlier[:1], *attempts[-1:]]
+                same = [unit for unit in earlier if unit.config == config and unit.file == file]
+                similar = same[:1] or [*earlier[:1], *attempts[-1:]]
                 if not earlier and (shared := self._recent.get(key)):
                     similar.append(shared)
-                unit = analysis.analyse(source.file, source.text, config, resolve, similar)
+                unit = analysis.analyse(file, text, config, resolve, similar)
                 self._remember(key, unit)
                 attempts.append(unit)
-                outcomes.append(Outcome(variant, unit, unit.diagnostics()))
+                found = unit.diagnostics()
+                if config.partial:
+                    found = [one for one in found if not is_explained(one, unit)]
+                outcomes.append(Outcome(variant, unit, found))
             return outcomes
 
         chosen, outcomes = first, run(first)
         for reconsider in SECOND_GUESSES:
             errors = _errors(outcomes)
-            if errors and (guess := reconsider(Failure(chosen, own, source.text, errors))):
+            if errors and (guess := reconsider(Failure(chosen, own, others_clues, outcomes[0].unit, errors))):
                 others = run(guess.plan)
                 remaining = _errors(others)
                 if len(remaining) < len(errors) and not any(map(guess.is_refuted_by, remaining)):

@@ -29,6 +29,7 @@ class _Entry(NamedTuple):
     """`None` once it is out of date."""
     work: Work | None
     size: int
+    includers: tuple[str, ...]
 
 
 class Store:
@@ -56,9 +57,11 @@ class Store:
     def keep(self, analysis: Analysis, work: Work | None, reads: set[str]) -> None:
         size = len(analysis.source.text) + sum(len(unit.expansion.text) for unit in analysis.units)
         self._entries.pop(analysis.file, None)
-        self._entries[analysis.file] = _Entry(analysis, work, size)
+        self._entries[analysis.file] = _Entry(analysis, work, size, analysis.includers)
         self._note(analysis.file, reads)
-        closed = [file for file in self._entries if file not in self._open]
+        # Typing in a header checks its includers again, so their work is worth as much as an open file's.
+        wanted = {shader for file, entry in self._entries.items() if file in self._open for shader in entry.includers}
+        closed = [file for file in self._entries if file not in self._open and file not in wanted]
         total = sum(self._entries[file].size for file in closed)
         for count, file in enumerate(closed[:-1]):
             if len(closed) - count <= _KEPT_ANALYSES and total <= _KEPT_CHARACTERS:
@@ -68,6 +71,9 @@ class Store:
     def keep_report(self, file: str, report: Report, reads: set[str]) -> None:
         self._reports[file] = report
         self._note(file, reads)
+
+    def has(self, file: str) -> bool:
+        return file in self._entries
 
     def release(self, file: str) -> None:
         self._entries.pop(file, None)

@@ -22,6 +22,7 @@ class Tree:
         self._overrides = overrides._replace(include=tuple(map(os.path.abspath, overrides.include)))
         self._projects = Projects(self.sources, isolated)
         self.walker = Walker(self.sources, self._projects)
+        self._last: tuple[Settings | None, Settings] = None, Settings()
         self._clues: dict[str, tuple[str, Clues]] = {}
 
     def folder_of(self, file: str) -> str | None:
@@ -33,9 +34,12 @@ class Tree:
         return self._projects.at(folder) if folder else Project()
 
     def settings(self, file: str) -> Settings:
-        settings = self.project(file).settings_for(file).overridden(self._overrides, "from the command line")
+        stated = self.project(file).settings_for(file)
+        # Most files share their project's settings, to which the flags need be applied only once.
+        if stated is not self._last[0]:
+            self._last = stated, stated.overridden(self._overrides, "from the command line")
         choice = self.choices.get(file)
-        return settings.overridden(choice, "as chosen in the editor") if choice else settings
+        return self._last[1].overridden(choice, "as chosen in the editor") if choice else self._last[1]
 
     def include_folders(self, file: str, settings: Settings | None = None) -> tuple[str, ...]:
         """As in the reference compiler, the checked file's folder also serves its headers."""

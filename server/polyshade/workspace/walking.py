@@ -57,6 +57,9 @@ class Walker:
                         files.append(entry.path)
         ignores = self._ignores_in(folder)
         project = self._projects.at(folder)
+        # An excluded folder is only walked when it was named, and then its content is wanted.
+        if folder != project.folder and project.excludes(folder, True):
+            project = project._replace(exclude=None)
         if ignores or project.exclude:
             files = [path for path in files if not (_ignored(ignores, path) or project.excludes(path, False))]
             folders = [path for path in folders if not (_ignored(ignores, path + "/") or project.excludes(path, True))]

@@ -1,4 +1,4 @@
-"""What Shadertoy and three.js put in front of a shader."""
+"""The text that Shadertoy, three.js and other engines put around a shader."""
 
 import os
 import re
@@ -22,6 +22,11 @@ def _read(name: str) -> tuple[str, str]:
     file = os.path.join(_FOLDER, f"{name}.glsl")
     with open(file, encoding="utf-8") as stream:
         return file, stream.read()
+
+
+def enclosing_function() -> tuple[str, str]:
+    """The file and text of a shader whose only `#include` is in a function."""
+    return _read("statements")
 
 
 def preludes(
