@@ -58,14 +58,13 @@ module.exports = grammar({
       repeat1($.statement),
     )),
 
-    // A run of numbers is one matrix rather than several matrices and values.
-    _datum: $ => choice($.object, $.multi_function, $.list, prec.dynamic(-1, choice($.matrix, $.value)), $.pip_option),
+    _datum: $ => choice($.object, $.multi_function, $.list, $.matrix, $.value, $.pip_option),
 
     pip_option: _ => choice('Maximize', 'Rational', 'Urs_parms', 'Urs_unknowns'),
 
     list: $ => seq('(', optional(separated(',', choice($.object, $.value, $.identifier))), ')'),
 
-    matrix: $ => prec.right(1, seq($.number, $.number, repeat(seq(optional('-'), $.number)))),
+    matrix: $ => prec.right(seq(prec(1, seq($.number, $.number)), repeat(seq(optional('-'), $.number)))),
 
     value: $ => prec.right(seq(optional('-'), choice(seq($.number, optional(seq(choice('/', '^'), $.number))), $.special))),
 

@@ -196,7 +196,8 @@ class _Script:
             self.sorts[name] = self.sorts.get(variable)
         elif not self.open and token.text not in self.excused:
             self.excused.add(token.text)
-            meant = similar(token.text, [*self.variables, *RESERVED]) if len(self.excused) <= 20 else None
+            near = (similar(token.text, list(words)) for words in (self.variables, RESERVED))
+            meant = next(filter(None, near), None) if len(self.excused) <= 20 else None
             advice = f"did you mean '{meant}'?" if meant else f"assign to it first: {token.text} := ...;"
             fixes = (stream.replacement(token, meant),) if meant else ()
             stream.report("unknown-name", f"'{token.text}' is not defined; {advice}", span, fixes)

@@ -38,8 +38,6 @@ def explain(previous: Token, token: Token, following: Token) -> Slip | None:
     if token.type == "." and previous.type == "value" and previous.end == token.start:
         end = following.end if following.type == "value" else token.end
         return Slip("isl has no decimal numbers; write a fraction such as 3/2", previous.start, end)
-    if token.type == "reserved":
-        return Slip(f"'{token.text}' is an operator of iscc and cannot be used here", token.start, token.end)
     if token.type == "unknown":
         return _unknown_character(token)
     return None

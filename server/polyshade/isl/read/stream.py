@@ -145,6 +145,8 @@ class Stream:
 def described(token: Token) -> str:
     if token.type == "string":
         return "a string"
+    if token.type == "reserved":
+        return f"'{token.text}', which iscc reserves"
     return f"'{shortened(token.text)}'"
 
 
