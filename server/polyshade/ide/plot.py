@@ -11,7 +11,7 @@ from polyshade.ide.records import Refused
 from polyshade.polyhedra import failure_reason
 from polyshade.polyhedra.points import Scene, scene
 
-_INK, _FAINT, _POINT = "#444c56", "#e1e4e8", "#1f6feb"
+_INK, _FAINT, _POINT, _PALE = "#444c56", "#e1e4e8", "#1f6feb", "#bcd4f9"
 _ARROWS = ("#d1491f", "#1a7f37", "#8250df", "#9a6700")
 
 
@@ -44,8 +44,10 @@ def _svg(drawn: Scene) -> str:
         f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>',
         *(line for panel in layout.panels for line in _grid(panel)),
         *_arrows(layout.arrows),
-        *(_points(panel) for panel in layout.panels),
+        *(line for panel in layout.panels for line in _points(panel)),
+        '<g stroke="#fff" stroke-width="4" stroke-linejoin="round" paint-order="stroke">',
         *(line for panel in layout.panels for line in _labels(panel)),
+        "</g>",
         *(
             _text(12, layout.height + 8 + 16 * row, note.replace("\u00a0", " "), "start")
             for row, note in enumerate(notes)
@@ -86,9 +88,9 @@ def _grid(panel: Panel) -> Iterator[str]:
 
 
 def _labels(panel: Panel) -> Iterator[str]:
-    left, bottom, name = panel.left, panel.top + panel.height, panel.space.name
+    left, bottom, name = panel.left, panel.top + panel.height, panel.title
     if panel.is_flat:
-        yield _text(left - 18, bottom + 4, name if panel.space.axes else f"{name}[]", "end", bold=True)
+        yield _text(left - 18, bottom + 4, name, "end", bold=True)
     else:
         yield _text(left - 14, panel.top - 20, panel.up.name, "start", bold=True)
         yield _text(
@@ -107,11 +109,12 @@ def _radius(panel: Panel) -> float:
     return max(min(panel.cell / 4, 4), 1.5)
 
 
-def _points(panel: Panel) -> str:
-    # A stroke without length is a dot, and a fifth the size of a circle: editors cut long hovers.
-    dots = "".join(f"M{_n(*panel.place(point))}h0" for point in sorted(panel.points))
-    size = _n(2 * _radius(panel))
-    return f'<path class="points" d="{dots}" stroke="{_POINT}" stroke-width="{size}" stroke-linecap="round"/>'
+def _points(panel: Panel) -> Iterator[str]:
+    for name, points, colour in (("points", panel.points, _POINT), ("beyond", panel.beyond, _PALE)):
+        # A stroke without length is a dot, and a fifth the size of a circle: editors cut long hovers.
+        if dots := "".join(f"M{_n(*panel.place(point))}h0" for point in sorted(points)):
+            size = _n(2 * _radius(panel))
+            yield f'<path class="{name}" d="{dots}" stroke="{colour}" stroke-width="{size}" stroke-linecap="round"/>'
 
 
 def _arrows(arrows: list[Arrow]) -> Iterator[str]:
@@ -136,7 +139,7 @@ def _curve(arrow: Arrow) -> str:
     if arrow.source is arrow.target:
         # Bent to its left, an arrow misses the points on its way and the arrow that comes back.
         if arrow.source.is_flat:
-            bend = min(0.4 * length + 6, 60 + length / 16)
+            bend = min(0.4 * length + 6, 60 + length / 20)
         elif length > 1.5 * arrow.source.cell:
             bend = min(0.15 * length, 24)
     via_x, via_y = (x + to_x) / 2 + bend * (to_y - y) / length, (y + to_y) / 2 - bend * (to_x - x) / length

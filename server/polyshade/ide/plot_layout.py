@@ -1,13 +1,14 @@
 """Places the points of a scene: one panel for each space, side by side or one under the other."""
 
 from math import gcd
+from operator import gt, le
 from typing import NamedTuple
 
 from polyshade.polyhedra.points import Point, Scene, Space
 
 CHARACTER = 6.6
 """The width of a character of a label."""
-_LONGEST_AXIS = 440
+_WIDEST, _TALLEST = 400, 240
 _MOST_CELLS = 48
 
 
@@ -17,7 +18,7 @@ class Axis(NamedTuple):
     step: int
     cells: int
 
-    def index(self, value: int) -> int:
+    def cell_of(self, value: int) -> int:
         return (value - self.low) // self.step
 
     def labels(self) -> list[str]:
@@ -35,7 +36,8 @@ class Panel:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.points: set[Point] = set()
-        self.has_arcs = False
+        self.beyond: set[Point] = set()
+        self.arcs_above = self.arcs_below = False
         self.across = self.up = Axis("", 0, 1, 0)
         self.cell = self.left = self.top = 0.0
 
@@ -43,10 +45,15 @@ class Panel:
     def is_flat(self) -> bool:
         return len(self.space.axes) < 2
 
+    @property
+    def title(self) -> str:
+        return self.space.name if self.space.axes else f"{self.space.name}[]"
+
     def measure(self, cell: float) -> None:
-        axes = [_axis(name, [point[at] for point in self.points]) for at, name in enumerate(self.space.axes)]
+        shown = self.points | self.beyond
+        axes = [_axis(name, [point[at] for point in shown]) for at, name in enumerate(self.space.axes)]
         self.across, self.up = [*axes, self.across, self.up][:2]
-        self.cell = min(cell, _LONGEST_AXIS / max(self.across.cells, self.up.cells, 1))
+        self.cell = min(cell, _WIDEST / max(self.across.cells, 1), _TALLEST / max(self.up.cells, 1))
 
     @property
     def width(self) -> float:
@@ -62,13 +69,14 @@ class Panel:
         number = CHARACTER * max(map(len, self.across.labels())) / 2
         right = max(number, 26 + CHARACTER * len(self.across.name)) + 6
         if self.is_flat:
-            arcs = 40 if self.has_arcs else 0
-            return max(number, 22 + CHARACTER * len(self.space.name)) + 10, 16 + arcs, right, 30 + arcs
+            left = max(number, 20 + CHARACTER * len(self.title)) + 10
+            return left, 16 + 36 * self.arcs_above, right, 30 + 22 * self.arcs_below
+        right = max(right, CHARACTER * (len(self.up.name) + len(self.title)) + 8 - self.width / 2)
         return max(number, 22 + CHARACTER * max(map(len, self.up.labels()))) + 8, 40, right, 38
 
     def place(self, point: Point) -> tuple[float, float]:
-        x = self.across.index(point[0]) if point else 0
-        y = 0 if self.is_flat else self.up.index(point[1])
+        x = self.across.cell_of(point[0]) if point else 0
+        y = 0 if self.is_flat else self.up.cell_of(point[1])
         return self.left + x * self.cell, self.top + self.height - y * self.cell
 
 
@@ -101,16 +109,20 @@ def lay_out(scene: Scene) -> Layout:
     for number, part in enumerate(part for part in scene.parts if part.points):
         source, size = panel(part.source), len(part.source.axes)
         starts, ends = [point[:size] for point in part.points], [point[size:] for point in part.points]
+        source.space = part.source
         source.points.update(starts)
+        source.beyond.update(part.beyond)
         if part.target:
             is_own = part.target.name == part.source.name and len(part.target.axes) == size
             target = panel(part.target, apart=is_own and not _fit_together(starts + ends))
             target.points.update(ends)
-            source.has_arcs |= target is source
+            if target is source:
+                source.arcs_above |= any(map(le, starts, ends))
+                source.arcs_below |= any(map(gt, starts, ends))
             arrows += [Arrow(source, start, target, end, number) for start, end in zip(starts, ends, strict=True)]
     ordered = list(panels.values())
     for each in ordered:
-        each.measure(36 if arrows else 24)
+        each.measure(32 if arrows else 22)
     stacked = any(each.is_flat for each in ordered)
     return Layout(ordered, arrows, *_arrange(ordered, stacked, gap=36 if arrows else 0))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.program import (
@@ -60,12 +60,17 @@ def _from_schedule(schedule: isl.Schedule, context: isl.Set | None = None) -> St
     return _Converter(_bands(schedule), instances).statement(root)
 
 
+def _kind(member: Any) -> str:
+    """The name of a member of one of islpy's enumerations, which its type stubs take for integers."""
+    return str(member.name).removesuffix("_")
+
+
 def _bands(schedule: isl.Schedule) -> list[_Band]:
     bands: list[_Band] = []
     pending = [schedule.get_root()]
     while pending:
         node = pending.pop()
-        if node.get_type() == isl.schedule_node_type.band:
+        if _kind(node.get_type()) == "band":
             permutable = bool(node.band_get_permutable())
             members = [
                 BandMember(len(bands), member, permutable, bool(node.band_member_get_coincident(member)))
@@ -77,13 +82,13 @@ def _bands(schedule: isl.Schedule) -> list[_Band]:
 
 
 def _expression(expression: isl.AstExpr) -> Expression:
-    kind = expression.get_type()
-    if kind == isl.ast_expr_type.id:
+    kind = _kind(expression.get_type())
+    if kind == "id":
         return expression.get_id().get_name()
-    if kind == isl.ast_expr_type.int:
+    if kind == "int":
         return int(str(expression.get_val()))
     arguments = tuple(_expression(expression.get_op_arg(number)) for number in range(expression.get_op_n_arg()))
-    return Apply(expression.get_op_type().name.removesuffix("_"), arguments)
+    return Apply(_kind(expression.get_op_type()), arguments)
 
 
 class _Converter(NamedTuple):
@@ -92,16 +97,16 @@ class _Converter(NamedTuple):
     """What each loop runs, by the number in its annotation."""
 
     def statement(self, node: isl.AstNode) -> Statement:
-        kind = node.get_type()
-        if kind == isl.ast_node_type.for_:
+        kind = _kind(node.get_type())
+        if kind == "for":
             return self._loop(node)
-        if kind == isl.ast_node_type.if_:
+        if kind == "if":
             otherwise = self.statement(node.if_get_else_node()) if node.if_has_else_node() else None
             return If(_expression(node.if_get_cond()), self.statement(node.if_get_then_node()), otherwise)
-        if kind == isl.ast_node_type.block:
+        if kind == "block":
             items = node.block_get_children()
             return Block(tuple(self.statement(items.get_at(number)) for number in range(len(items))))
-        if kind == isl.ast_node_type.mark:
+        if kind == "mark":
             return Mark(node.mark_get_id().get_name(), self.statement(node.mark_get_node()))
         return User(_expression(node.user_get_expr()))
 

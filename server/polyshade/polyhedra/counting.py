@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import prod
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.reading import integer, is_rational, read, sets_of
+from polyshade.polyhedra.reading import effort, integer, is_rational, read, sets_of
 
 _MOST_ROWS = 200_000
+_LOOP_OPERATIONS = 40_000
 
 
 def extent(points: isl.Set, position: int) -> tuple[int | None, int | None]:
@@ -67,8 +68,11 @@ def trips_and_total(outer: str, domain: str) -> tuple[int | None, int | None]:
     `domain` has one dimension more than `outer`, where the loop is entered, and steps evenly along it.
     Either number is None unless it is the same for all values of the parameters.
     """
-    entries: isl.Set = read("Set", outer)
-    points: isl.Set = read("Set", domain)
+    with effort(_LOOP_OPERATIONS):
+        return _trips_and_total(read("Set", outer), read("Set", domain))
+
+
+def _trips_and_total(entries: isl.Set, points: isl.Set) -> tuple[int | None, int | None]:
     if not points.is_bounded():
         return None, None
     depth = entries.dim(isl.dim_type.set)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any, NamedTuple
 
 from polyshade.polyhedra import isl, query
@@ -64,11 +63,16 @@ def _constraints(points: isl.Set) -> str:
 
 def _range(points: isl.Set, position: int, name: str) -> str:
     line = only(points.flatten(), [position]).reset_tuple_id().set_dim_name(isl.dim_type.set, 0, name)
+    if not is_rational(line) and not line.involves_dims(isl.dim_type.param, 0, line.dim(isl.dim_type.param)):
+        # With a stride, the bounds as written need not be values.
+        low, high = line.dim_min_val(0), line.dim_max_val(0)
+        line = line.lower_bound_val(isl.dim_type.set, 0, low) if low.is_int() else line
+        line = line.upper_bound_val(isl.dim_type.set, 0, high) if high.is_int() else line
     line = simplified(line).gist_params(simplified(points.params()))
     return _constraints(line) or f"{name}: any {'number' if is_rational(points) else 'integer'}"
 
 
-def _sample(points: isl.Set) -> str:
+def _sample(points: isl.Set, is_pair: bool) -> str:
     natural = points
     for position in range(points.dim(isl.dim_type.param)):
         tried = natural.lower_bound_val(isl.dim_type.param, position, isl.Val(1))
@@ -78,14 +82,12 @@ def _sample(points: isl.Set) -> str:
         f"{name} = {point.get_coordinate_val(isl.dim_type.param, position)}"
         for position, name in enumerate(parameter_names(points))
     ]
-    where = "" if points.is_params() else re.sub(r"^\[(.*\] -> .*)\]$", r"\1", body_of(point))
+    where = "" if points.is_params() else body_of(point)[1:-1] if is_pair else body_of(point)
     return " for ".join(filter(None, [where, ", ".join(values)]))
 
 
 def _parts(value: Any) -> list[tuple[isl.Set, list[str]]]:
     """Each space's points, a map's wrapped, with the names of the dimensions."""
-    if isinstance(value, isl.BasicSet | isl.BasicMap):
-        value = isl.Set.from_basic_set(value) if isinstance(value, isl.BasicSet) else isl.Map.from_basic_map(value)
     if isinstance(value, isl.Set | isl.UnionSet):
         sets = [value] if isinstance(value, isl.Set) else sets_of(value)
         return [(part, dimension_names(part, isl.dim_type.set, "i", parameter_names(part))) for part in sets]
@@ -113,17 +115,15 @@ def set_facts(reader: str, text: str) -> SetFacts:
     )
     bounded = all(part.is_bounded() for part, _ in parts)
     parameters = _constraints(parts[0][0].params() if len(parts) == 1 else value.params())
-    return SetFacts(False, bounded, parameters, ranges, "" if is_rational(value) else _sample(parts[0][0]))
-
-
-def relation(reader: str, text: str) -> isl.UnionMap:
-    value = read("Map" if reader == "BasicMap" else reader, text)
-    return isl.UnionMap.from_map(value) if isinstance(value, isl.Map) else value
+    return SetFacts(
+        False, bounded, parameters, ranges, "" if is_rational(value) else _sample(parts[0][0], "Map" in reader)
+    )
 
 
 @query
 def map_facts(reader: str, text: str) -> MapFacts:
-    pairs = relation(reader, text)
+    value = read(reader, text)
+    pairs: isl.UnionMap = isl.UnionMap.from_map(value) if reader == "Map" else value
     distances = pairs.deltas()
     return MapFacts(
         str(simplified(pairs.domain())),
@@ -136,9 +136,12 @@ def map_facts(reader: str, text: str) -> MapFacts:
 
 @query
 def function_domain(reader: str, text: str) -> str:
-    """For a polynomial, where it is not zero; "" where a function has a value everywhere by its kind."""
+    """For a polynomial, where it is not zero; "" if that is all of one space."""
     value = read(reader, text)
-    return str(simplified(value.domain())) if "Pw" in reader else ""
+    if "Pw" not in reader:
+        return ""
+    domain = value.domain()
+    return "" if isinstance(domain, isl.Set) and domain.complement().is_empty() else str(simplified(domain))
 
 
 @query

@@ -13,8 +13,9 @@ Point = tuple[int, ...]
 
 _MOST_PARTS = 4
 _MOST_ARROWS = 160
-_WINDOWS = (32, 16, 10, 8, 6, 4, 3, 2)
-_OPEN_WINDOW = 10
+_WHOLE = 33
+"""The most values of a dimension for which everything is shown."""
+_WINDOWS = (8, 5, 4, 3, 2, 1)
 _LARGEST = 10**12
 
 
@@ -29,6 +30,8 @@ class Part(NamedTuple):
     source: Space
     target: Space | None
     points: tuple[Point, ...]
+    beyond: tuple[Point, ...] = ()
+    """A set's points just outside the window, which show where it goes on."""
 
 
 class Scene(NamedTuple):
@@ -62,17 +65,23 @@ def _choose(feasible: isl.Set, names: list[str], given: dict[str, int]) -> dict[
     return None if values.is_empty() else {name: chosen[name] for name in names}
 
 
-def _window(points: isl.Set, size: int) -> isl.Set:
-    """At most `size` values of each dimension, near the first point, or near zero."""
+def _window(points: isl.Set, size: int) -> tuple[isl.Set, isl.Set]:
+    """At most `size` values of each dimension, near the first point or near zero; and those with one more each way."""
+    wider = points
     for position in range(points.dim(isl.dim_type.set)):
         low, high = extent(points, position)
         stride = integer(only(points, [position]).get_stride(0)) or 1
-        reach = stride * ((size if low is not None and high is not None else min(size, _OPEN_WINDOW)) - 1)
+        reach = stride * (size - 1)
         if low is None:
             low = _near(points, position, -(reach // 2) if high is None else high - reach)
-        points = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(low)))
-        points = points.upper_bound_val(isl.dim_type.set, position, isl.Val(str(low + reach)))
-    return points
+        points = _between(points, position, low, low + reach)
+        wider = _between(wider, position, low - stride, low + reach + stride)
+    return points, wider
+
+
+def _between(points: isl.Set, position: int, low: int, high: int) -> isl.Set:
+    points = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(low)))
+    return points.upper_bound_val(isl.dim_type.set, position, isl.Val(str(high)))
 
 
 class _TooMany(Exception):
@@ -97,12 +106,17 @@ def _listed(points: isl.Set, most: int) -> list[Point] | None:
     return sorted(found)
 
 
-def _in_window(points: isl.Set, most: int) -> tuple[list[Point], bool]:
-    for size in _WINDOWS:
-        window = _window(points, size)
+def _in_window(points: isl.Set, spaces: tuple[Space, Space | None], most: int) -> tuple[Part, bool]:
+    """The part, and whether it is clipped."""
+    if points.is_subset(_window(points, _WHOLE)[0]) and (found := _listed(points, most)) is not None:
+        return Part(*spaces, tuple(found)), False
+    sizes = [size for size in _WINDOWS if size <= 6 or points.dim(isl.dim_type.set) <= 2]
+    for size in sizes:
+        window, wider = _window(points, size)
         if (found := _listed(window, most)) is not None:
-            return found, not points.is_subset(window)
-    return [], True
+            beyond = None if spaces[1] else _listed(wider.subtract(window), most)
+            return Part(*spaces, tuple(found), tuple(beyond or ())), True
+    return Part(*spaces, ()), True
 
 
 def _space(part: isl.Set | isl.Map, kind: isl.dim_type, letter: str) -> Space:
@@ -130,7 +144,7 @@ def _split(value: Any) -> list[Any]:
 @query
 def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Scene | Undrawable:
     """`reader` is that of a set, a map or a union of them."""
-    value = read(reader.removeprefix("Basic"), text)
+    value = read(reader, text)
     if is_rational(value):
         return Undrawable("a rational set has no points to draw")
     filled = [part for part in _split(value) if not part.is_empty()]
@@ -154,9 +168,9 @@ def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Sc
             points = points.fix_val(isl.dim_type.param, position, isl.Val(str(number)))
         points = points.project_out(isl.dim_type.param, 0, len(names))
         if not points.is_empty():
-            most = _WINDOWS[0] ** 2 if isinstance(part, isl.Set) else _MOST_ARROWS
-            found, more = _in_window(points, most // len(parts))
-            drawn.append(Part(*_spaces(part), tuple(found)))
+            most = _WHOLE**2 if isinstance(part, isl.Set) else _MOST_ARROWS
+            found, more = _in_window(points, _spaces(part), most // len(parts))
+            drawn.append(found)
             clipped = clipped or more
     if any(abs(number) >= _LARGEST for part in drawn for point in (*part.points, chosen.values()) for number in point):
         return Undrawable("its coordinates are too large to draw")

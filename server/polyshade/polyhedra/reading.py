@@ -1,5 +1,7 @@
 """Gives text to isl's readers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from polyshade.polyhedra import isl, query
@@ -8,6 +10,20 @@ from polyshade.polyhedra import isl, query
 def read(reader: str, text: str) -> Any:
     """`reader` names an islpy class. For use inside a query."""
     return getattr(isl, reader).read_from_str(isl.DEFAULT_CONTEXT, text)
+
+
+@contextmanager
+def effort(operations: int) -> Iterator[None]:
+    """Makes isl give up early with an error, on any machine at the same point. For what is only nice to know."""
+    context = isl.DEFAULT_CONTEXT
+    context.reset_operations()
+    context.set_max_operations(operations)
+    try:
+        yield
+        # Counting swallows the error and returns a partial sum; anything after it fails.
+        read("Set", "{ [i] }")
+    finally:
+        context.set_max_operations(0)
 
 
 @query
@@ -30,8 +46,6 @@ def printed(reader: str, text: str) -> str:
 
 def simplified(value: Any) -> Any:
     """A set or map with as few pieces and constraints as isl finds; a function with as few pieces."""
-    if isinstance(value, isl.BasicSet | isl.BasicMap):
-        return value.detect_equalities().remove_redundancies()
     if isinstance(value, isl.Set | isl.Map | isl.UnionSet | isl.UnionMap):
         return value.detect_equalities().coalesce().remove_redundancies()
     return value.coalesce() if hasattr(value, "coalesce") else value

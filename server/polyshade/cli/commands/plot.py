@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
             if answer.value is None:
                 raise text.failure(found.span, failure_reason(answer))
             try:
-                sys.stdout.write(plot(found.text, readers[0], dict(options.param or ())))
+                sys.stdout.write(plot(found.text, readers[0].removeprefix("Basic"), dict(options.param or ())))
                 return 0
             except Refused as refused:
                 first_failure = first_failure or text.failure(found.span, f"nothing to draw: {refused}")

@@ -37,7 +37,7 @@ def hover(document: Document, offset: int) -> Hover | None:
     if token and (variable := _variable(path[-1], token)):
         found = _range(document, owner, piece, variable)
         return Hover(Span(document.file, token.start, token.end), found) if found else None
-    return _group(document, path) or _object(document, owner, piece, reading.value)
+    return _group(document, path) or _object(document, owner, piece, reading.value.removeprefix("Basic"))
 
 
 def _variable(node: Node, token: Token) -> Variable | None:

@@ -10,7 +10,7 @@ from polyshade.polyhedra import Answer
 from polyshade.polyhedra.reading import first_reader
 
 _FUNCTIONS = ("PwAff", "PwMultiAff", "MultiPwAff", "UnionPwAff", "UnionPwMultiAff")
-# The text does not fix the type: `{ [i] -> [i/2] }` is a map or a function. islpy reads no kind that is absent here.
+# The text does not fix the type: `{ [i] -> [i/2] }` is a map or a function. isl is given no kind that is absent here.
 _READERS: dict[ObjectKind, tuple[str, ...]] = {
     "set": ("Set", *_FUNCTIONS, "MultiVal"),
     "map": ("Map", *_FUNCTIONS),
@@ -54,7 +54,8 @@ def _objects_in(node: Node, reader: str | None) -> Iterator[tuple[Object, tuple[
     elif node.kind in ("list", "id_map"):
         for member in node.members:
             yield from _objects_in(member, reader.removesuffix("List") if reader and node.kind == "list" else None)
-    elif node.valid and node.kind in _READERS:
+    elif node.valid and node.kind in _READERS and reader != "UnionPwQPolynomialFold":
+        # That one is a reader of the C library alone.
         yield node, (reader,) if reader else _READERS[node.kind]
 
 
@@ -83,5 +84,5 @@ def reading_of(document: Document, found: Object) -> Answer[str] | None:
 
 def noun_for(found: Object, reader: str) -> str:
     """By the reader that took it, which need not be the one that its text suggests."""
-    kinds = (kind for kind, readers in _READERS.items() if readers[0] == reader.removeprefix("Basic"))
+    kinds = (kind for kind, readers in _READERS.items() if readers[0] == reader)
     return NOUNS[next(kinds, found.kind)]

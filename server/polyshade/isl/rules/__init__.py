@@ -9,7 +9,8 @@ from time import monotonic
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
-from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, Rule
+from polyshade.isl.rules._pieces import constrained
+from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import ISL_SECONDS
 from polyshade.source.span import Span
@@ -43,14 +44,16 @@ class _Run:
                 del self.chosen[code]
                 message = f"the rule '{code}' failed: {type(error).__name__}: {error}"
                 self.found.append(Diagnostic("internal-error", "error", message, Span(self.document.file, 0, 0)))
-        self.found.sort(key=lambda diagnostic: diagnostic.span)
+
+    def in_order(self) -> list[Diagnostic]:
+        return sorted(self.found, key=lambda diagnostic: diagnostic.span)
 
 
 def lint(document: Document, wanted: Wanted) -> list[Diagnostic]:
     """The rules that are quick enough for every keystroke."""
     run = _Run(document, wanted)
     run.apply(LintRule)
-    return run.found
+    return run.in_order()
 
 
 def prove(document: Document, wanted: Wanted, cancelled: Callable[[], bool]) -> list[Diagnostic]:
@@ -59,15 +62,23 @@ def prove(document: Document, wanted: Wanted, cancelled: Callable[[], bool]) -> 
     if all(isinstance(rule, LintRule) for rule in run.chosen.values()):
         return []
     deadline = monotonic() + _DOCUMENT_SECONDS
+
+    def stopped() -> bool:
+        return cancelled() or monotonic() > deadline
+
     readable = is_sound(document)
     for found, readers in whole_objects(document):
-        if cancelled() or monotonic() > deadline:
-            return run.found
+        if stopped():
+            break
         answer = reading(found, readers)
         run.apply(ObjectRule, found, answer)
-        if answer.failure == "missing":
-            return run.found
         readable = readable and answer.failure is None
-    if readable and not cancelled():
+        if answer.failure == "missing":
+            break
+        for piece in constrained(document, found) if answer.value else ():
+            if stopped():
+                break
+            run.apply(PieceRule, piece)
+    if readable and not stopped():
         run.apply(DocumentRule)
-    return run.found
+    return run.in_order()

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from polyshade.isl.document import Document
-from polyshade.isl.nodes import Comparison, Constant, Name, Node, Object, Operation, Piece
+from polyshade.isl.nodes import Comparison, Constant, Name, Node, Operation, Piece
 from polyshade.isl.token import Token
 
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down", "=": "equal", "!=": "unequal"}
@@ -19,14 +19,14 @@ class Break(NamedTuple):
     right: Node
 
 
-def valid_pieces(document: Document) -> Iterator[tuple[Object, Piece]]:
-    return ((found, piece) for found in document.objects() if found.valid for piece in found.pieces)
-
-
 def _middles(piece: Piece) -> Iterator[tuple[Comparison, int, bool]]:
     """Each side between two comparators, and whether the chain changes direction there."""
-    for node in piece.walk():
-        if isinstance(node, Comparison):
+    pending: list[Node] = [piece]
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, Comparison):
+            pending.extend(reversed(node.children()))
+        else:
             for number, pair in enumerate(pairwise(node.comparators), 1):
                 before, after = (_DIRECTIONS.get(comparator.type) for comparator in pair)
                 if before and after:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Object
+from polyshade.isl.rules._pieces import Constrained
 from polyshade.polyhedra import Answer
 from polyshade.source.diagnostic import Diagnostic
 
@@ -23,6 +24,13 @@ class ObjectRule(NamedTuple):
     default: bool = True
 
 
+class PieceRule(NamedTuple):
+    """Asks isl about the constraints of one piece of an object that it has read."""
+
+    check: Callable[[Document, Constrained], Iterable[Diagnostic]]
+    default: bool = True
+
+
 class DocumentRule(NamedTuple):
     """Asks isl about a document without errors, all of whose objects isl has read."""
 
@@ -30,4 +38,4 @@ class DocumentRule(NamedTuple):
     default: bool = True
 
 
-Rule = LintRule | ObjectRule | DocumentRule
+Rule = LintRule | ObjectRule | PieceRule | DocumentRule

@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Constant, Node, Operation
 from polyshade.isl.read.stream import shortened
-from polyshade.isl.rules._chains import valid_pieces
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import valid_pieces
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit, Span
 
@@ -39,7 +39,9 @@ def _enclose(span: Span, opener: str = "(") -> tuple[Edit, Edit]:
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for _, piece in valid_pieces(document):
+    if not any(token.type in ("%", "mod", "//") for token in document.tokens):
+        return
+    for piece in valid_pieces(document):
         seen = set()
         for node in piece.walk():
             inner = _inner_division(node)

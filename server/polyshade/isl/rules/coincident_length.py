@@ -20,21 +20,20 @@ child:
 from collections.abc import Iterator
 
 from polyshade.isl.document import Document
-from polyshade.isl.nodes import Items, Object, Record
+from polyshade.isl.nodes import Items
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import band_size, records
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
 from polyshade.source.span import Edit
 from polyshade.source.wording import counted
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for band in document.walk() if document.kind in ("schedule", "access_info") else ():
-        if not isinstance(band, Record) or band.kind != "band":
-            continue
+    for band in records(document, "band"):
         schedule, marks = band.object("schedule"), band.get("coincident")
         if schedule is None or not schedule.valid or not isinstance(marks, Items) or document.options.holes:
             continue
-        members = sum(isinstance(member, Object) and member.kind == "union_pw_aff" for member in schedule.members)
+        members = band_size(schedule)
         if len(marks.items) != members:
             effect = "takes the rest as 0" if len(marks.items) < members else "ignores the rest"
             entries = counted(len(marks.items), "entry", "entries")

@@ -17,14 +17,15 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Node
 from polyshade.isl.read.stream import shortened
-from polyshade.isl.rules._chains import Break, comma_after, commas_as_and, valid_pieces
+from polyshade.isl.rules._chains import Break, comma_after, commas_as_and
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import valid_pieces
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit, Span
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for _, piece in valid_pieces(document):
+    for piece in valid_pieces(document):
         for found in commas_as_and(document, piece):
             comma = comma_after(found.chain, found.left)
             span = Span(document.file, comma.start, comma.end)

@@ -17,14 +17,15 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Constant
 from polyshade.isl.read.stream import shortened
-from polyshade.isl.rules._chains import missing_ands, valid_pieces
+from polyshade.isl.rules._chains import missing_ands
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import valid_pieces
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for _, piece in valid_pieces(document):
+    for piece in valid_pieces(document):
         for _, left, right in missing_ands(document, piece):
             number, name = (shortened(document.clean(node.span)) for node in (left, right))
             after = left.span._replace(start=left.span.end)

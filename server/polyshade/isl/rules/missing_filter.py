@@ -24,18 +24,17 @@ child:
 from collections.abc import Iterator
 
 from polyshade.isl.document import Document
-from polyshade.isl.nodes import Record
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import records
 from polyshade.source.diagnostic import Diagnostic
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for node in document.walk() if document.kind in ("schedule", "access_info") and not document.diagnostics else ():
-        if isinstance(node, Record) and node.kind in ("sequence", "set"):
-            for child in node.branches():
-                if child.kind not in ("filter", "unknown"):
-                    message = f"each child of a {node.kind} node must be a 'filter', with this node as its child"
-                    yield Diagnostic("missing-filter", "warning", message, child.entries[0].key_span)
+    for node in () if document.diagnostics else records(document, "sequence", "set"):
+        for child in node.branches():
+            if child.kind not in ("filter", "unknown"):
+                message = f"each child of a {node.kind} node must be a 'filter', with this node as its child"
+                yield Diagnostic("missing-filter", "warning", message, child.entries[0].key_span)
 
 
 RULE = LintRule(check)

@@ -16,12 +16,13 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Object
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import objects
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit, Span
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    for found in document.objects():
+    for found in objects(document):
         if found.trailing:
             removal = Fix("Remove the text", (Edit(found.trailing._replace(start=found.span.end), ""),))
             fixes = (*_moved_brace(document, found, found.trailing), removal)

@@ -17,17 +17,20 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Element, Object
 from polyshade.isl.rules._rule import LintRule
+from polyshade.isl.rules._structure import objects
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit
 
 
 def check(document: Document) -> Iterator[Diagnostic]:
-    objects = list(document.objects())
-    if document.diagnostics or document.options.holes or not any(map(_has_constraints, objects)):
+    if document.diagnostics or document.options.holes or not any(map(_has_constraints, objects(document))):
+        return
+    # loopy nests a domain inside the loops that it names as parameters.
+    if document.options.implicit_parameters:
         return
     used = {variable.name for variable in document.variables if variable.role == "parameter" and variable.uses}
     declared: dict[str, list[tuple[Object, Element]]] = {}
-    for found in objects:
+    for found in objects(document):
         for element in found.parameter_tuple.elements if found.parameter_tuple else ():
             if element.variable and element.value:
                 used.add(element.variable.name)
