@@ -242,6 +242,8 @@ class LoopIndex(NamedTuple):
     bound: Typed
     step: float | None
     """What each trip adds, where that is a constant."""
+    is_written: bool = False
+    """The loop's body assigns to the index."""
 
 
 LoopType = Literal["for", "while", "do-while"]

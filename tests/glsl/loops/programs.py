@@ -192,10 +192,10 @@ class Program:
             "do": "do {",
         }[kind]
         self.indexes.append((name, kind, line))
-        point = ", ".join(index for index, _, _ in self.indexes)
+        point = ", ".join(f"first_{index}" for index, _, _ in self.indexes)
         self.emit(opening, f"run.enter({line})", f"while {test.python if kind != 'do' else True}:")
         self.depth += 1
-        self.emit("", f"run.trip({line}, {point})", "try:", "    pass")
+        self.emit("", f"first_{name} = {name}", f"run.trip({line}, {point})", "try:", "    pass")
         self.names.append((name, type))
         self.nested(body)
         self.emit("", "except Break: break", "except Continue: pass", step.python)
@@ -215,7 +215,7 @@ class Program:
 
 
 class Nest(Program):
-    """Loops that index an array. With unknowns, they also depend on `n`, `flag` and `coin()`."""
+    """Loops that index an array. With unknowns, they depend on `n`, `flag` and `coin()`, and assign freely."""
 
     LENGTH = 12
 
@@ -223,12 +223,14 @@ class Nest(Program):
         header = [
             "#version 450",
             f"uniform float w[{self.LENGTH}]; uniform int n; uniform bool flag; uniform sampler2D noise;",
-            "out float sum;",
+            "out float sum; void bump(inout int x) { x++; } int twice(int x) { return x < 3 ? 2 * x : x; }",
             "void main() {",
         ]
         super().__init__(random, header)
+        self.has_unknowns = has_unknowns
         if has_unknowns:
-            self.names.append(("n", "int"))
+            self.names += [("n", "int")] * random.randint(0, 1)
+            self.local()
             self.conditions = [Code("flag", "flag"), Code("(texture(noise, vec2(sum)).x > 0.5)", "coin()")]
         self.loop(self.block)
         if random.random() < 0.4:
@@ -237,10 +239,37 @@ class Nest(Program):
 
     def block(self):
         for _ in range(self.random.randint(1, 3)):
-            choices = [self.access] * 4 + [self.local, self.jump]
+            choices = (
+                [self.access] * 4
+                + [self.local, self.jump]
+                + [self.change, self.change, self.switch] * self.has_unknowns
+            )
             if self.depth < 6 and self.line < 24:
                 choices += [lambda: self.loop(self.block)] * 3 + [lambda: self.branch(self.block)]
             self.random.choice(choices)()
+
+    def _assignment(self):
+        name, type = self.random.choice([each for each in self.names if each[0] != "n"])
+        op, value = self.random.choice(["+", "+", "-", "*", "^", ""]), self.expression(type, self.random.randint(0, 1))
+        choices = [(f"{name} {op}= {value.glsl};", f"{name if op else ''} {op} {value.python}")] * 2
+        choices += [(f"{name}++;", f"{name} + 1")]
+        if type == "int":
+            choices += [(f"bump({name});", f"{name} + 1"), (f"{name} = twice({name});", f"{name} * (1 + ({name} < 3))")]
+        glsl, python = self.random.choice(choices)
+        return Code(glsl, f"{name} = {type}_({python})")
+
+    def change(self):
+        self.emit(*self._assignment())
+
+    def switch(self):
+        selector, a, b, c = self.expression("int", 1), self._assignment(), self._assignment(), self._assignment()
+        self.emit(
+            f"switch ({selector.glsl}) {{ case 1: {a.glsl} case 2: {b.glsl} break; default: {c.glsl} }}",
+            f"case = {selector.python}",
+            f"if case == 1: {a.python}",
+            f"if case in (1, 2): {b.python}",
+            f"else: {c.python}",
+        )
 
     def access(self):
         if self.names:

@@ -8,6 +8,7 @@ import pytest
 
 from polyshade.glsl import rules
 from polyshade.glsl.loops import counts
+from polyshade.glsl.loops.bounds import settle_clamps
 from polyshade.glsl.loops.domain import domain
 from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.rules._rule import RuleSettings
@@ -79,7 +80,7 @@ def compare_nest(seed, has_unknowns, tally):
     except TooLong:
         return
     unit, found = proved(program, "frag")
-    (item,) = unit.bodies()
+    item = unit.bodies()[-1]
     for node, loop in facts_of(unit, item).loops.items():
         line = line_of(program, unit, item, node)
         trips = [length for _, run in runs for length in run.entries[line]]
@@ -89,7 +90,9 @@ def compare_nest(seed, has_unknowns, tally):
             if len(run.points[line]) < 60:
                 compare_domain(domain(loop), n, run.points[line])
         assert line not in found["loop-never-runs"] or not any(trips)
-        assert line not in found["endless-loop"] or "once this" in found["endless-loop"][line].message or not trips
+        if (endless := found["endless-loop"].get(line)) and "overflows" not in endless.message:
+            assert max(trips, default=0) <= ("repeats" in endless.message), line
+    settle_clamps(unit, item)
     for node in item.body.dynamic_indexes:
         line = line_of(program, unit, item, node)
         overruns = [any(not 0 <= at < Nest.LENGTH for at in run.indexes[line]) for _, run in runs]

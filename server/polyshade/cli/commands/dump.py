@@ -9,6 +9,7 @@ from polyshade.cli.findings import shown_path
 from polyshade.cli.inputs import gather_one
 from polyshade.cli.terminal import printable
 from polyshade.glsl import printing
+from polyshade.glsl.loops.bounds import settle_clamps
 from polyshade.glsl.preprocess.tokens import tokenize
 from polyshade.glsl.unit import Unit
 from polyshade.isl import dump as isl_dump
@@ -72,5 +73,6 @@ def _tokens(unit: Unit) -> Iterator[str]:
 def _nodes(unit: Unit) -> Iterator[str]:
     places = _Places(unit)
     for offset, item in unit.items:
+        settle_clamps(unit, item)
         for node in item.nodes:
             yield printing.dump(node, partial(places.of, base=offset))

@@ -10,7 +10,7 @@ from polyshade.glsl.loops.evaluation import Point, evaluator
 from polyshade.glsl.loops.facts import FunctionFacts, IndexSite
 from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.loops.operators import Range
-from polyshade.glsl.loops.plain import has_fixed_length, length_of
+from polyshade.glsl.loops.plain import has_fixed_length, length_of, open_questions
 from polyshade.glsl.loops.ranges import WIDE, Known, assuming, range_of
 from polyshade.glsl.loops.rewriting import approximated, simplified, substituted
 from polyshade.glsl.loops.terms import Expr, Term, Undefined
@@ -71,14 +71,11 @@ def is_inside(span: Range | None, node: Binary) -> bool:
     return span is not None and (span[0] > span[1] or (span[0] >= 0 and span[1] < length_of(node)))
 
 
-def settle_clamps(unit: Unit, item: Checked, with_isl: bool) -> None:
-    """Sets `needs_clamp` on each dynamic index of the function."""
-    facts = facts_of(unit, item)
-    for node in item.body.dynamic_indexes if item.body else ():
-        is_proven = is_inside(index_range(facts, node, False), node)
-        if not is_proven and length_of(node) and (with_isl or ("range", node, True) in facts.derived):
-            is_proven = is_inside(index_range(facts, node, True), node)
-        node.needs_clamp = not is_proven
+def settle_clamps(unit: Unit, item: Checked) -> None:
+    """Clears `needs_clamp` on each index of the function that is proven in range."""
+    for node in open_questions(item).indexes if item.body and item.body.is_sound else ():
+        facts = facts_of(unit, item)
+        node.needs_clamp = not any(is_inside(index_range(facts, node, with_isl), node) for with_isl in (False, True))
 
 
 def witness(facts: FunctionFacts, node: Binary) -> Witness | None:

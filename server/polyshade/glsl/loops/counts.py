@@ -11,6 +11,7 @@ from polyshade.glsl.loops import polynomials, terms
 from polyshade.glsl.loops.evaluation import Point, evaluator
 from polyshade.glsl.loops.facts import CallSite, LoopFacts, Scope
 from polyshade.glsl.loops.function import facts_of
+from polyshade.glsl.loops.headers import header_formula
 from polyshade.glsl.loops.operators import NEVER
 from polyshade.glsl.loops.ranges import WIDE, range_of
 from polyshade.glsl.loops.rewriting import approximated, substituted, without_overflow
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 _POINTS = 40_000
+_SHORT_FORMULA = 24
 
 
 class Count(NamedTuple):
@@ -55,7 +57,7 @@ def _plain(runs: Expr, loop: LoopFacts) -> Expr:
     while isinstance(runs, Term) and not any(each.role == "counter" for each in runs.variables):
         if runs.op == "max" and 0 in runs.args:
             runs = runs.args[runs.args[0] == 0]
-        elif runs.op == "select" and runs.args[2] == NEVER:
+        elif runs.op == "select" and runs.args[2] == NEVER and isinstance(runs.args[1], Term):
             runs = runs.args[1]
         else:
             break
@@ -66,13 +68,21 @@ def trips(loop: LoopFacts) -> Count:
     """For each entry into the loop."""
     runs, most = loop.trips.most, _greatest(loop.trips.most, loop)
     bound = None if most == NEVER else most
-    if isinstance(runs, int):
-        return Count(bound, loop.trips.is_exact and bound is not None)
+    if bound is not None and isinstance(runs, int):
+        return Count(bound, loop.trips.is_exact)
+    plain = _plain(_by_indexes(runs, loop), loop)
+    if isinstance(plain, int) and plain < NEVER:
+        return Count(plain, loop.trips.is_exact)
     try:
-        formula = as_glsl(_plain(_by_indexes(runs, loop), loop))
+        formula = as_glsl(plain)
     except Undefined:
-        return Count(bound, False)
-    return Count(bound, False) if str(NEVER) in formula else Count(bound, loop.trips.is_exact, formula)
+        formula = None
+    formula = None if str(NEVER) in (formula or "") else formula
+    if (formula is None or len(formula) > _SHORT_FORMULA) and loop.trips.least != NEVER:
+        written = header_formula(loop.node)
+        if written and (formula is None or (len(written) < len(formula) and not loop.has_jump)):
+            return Count(bound, not loop.has_jump, written)
+    return Count(bound, loop.trips.is_exact and formula is not None, formula)
 
 
 def _by_indexes(term: Expr, loop: LoopFacts) -> Expr:
@@ -127,6 +137,9 @@ def total(scope: Scope) -> Count:
             return Count(box, is_exact and not is_guarded, formula)
     except Undefined:
         pass
+    if len(nest) == 1 and not scope.in_condition:
+        alone = trips(nest[0][1])
+        return alone._replace(is_exact=alone.is_exact and scope.guard == 1 and nest[0][0] == 1)
     return Count(box, False)
 
 

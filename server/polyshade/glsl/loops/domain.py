@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from polyshade.glsl.loops import terms
 from polyshade.glsl.loops.facts import LoopFacts
-from polyshade.glsl.loops.notation import Notation, by_cases, is_affine, is_expressible, own_bounds
+from polyshade.glsl.loops.notation import Notation, by_cases, is_affine, is_expressible
 from polyshade.glsl.loops.operators import NEVER
 from polyshade.glsl.loops.ranges import range_of
-from polyshade.glsl.loops.rewriting import approximated, simplified, substituted, without_overflow
+from polyshade.glsl.loops.rewriting import approximated, build, simplified, substituted, without_overflow
 from polyshade.glsl.loops.terms import Expr, Term
 
 _MAX_PIECES = 128
@@ -25,6 +25,8 @@ class _Piece(NamedTuple):
     counters: dict[Term, Expr]
     """In terms of the dimensions."""
     conditions: tuple[Expr, ...]
+    quotients: tuple[Term, ...] = ()
+    """Divisions that the conditions make exact."""
 
 
 def domain(loop: LoopFacts) -> Domain:
@@ -37,7 +39,8 @@ def domain(loop: LoopFacts) -> Domain:
         return variable in dimensions or (bool(variable.name) and outermost.is_fixed(variable))
 
     for _, each, runs in levels:
-        dimension = loop.counter.pool.variable("data", -NEVER, NEVER, each.index[0] if each.index else "")
+        trip = "trip" if len(levels) == 1 else f"trip{len(dimensions) + 1}"
+        dimension = loop.counter.pool.variable("data", -NEVER, NEVER, each.index[0] if each.index else trip)
         dimensions.append(dimension)
         own = each.body.all_known()
         value = simplified(without_overflow(each.index[1], own), own) if each.index else each.counter
@@ -50,7 +53,7 @@ def domain(loop: LoopFacts) -> Domain:
         elif count * len(pieces) <= _MAX_PIECES and (listed := _listed(pieces, each.counter, dimension, value, count)):
             pieces = listed
         else:
-            dimension.name = "trip" if len(levels) == 1 else f"trip{len(dimensions)}"
+            dimension.name = trip
             pieces = [_linear(piece, 0, each.counter, dimension, 1) for piece in pieces]
 
     is_exact = all(runs.is_exact for _, _, runs in levels)
@@ -59,14 +62,14 @@ def domain(loop: LoopFacts) -> Domain:
     notation = Notation(dimensions)
     formulas = []
     for piece in pieces:
-        formula = by_cases(terms.both(*piece.conditions, substituted(whole, piece.counters)))
+        formula = by_cases(terms.both(*piece.conditions, _multiplied_out(substituted(whole, piece.counters), piece)))
         kept = approximated(formula, lambda atom: is_expressible(atom) and all(map(is_named, atom.variables)), True)
         is_exact &= kept == formula
         if kept != 0:
             formulas.append(_without_never(kept))
             parameters |= terms.variables_of(formulas[-1]) - set(dimensions)
     ordered = sorted(parameters, key=lambda variable: variable.name)
-    bounds = [bound.format(notation.name(each)) for each in ordered for bound in own_bounds(each, False)]
+    bounds = [bound for each in ordered if (bound := notation.own_bounds(each))]
     texts = [notation.formula(formula, len(formulas) == 1 and bool(bounds)) for formula in formulas if formula != 1]
     condition = "" if 1 in formulas else " or ".join(texts) or "false"
     condition = f"({condition})" if len(texts) > 1 and bounds else condition
@@ -86,8 +89,23 @@ def _without_never(formula: Expr) -> Expr:
 def _linear(piece: _Piece, start: Expr, counter: Term, dimension: Term, step: int) -> _Piece:
     moved = terms.multiply(terms.subtract(dimension, start), 1 if step > 0 else -1)
     on_stride = terms.at_least(0, terms.modulo(terms.subtract(dimension, start), abs(step)))
-    counters = {**piece.counters, counter: terms.floor_divide(moved, abs(step))}
-    return _Piece(counters, (*piece.conditions, terms.non_negative(moved), on_stride))
+    trip = terms.floor_divide(moved, abs(step))
+    quotients = [atom for atom in terms.linear(trip)[0] if atom.op == "floor" and dimension in atom.variables]
+    conditions = (*piece.conditions, terms.non_negative(moved), on_stride)
+    return _Piece({**piece.counters, counter: trip}, conditions, (*piece.quotients, *quotients))
+
+
+def _multiplied_out(formula: Expr, piece: _Piece) -> Expr:
+    """`i < n` in place of `2*floor(i/2) < n`, where `i` is even."""
+    if isinstance(formula, int) or not piece.quotients:
+        return formula
+    if formula.op != ">=0":
+        return build(formula.op, [_multiplied_out(part, piece) for part in formula.args])
+    side = formula.args[0]
+    for atom, weight in terms.linear(side)[0].items():
+        if atom in piece.quotients and weight % atom.data[0] == 0:
+            side = terms.add(terms.add(side, atom, -weight), atom.args[0], weight // atom.data[0])
+    return terms.non_negative(side)
 
 
 def _listed(pieces: list[_Piece], counter: Term, dimension: Term, value: Expr, count: int) -> list[_Piece]:
@@ -102,5 +120,6 @@ def _listed(pieces: list[_Piece], counter: Term, dimension: Term, value: Expr, c
         if settled < count and len(pieces) == 1:
             return []
         for trip, each in enumerate(values):
-            listed.append(_Piece({**piece.counters, counter: trip}, (*piece.conditions, terms.equal(dimension, each))))
+            conditions = (*piece.conditions, terms.equal(dimension, each))
+            listed.append(_Piece({**piece.counters, counter: trip}, conditions, piece.quotients))
     return listed

@@ -6,6 +6,7 @@ from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
+from polyshade.glsl.loops.plain import is_shared, root_of
 from polyshade.glsl.nodes import (
     ASSIGNMENTS,
     STEPS,
@@ -40,21 +41,6 @@ def is_lookup(function: Function) -> bool:
 
 def may_synchronise(function: Function) -> bool:
     return function.is_builtin and function.name.startswith(_SYNCHRONISING)
-
-
-def is_shared(variable: Variable) -> bool:
-    return "shared" in (variable.type.qualifier, variable.qualifiers.storage)
-
-
-def root_of(node: Node) -> Variable | None:
-    """The variable of which the expression names a part."""
-    while True:
-        if isinstance(node, Unary) and node.op in ("field", "swizzle"):
-            node = node.operand
-        elif isinstance(node, Binary) and node.op == "index":
-            node = node.left
-        else:
-            return node.variable if isinstance(node, Symbol) else None
 
 
 def outputs(call: Aggregate) -> list[Node]:

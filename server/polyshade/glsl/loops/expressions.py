@@ -34,7 +34,7 @@ def is_private(variable: Variable) -> bool:
     return variable.kind in ("local", "parameter") or (variable.kind == "global" and not variable.qualifiers.storage)
 
 
-def _is_input(variable: Variable) -> bool:
+def is_input(variable: Variable) -> bool:
     qualifiers = variable.block.qualifiers if variable.block else variable.qualifiers
     words = qualifiers.words | variable.qualifiers.words
     return qualifiers.storage in _INPUT_STORAGE or ("readonly" in words and not words & {"volatile", "coherent"})
@@ -88,7 +88,7 @@ class Expressions(Machine[S]):
             if value is None and is_private(variable):
                 if is_tracked(root.type):
                     value = self.values[variable] = self.unknowns(root.type, variable.name)
-            elif value is None and _is_input(variable):
+            elif value is None and is_input(variable):
                 return self._load_input(variable, path)
             elif value is None:
                 self.accessed(path, "read")
@@ -270,6 +270,14 @@ class Expressions(Machine[S]):
             )
         if name in ("any", "all") and values[0]:
             return (reduce(self.either if name == "any" else self.both, values[0]),)
+        if (
+            name == "bitfieldExtract"
+            and type.basic == "uint"
+            and (bits := node.arguments[2].value)
+            and 0 < bits[0] < 32
+        ):
+            mask = (self.constant((1 << int(bits[0])) - 1, "uint"),)
+            return self._componentwise("&", type, (type, self._componentwise(">>", type, *operands[:2])), (type, mask))
         if name == "nonuniformEXT":
             return values[0]
         if name in ("imageSize", "textureSize") and all(each.value for each in node.arguments[1:]):

@@ -65,6 +65,8 @@ class LoopFacts:
         self.trips = self.tests = Bounds(0, counter.high)
         self.index: tuple[str, Expr] | None = None
         """The name of the variable that steers the loop, and its value when a trip begins."""
+        self.has_jump = False
+        """Something other than its condition may end it."""
         self.overflows = False
         """Some variable that it steps wraps around."""
 

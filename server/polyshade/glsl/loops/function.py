@@ -88,6 +88,7 @@ class _Walk(Symbolic):
             trip = self._trip(loop, {**entry.values, **reals}, [each for each in changed if each not in reals], plan)
             leaves = terms.either(trip.returns, *[as_term(state.reach) for state in trip.breaks])
             last = count_trips(loop, terms.negation(trip.condition), leaves)
+            loop.has_jump = leaves != 0
             self.spend(40)
             if not _revise(plan, loop, trip, entry.values, changed):
                 break

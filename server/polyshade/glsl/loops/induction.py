@@ -7,7 +7,7 @@ from polyshade.glsl.loops.arithmetic import limits
 from polyshade.glsl.loops.evaluation import evaluator
 from polyshade.glsl.loops.facts import LoopFacts
 from polyshade.glsl.loops.operators import NEVER
-from polyshade.glsl.loops.ranges import Known, assuming, modest, range_of
+from polyshade.glsl.loops.ranges import MODEST, WIDE, Known, assuming, modest, range_of
 from polyshade.glsl.loops.terms import Expr, Term, Undefined
 from polyshade.glsl.nodes import Binary, Unary
 
@@ -96,6 +96,8 @@ def holds(induction: Induction, loop: LoopFacts, going_on: Known) -> bool:
     known = assuming(terms.less(loop.counter, tests - 1), going_on)
     if not (loop.trips.is_exact and isinstance(loop.trips.most, int)):
         known = modest(following, known)
+        if tests >= WIDE:
+            known = assuming(terms.less(loop.counter, MODEST), known)
     least, most = range_of(following, known)
     low, high = limits(induction.basic)
     return most <= high if step > 0 else low <= least

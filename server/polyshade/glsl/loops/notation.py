@@ -47,13 +47,6 @@ def by_cases(formula: Expr, splits: int = _MAX_SPLITS) -> Expr:
     return formula
 
 
-def own_bounds(variable: Term, all_of_them: bool) -> list[str]:
-    """Templates for the range that its type or role gives a variable."""
-    low, high = variable.low, variable.high
-    lower = [f"{low} <= {{}}"] if all_of_them or abs(low) < WIDE else []
-    return [*lower, f"{{}} <= {high}"] if all_of_them or abs(high) < WIDE else lower
-
-
 class Notation:
     """Gives each variable a name that isl accepts and no other has."""
 
@@ -72,6 +65,11 @@ class Notation:
                 name = f"{stem}_{number}"
             self._names[variable] = name
         return self._names[variable]
+
+    def own_bounds(self, variable: Term) -> str:
+        """The range that its type or role gives a variable; empty if that is only huge."""
+        ends = [str(end) if abs(end) < WIDE else "" for end in (variable.low, variable.high)]
+        return " <= ".join(filter(None, [ends[0], self.name(variable), ends[1]])) if any(ends) else ""
 
     def set(self, formula: Expr, parameters: Sequence[Term], bounds: Sequence[str]) -> str:
         prefix = f"[{', '.join(map(self.name, parameters))}] -> " if parameters else ""

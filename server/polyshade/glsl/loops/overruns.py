@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -12,7 +12,7 @@ from polyshade.glsl.loops.bounds import Witness
 from polyshade.glsl.loops.facts import IndexSite
 from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.loops.operators import Range
-from polyshade.glsl.loops.plain import has_fixed_length, heads_for_its_bound, length_of
+from polyshade.glsl.loops.plain import has_fixed_length, heads_for_its_bound, length_of, open_questions
 from polyshade.glsl.loops.ranges import WIDE, range_of
 from polyshade.glsl.loops.rewriting import simplified
 from polyshade.glsl.nodes import Binary
@@ -23,9 +23,8 @@ if TYPE_CHECKING:
 
 
 def overruns(unit: Unit, item: Checked, nodes: list[Binary]) -> Iterator[Finding]:
-    bounds.settle_clamps(unit, item, with_isl=False)
     for node in nodes:
-        if node.needs_clamp and (found := witness_of(unit, item, node)):
+        if found := witness_of(unit, item, node):
             site, index = facts_of(unit, item).indexes.get(node), node.right
             fixes = (*(_corrected_bounds(item, site) if site else ()), clamp_fix(item, node))
             text = message(item, node, found)
@@ -34,7 +33,7 @@ def overruns(unit: Unit, item: Checked, nodes: list[Binary]) -> Iterator[Finding
 
 def witness_of(unit: Unit, item: Checked, node: Binary) -> Witness | None:
     """From the function alone, or else from running the workgroup, which knows what callers pass."""
-    found = bounds.witness(facts_of(unit, item), node)
+    found = bounds.witness(facts_of(unit, item), node) if node in open_questions(item).suspects else None
     if found is None and unit.local_size:
         from polyshade.glsl.loops.kernel import kernel_of
 
@@ -44,7 +43,7 @@ def witness_of(unit: Unit, item: Checked, node: Binary) -> Witness | None:
 
 def unclamped(unit: Unit, item: Checked, nodes: list[Binary]) -> Iterator[Finding]:
     facts = facts_of(unit, item)
-    bounds.settle_clamps(unit, item, with_isl=True)
+    bounds.settle_clamps(unit, item)
     for node in nodes:
         if node.needs_clamp and has_fixed_length(node):
             span = described(bounds.index_range(facts, node, True))
@@ -63,19 +62,19 @@ def described(span: Range | None) -> str:
     return f"at most {high}" if high is not None else f"at least {low}" if low is not None else ""
 
 
-def extent(item: Checked, node: Binary) -> str:
+def extent(item: Checked, node: Binary, quoted: Callable[[str], str] = repr) -> str:
     """`'w' has 8 elements`."""
     type = node.left.type
     name = " ".join(item.text[node.left.start : node.left.end].split())
     noun = "element" if type.array_sizes else "column" if type.columns else "component"
-    return f"{repr(name) if len(name) <= 40 else 'this ' + str(type)} has {counted(length_of(node), noun)}"
+    return f"{quoted(name) if len(name) <= 40 else 'this ' + str(type)} has {counted(length_of(node), noun)}"
 
 
-def message(item: Checked, node: Binary, found: Witness) -> str:
+def message(item: Checked, node: Binary, found: Witness, quoted: Callable[[str], str] = repr) -> str:
     when = f" when {listed(found.when, 'and')}" if found.when else ""
     further = f" and goes as far as {found.furthest}" if found.furthest not in (None, found.value) else ""
     value = "out of range" if found.value is None else found.value
-    return f"this index is {value}{when}{further}, but {extent(item, node)}"
+    return f"this index is {value}{when}{further}, but {extent(item, node, quoted)}"
 
 
 def clamp_fix(item: Checked, node: Binary) -> Replacement:

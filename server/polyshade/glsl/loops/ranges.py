@@ -6,7 +6,7 @@ from polyshade.glsl.loops.operators import OPERATORS, Range
 from polyshade.glsl.loops.terms import Expr, Term, combined, inequality, linear, operands
 
 WIDE = 1 << 20
-_MODEST = 1 << 14
+MODEST = 1 << 14
 
 
 class Known:
@@ -93,6 +93,6 @@ def modest(term: Expr, known: Known) -> Known:
         low, high = range_of(variable, known)
         if high - low >= (1 << 30 if variable.role == "counter" else WIDE):
             middle = max(low, min(0, high))
-            result.narrow(variable, 1, middle - _MODEST)
-            result.narrow(variable, -1, -middle - _MODEST)
+            result.narrow(variable, 1, middle - MODEST)
+            result.narrow(variable, -1, -middle - MODEST)
     return result

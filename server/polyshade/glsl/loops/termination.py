@@ -54,7 +54,9 @@ def endlessness(loop: LoopFacts) -> str | None:
     elif is_exact and isinstance(runs, Term) and runs.op == "select" and runs.args[1:] in ((0, NEVER), (1, NEVER)):
         if _is_dead(loop, terms.negation(runs.args[0])):
             return None
-        message = f"once this loop {'starts' if runs.args[1] == 0 else 'repeats'} it does not end: {_reason(loop)}"
+        moves = loop.index and loop.counter in terms.variables_of(loop.index[1])
+        outcome = f"does not end before '{loop.index[0]}' overflows" if loop.index and moves else "does not end"
+        message = f"once this loop {'starts' if runs.args[1] == 0 else 'repeats'} it {outcome}: {_reason(loop)}"
     elif runs == NEVER and _is_stuck(loop.node):
         message = f"once this loop starts it does not end: {_reason(loop)}"
     else:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.loops import lanes
 from polyshade.glsl.loops.arithmetic import COMPARISONS, limits, operation
-from polyshade.glsl.loops.effects import Callees, Effects, is_shared, loop_effects, may_synchronise
+from polyshade.glsl.loops.effects import Callees, Effects, loop_effects, may_synchronise
 from polyshade.glsl.loops.expressions import is_private
 from polyshade.glsl.loops.lanes import Lanes, Spread
 from polyshade.glsl.loops.machine import Access, Path, State, Value, is_tracked
-from polyshade.glsl.loops.plain import has_fixed_length, length_of
+from polyshade.glsl.loops.plain import has_fixed_length, is_shared, length_of
 from polyshade.glsl.loops.races import Race, Touch, races
 from polyshade.glsl.loops.statements import Statements
 from polyshade.glsl.nodes import Aggregate, Binary, Field, Loop, Node, Swizzle, Symbol, Typed

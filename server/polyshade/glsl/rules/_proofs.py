@@ -8,20 +8,21 @@ from polyshade.glsl.nodes import Binary, Loop
 from polyshade.glsl.unit import Unit
 
 
-def open_indexes(item: Checked) -> Sequence[Binary]:
+def open_indexes(item: Checked, only_suspects: bool = False) -> Sequence[Binary]:
     if not (item.body and item.body.dynamic_indexes):
         return ()
-    from polyshade.glsl.loops import plain
+    from polyshade.glsl.loops.plain import open_questions
 
-    return plain.open_indexes(item)
+    found = open_questions(item)
+    return [node for node in found.indexes if not only_suspects or node in found.suspects]
 
 
 def unusual_loops(item: Checked) -> Sequence[Loop]:
     if not (item.body and item.body.loops):
         return ()
-    from polyshade.glsl.loops import plain
+    from polyshade.glsl.loops.plain import open_questions
 
-    return plain.unusual_loops(item)
+    return open_questions(item).loops
 
 
 def workgroup_findings(unit: Unit, item: Checked, code: str) -> Sequence[Finding]:

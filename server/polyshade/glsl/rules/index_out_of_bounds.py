@@ -37,7 +37,8 @@ from polyshade.glsl.unit import Unit
 
 
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding]:
-    nodes = open_indexes(item)
+    # Running a workgroup shows what callers pass, so there a parameter can be known.
+    nodes = open_indexes(item, only_suspects=not unit.local_size)
     if not nodes:
         return ()
     from polyshade.glsl.loops.overruns import overruns

@@ -11,7 +11,7 @@ from polyshade.glsl.loops.plain import length_of
 from polyshade.glsl.nodes import Binary, Loop
 from polyshade.glsl.printing import loop_header
 from polyshade.glsl.unit import Unit
-from polyshade.ide.markdown import code_block, escaped, inline_code
+from polyshade.ide.markdown import code_block, inline_code
 from polyshade.ide.records import LoopSummary
 
 _LONGEST_FORMULA = 40
@@ -97,8 +97,8 @@ def index_markdown(unit: Unit, item: Checked, node: Binary) -> str | None:
     if not length_of(node):
         return f"The index is {values}." if values else None
     if bounds.is_inside(span, node):
-        return f"Proven in range: the index is {values}, and {escaped(overruns.extent(item, node))}."
+        return f"Proven in range: the index is {values}, and {overruns.extent(item, node, inline_code)}."
     if found := overruns.witness_of(unit, item, node):
-        return f"Out of range: {escaped(overruns.message(item, node, found))}."
+        return f"Out of range: {overruns.message(item, node, found, inline_code)}."
     known = f"the index is {values}, and " if values else ""
-    return f"Not proven in range, so it needs clamping: {known}{escaped(overruns.extent(item, node))}."
+    return f"Not proven in range, so it needs clamping: {known}{overruns.extent(item, node, inline_code)}."
