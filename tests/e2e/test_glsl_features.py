@@ -41,6 +41,12 @@ async def test_hover(editor):
     assert document.text_at(found.range) == "power"
 
 
+async def test_hover_on_a_loop(editor):
+    shown = await shader(editor, "for").hover()
+    assert "Trips: 4" in shown
+    assert "Index: `i` from `0` while `< 4`, in steps of 1" in shown
+
+
 @in_each_editor
 async def test_outline_nests_loops_in_functions(editor):
     main = (await shader(editor).ask("documentSymbol"))[-1]

@@ -36,6 +36,8 @@ function createClient(program: string, outputChannel: vscode.LogOutputChannel): 
         inlayHints: settings.get("inlayHints"),
         ownLanguages: OWN_LANGUAGES,
       },
+      // For the table that sets a plot beside its text. The server escapes what users wrote.
+      markdown: { supportHtml: true },
       outputChannel,
     },
   );

@@ -9,7 +9,7 @@ from polyshade.glsl.loops.function import facts_of
 from polyshade.glsl.loops.operators import NEVER
 from polyshade.glsl.loops.plain import length_of
 from polyshade.glsl.nodes import Binary, Loop
-from polyshade.glsl.printing import loop_header
+from polyshade.glsl.printing import loop_header, to_glsl
 from polyshade.glsl.unit import Unit
 from polyshade.ide.markdown import code_block, inline_code
 from polyshade.ide.records import LoopSummary
@@ -62,13 +62,24 @@ def _in_full(count: Count) -> str:
     return f"{'' if count.is_exact else 'at most '}{inline_code(count.formula)}{bound}"
 
 
+def _index_line(node: Loop) -> list[str]:
+    index = node.index
+    if index is None:
+        return []
+    limit = inline_code(f"{index.comparison} {to_glsl(index.bound)}")
+    line = f"- Index: {inline_code(index.variable.name)} from {inline_code(to_glsl(index.start))} while {limit}"
+    line += "" if index.step is None else f", in steps of {index.step:.10g}"
+    return [line + "; the body changes it too" * index.is_written]
+
+
 def loop_markdown(unit: Unit, item: Checked, node: Loop) -> str:
     heading = code_block(loop_header(node), "glsl")
-    unrolled = ["- Marked for unrolling"] * node.unroll
+    parts = [*_index_line(node), *["- Marked for unrolling"] * node.unroll]
     loop = facts_of(unit, item).loops.get(node)
     if loop is None:
         cause = "is too large to follow" if item.body and item.body.is_sound else "has errors or unknown names"
-        return "\n\n".join([heading, *unrolled, f"Its trips are not known, since this function {cause}."])
+        unknown = f"Its trips are not known, since this function {cause}."
+        return "\n\n".join(filter(None, [heading, "\n".join(parts), unknown]))
     from polyshade.ide.plot import plot_markdown
 
     lines = [
@@ -81,9 +92,7 @@ def loop_markdown(unit: Unit, item: Checked, node: Loop) -> str:
     points = domain(loop)
     title = "Iteration domain:" if points.is_exact else "Iteration domain, with points that may not run:"
     plot = plot_markdown(points.text) if points.dimensions <= 2 else ""
-    return "\n\n".join(
-        filter(None, [heading, "\n".join(lines + unrolled), title, code_block(points.text, "isl"), plot])
-    )
+    return "\n\n".join(filter(None, [heading, "\n".join(lines + parts), title, code_block(points.text, "isl"), plot]))
 
 
 def index_markdown(unit: Unit, item: Checked, node: Binary) -> str | None:
