@@ -77,6 +77,20 @@ def test_texture_functions_follow_the_sampler():
     )
 
 
+def test_what_was_removed_names_its_successor():
+    check(
+        """
+        #version 300 es
+        uniform sampler2D image;
+        void main() {
+            texture2D(image, vec2(0)); // error: unavailable-feature "call 'texture' instead"
+            gl_FragColor = vec4(0); // error: unavailable-feature "'out vec4' variable instead"
+        }
+        """,
+        lint=False,
+    )
+
+
 def test_memory_and_images():
     check(
         """

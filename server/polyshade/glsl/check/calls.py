@@ -21,7 +21,7 @@ from polyshade.glsl.types import ERROR, Precision, Type
 from polyshade.source.wording import counted, listed
 
 _IDENTIFIER, _FIELD = kind("identifier"), kind("field_expression")
-_CANDIDATES_SHOWN = 6
+_CANDIDATES_SHOWN = 4
 _MEMORY_WORDS = ("readonly", "writeonly", "coherent", "volatile")
 
 
@@ -126,7 +126,9 @@ def _report_no_match(
     if candidates:
         c.references.append((callee.start_byte, callee.end_byte, candidates[0]))
     # Unseen text may overload the user's functions; that it overloads a built-in one is too rare to stay silent.
-    if names.is_excused(c, name, callee.start_byte) and (own or not candidates or c.dialect.extensions):
+    # Without #version every extension's functions are offered, but their names, such as `average`, are free.
+    is_core = any(c.dialect._replace(any_version=False).has(function.gate) for function in candidates)
+    if names.is_excused(c, name, callee.start_byte) and (own or not is_core or c.dialect.extensions):
         return
     elsewhere = [f for f in builtins.functions(name) if overloads.viable(f, shapes, c.dialect) and c.lacks(f.gate)]
     exact = [function for function in elsewhere if function.shapes == shapes]

@@ -18,6 +18,14 @@ ExpressionHandler = Callable[["Context", Syntax], Typed]
 StatementHandler = Callable[["Context", Syntax], Node]
 EXPRESSIONS: dict[int, ExpressionHandler] = {}
 STATEMENTS: dict[int, StatementHandler] = {}
+_SUCCESSORS = {
+    "attribute": "write 'in'",
+    "varying": "write 'in' or 'out'",
+    **dict.fromkeys(("gl_FragColor", "gl_FragData"), "declare an 'out vec4' variable"),
+    **{f"texture{shape}{way}": f"call 'texture{way}'" for shape in ("2D", "3D", "Cube") for way in ("", "Lod", "Proj")},
+    "gl_VertexID": "use 'gl_VertexIndex'",
+    "gl_InstanceID": "use 'gl_InstanceIndex'",
+}
 
 
 def kind(name: str) -> int:
@@ -172,7 +180,9 @@ class Context:
         if refusal is None or (dialect.open_world and refusal.extension):
             return True
         line = f"#extension {refusal.extension} : enable" if refusal.extension else None
-        self.error(where, "unavailable-feature", f"{feature} {refusal.reason}", missing_line=line)
+        advice = _SUCCESSORS.get(feature.strip("'")) if refusal.reason.startswith("does not") else None
+        message = f"{feature} {refusal.reason}" + (f"; {advice} instead" if advice else "")
+        self.error(where, "unavailable-feature", message, missing_line=line)
         return False
 
     def lacks(self, gate_text: str) -> bool:

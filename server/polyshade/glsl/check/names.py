@@ -35,7 +35,7 @@ def builtin_variable(name: str, dialect: Dialect) -> Variable | None:
 
 @lru_cache(maxsize=8192)
 def builtin_functions(name: str, dialect: Dialect) -> tuple[Function, ...]:
-    return tuple(function for function in builtins.functions(name) if dialect.has(function.gate))
+    return builtins.functions_in(name, dialect)
 
 
 def builtin_limit(c: Context, name: str) -> int | None:

@@ -8,6 +8,8 @@ from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.types import SCALARS, UNSIZED, Type
 
+_MISFIT = 5
+
 
 def _accepts(parameter: Variable, argument: Type, dialect: Dialect) -> bool:
     formal, direction = parameter.type, parameter.qualifiers.storage
@@ -67,9 +69,12 @@ def nearest(candidates: Sequence[Function], arguments: Sequence[Type], dialect: 
 
     def distance(function: Function) -> tuple[int, int]:
         pairs = zip(function.parameters, arguments, strict=False)
-        misses = sum(0 if p.type.bare is a else 1 if _accepts(p, a, dialect) else 3 for p, a in pairs)
-        return abs(len(function.parameters) - len(arguments)), misses
+        misses = [_cost(a, p.type.bare, dialect) if _accepts(p, a, dialect) else _MISFIT for p, a in pairs]
+        # The first argument mostly decides the type that the others follow.
+        return abs(len(function.parameters) - len(arguments)), sum(misses) + sum(misses[:1])
 
+    if arguments and arguments[0].is_opaque:
+        candidates = [function for function in candidates if function.shapes[:1] == (arguments[0],)] or candidates
     return sorted(candidates, key=distance)
 
 
