@@ -1,6 +1,7 @@
 """A child of a `sequence` or `set` node is not a `filter`.
 
-isl reads such a tree, but nothing says which statements belong to that child, and generating loops from it fails.
+isl reads such a tree, but nothing says which statements belong to that child. All of them reach it, so the generated
+code runs some twice, or isl fails to generate it.
 
 ```isl bad
 domain: "{ A[]; B[] }"
