@@ -1,7 +1,7 @@
 """The commands and their flags."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 
 from polyshade import __version__
@@ -10,6 +10,13 @@ from polyshade.glsl.dialect import STAGE_NAMES
 _TARGETS = ("opengl", "vulkan", "webgl1", "webgl2")
 _OVERRIDES = ("stage", "target", "variant", "include", "defines", "select", "ignore")
 _FORMATS = ("full", "concise", "json", "github", "sarif")
+
+
+class _Formatter(HelpFormatter):
+    """Finding the terminal's width would load `shutil` and three compression libraries at every start."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)
 
 
 def _define(text: str) -> tuple[str, str]:
@@ -151,12 +158,12 @@ def parse(words: Sequence[str]) -> Namespace:
     command = words[0]
     about, add_flags = COMMANDS[command]
     # An abbreviation that works today would break with the next flag.
-    parser = ArgumentParser(f"polyshade {command}", description=about, allow_abbrev=False)
+    parser = ArgumentParser(f"polyshade {command}", description=about, allow_abbrev=False, formatter_class=_Formatter)
     parser.set_defaults(command=command, **dict.fromkeys(_OVERRIDES))
     add_flags(parser)
-    if add_flags in (_check, _format) and "--" not in words:
-        return parser.parse_intermixed_args(words[1:])
-    return parser.parse_args(words[1:])
+    options, surplus = parser.parse_known_args(words[1:])
+    # Paths on both sides of a flag need the slower way.
+    return parser.parse_intermixed_args(words[1:]) if surplus else options
 
 
 def _overview() -> ArgumentParser:

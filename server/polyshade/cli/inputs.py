@@ -11,6 +11,8 @@ from polyshade.source.limits import FILE_BYTES
 from polyshade.workspace.engine import FAILURES, Analysis, Overrides, Workspace
 
 _UNNAMED = "<stdin>"
+_LATEST: list[Workspace] = []
+"""Kept to the end of the process, since freeing the trees of a large shader takes time."""
 
 
 class Inputs(NamedTuple):
@@ -41,6 +43,7 @@ def gather(options: Namespace, paths: list[str]) -> Inputs:
     # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
     here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
     workspace = Workspace([*here, *folders], overrides)
+    _LATEST[:] = [workspace]
     return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named)
 
 

@@ -1,10 +1,12 @@
 """The entry point: picks the command, and turns every way of ending into an exit status."""
 
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -15,19 +17,30 @@ _PIPE_CLOSED = 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Without `arguments` it takes those of the process, and treats the process as its own."""
-    if arguments is None:
-        _prepare_process()
+    if arguments is not None:
+        return _guarded(arguments)
+    # Nearly all that a short run makes stays in use; whatever runs long collects for itself.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = 2
+    # Registered first, so run last: it spares the interpreter from freeing every object one by one.
+    atexit.register(lambda: _leave(status))
+    status = _guarded(sys.argv[1:])
+    return status
+
+
+def _guarded(arguments: Sequence[str]) -> int:
     try:
-        status = _run(sys.argv[1:] if arguments is None else arguments)
+        status = _run(arguments)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        _drop_output()
         return _PIPE_CLOSED
     except OSError as error:
-        _drop_output()
         print(f"polyshade: {error}", file=sys.stderr)
         return 2
     except Exception:
@@ -35,18 +48,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         print(f"{traceback.format_exc()}polyshade: this is a fault in polyshade, not in your files", file=sys.stderr)
         return 2
-
-
-def run_and_exit() -> NoReturn:
-    sys.exit(main())
-
-
-def _prepare_process() -> None:
-    # Importing makes many objects and no garbage; a command that lives long turns collection on again.
-    gc.disable()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
 
 
 def _run(arguments: Sequence[str]) -> int:
@@ -65,10 +66,8 @@ def _run(arguments: Sequence[str]) -> int:
     return status
 
 
-def _drop_output() -> None:
-    """What cannot be written would fail again, with a traceback, when the interpreter ends."""
+def _leave(status: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        try:
+        with suppress(OSError, ValueError):
             stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    os._exit(status)

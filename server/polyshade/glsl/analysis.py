@@ -21,7 +21,9 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
     dialects = _dialects(config, expansion)
     previous = next((unit for unit in earlier if unit.file == file), None)
     try:
-        parts = split(expansion.text, previous.split if previous else None)
+        # Shaders that start with the same header share its items.
+        similar = previous or (earlier[0] if earlier and expansion.includes else None)
+        parts = split(expansion.text, similar.split if similar else None)
     except TooDeep as error:
         raise _too_deep(expansion, error.offset) from None
     unit = Unit(file, text, config, dialects[-1], expansion, parts)

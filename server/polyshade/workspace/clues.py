@@ -11,6 +11,7 @@ from polyshade.workspace.telltales import TELLTALES
 _COMMENT = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|("[^"\n]*")')
 _DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*(version|include|pragma|if|ifdef|ifndef|elif|define)\b([^\n]*)")
 _WORD = re.compile(r"\w+")
+_WORDS_ONLY = {point: " " for point in range(128) if not chr(point).isalnum() and chr(point) != "_"}
 _HEADER = re.compile(r'\s*(?:"([^"]+)"|<([^>]+)>)')
 # Words that tell something only in one construct.
 _PHRASES = {
@@ -85,7 +86,7 @@ def clues_in(text: str) -> Clues:
             tested.update(_WORD.findall(rest))
     if defined:
         code = _DIRECTIVE.sub(lambda match: "" if match[1] == "define" else match[0], code)
-    words = _NOTED.intersection(_WORD.findall(code))
+    words = _NOTED.intersection(code.translate(_WORDS_ONLY).split())
     absent = [word for word in words if word in _PHRASES and not re.search(_PHRASES[word], code)]
     asked = frozenset(tested - defined)
     return Clues(has_version, _headers(includes), pragma_stage, frozenset(pragmas), asked, words.difference(absent))

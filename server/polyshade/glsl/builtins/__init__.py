@@ -18,6 +18,11 @@ def functions(name: str) -> tuple[Function, ...]:
     return tuple(function for row in found for function in overloads(name, row))
 
 
+def functions_in(name: str, dialect: Dialect) -> tuple[Function, ...]:
+    found = [row for row in (*textures.rows(name), *rows.naming("functions", name)) if dialect.has(row.gate)]
+    return tuple(function for row in found for function in overloads(name, row, dialect) if dialect.has(function.gate))
+
+
 @cache
 def _variables(name: str) -> tuple[Variable, ...]:
     return tuple(read_variable(name, row) for row in rows.naming("variables", name))

@@ -15,6 +15,7 @@ from polyshade.glsl import keywords
 from polyshade.glsl.builtins import rows
 from polyshade.glsl.builtins.rows import Row
 from polyshade.glsl.check import gates
+from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, STRING, UNSIZED, Precision, Type, named, numeric
 
@@ -78,17 +79,28 @@ def _parameter(text: str) -> tuple[Variable, str]:
     return Variable(name, type, "parameter", Qualifiers(storage, "", frozenset(words))), gate
 
 
-def overloads(name: str, row: Row) -> Iterator[Function]:
+def overloads(name: str, row: Row, dialect: Dialect | None = None) -> Iterator[Function]:
+    """With a dialect, those on scalar types that it lacks are not even made, which are most."""
     returns, _, rest = row.text.partition(" |")
     template = f"{returns}({rest.partition('(')[2].rstrip(')')}"
     letters = list(dict.fromkeys(_LETTER.findall(template)))
-    for values in product(*(_CHOICES[letter] for letter in letters)):
+    for values in product(*(_choices(letter, dialect) for letter in letters)):
         chosen = dict(zip(letters, values, strict=True))
-        yield from _with_optional(name, row.gate, _substituted(template, chosen))
+        yield from _functions(name, row.gate, _substituted(template, chosen))
+
+
+def _choices(letter: str, dialect: Dialect | None) -> list[str]:
+    return [one for one in _CHOICES[letter] if not dialect or one not in SCALARS or dialect.has(_type(one)[1])]
 
 
 def _substituted(template: str, chosen: dict[str, str]) -> str:
     return _LETTER.sub(lambda letter: chosen[letter[0]], template) if chosen else template
+
+
+@cache
+def _functions(name: str, gate: str, text: str) -> tuple[Function, ...]:
+    """An overload is the same object in every dialect."""
+    return tuple(_with_optional(name, gate, text))
 
 
 def _with_optional(name: str, gate: str, text: str) -> Iterator[Function]:
