@@ -90,6 +90,17 @@ def test_an_unseen_macro_may_explain_a_fragments_syntax(project, text, is_wrong)
     assert bool(project({"a.glsl": text}).found("a.glsl")) == is_wrong
 
 
+def test_a_fragment_may_call_what_only_an_extension_reserves(project):
+    files = project({"a.glsl": "float f(vec3 c) { return average(c); }", "b.glsl": "float f() { return dot(1.0); }"})
+    assert files.found("a.glsl") == []
+    assert len(files.found("b.glsl")) == 1
+
+
+def test_a_path_without_quotes_has_an_includer_too(project):
+    files = project({"main.frag": (MAIN % "lib/a.glsl").replace('"', ""), "lib/a.glsl": WRONG})
+    assert files.found("lib/a.glsl") == ["lib/a.glsl:2 unknown-name"]
+
+
 def test_a_header_may_test_the_stage(project):
     header = "#ifdef STAGE_FRAGMENT\nfloat depth() { return gl_FragCoord.z; }\n#endif\n"
     text = MAIN % "a.glsl" + "float f() { return depth(); }\n"

@@ -12,7 +12,7 @@ _COMMENT = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|("[^"\n]*")')
 _DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*(version|include|pragma|if|ifdef|ifndef|elif|define)\b([^\n]*)")
 _WORD = re.compile(r"\w+")
 _WORDS_ONLY = {point: " " for point in range(128) if not chr(point).isalnum() and chr(point) != "_"}
-_HEADER = re.compile(r'\s*(?:"([^"]+)"|<([^>]+)>)')
+_HEADER = re.compile(r'\s*(?:"([^"]+)"|<([^>]+)>|([\w./-]+\.\w+))')
 # Words that tell something only in one construct.
 _PHRASES = {
     "main": r"void\s+main\s*\(",
@@ -61,7 +61,8 @@ def includes_in(text: str) -> tuple[tuple[str, bool], ...]:
 
 
 def _headers(lines: list[str]) -> tuple[tuple[str, bool], ...]:
-    return tuple(dict.fromkeys((match[1] or match[2], not match[1]) for match in map(_HEADER.match, lines) if match))
+    matches = filter(None, map(_HEADER.match, lines))
+    return tuple(dict.fromkeys((match[1] or match[2] or match[3], bool(match[2])) for match in matches))
 
 
 def clues_in(text: str) -> Clues:
