@@ -224,7 +224,9 @@ module.exports = grammar({
 
     sequence: $ => seq('[', optional(separated(',', $._yaml_value)), ']'),
 
-    _yaml_value: $ => choice($.string, $.identifier, $.value, $.object, $.mapping, $.sequence),
+    _yaml_value: $ => choice(
+      $.string, $.identifier, alias($.function_name, $.identifier), $.value, $.object, $.mapping, $.sequence,
+    ),
 
     // iscc
 

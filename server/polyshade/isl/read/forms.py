@@ -1,5 +1,7 @@
 """Tells what kind of text this is from its tokens, and reads it."""
 
+from itertools import pairwise
+
 from polyshade.isl.document import DocumentKind
 from polyshade.isl.nodes import Constant, Node, Object
 from polyshade.isl.read import kinds
@@ -70,10 +72,10 @@ def _yaml_family(stream: Stream) -> str | None:
             return None
         if _is_script(stream) and any(token.type in (";", ":=") for token in stream.tokens[-2:]):
             return None
-    elif in_braces and first not in ALL_KEYS and not (len(first) > 3 and similar(first, list(ALL_KEYS))):
-        return None
-    elif in_braces and _is_script(stream):
-        return None
+    elif in_braces:
+        is_key = first in ALL_KEYS or (len(first) > 3 and similar(first, list(ALL_KEYS)))
+        if not is_key or _is_script(stream):
+            return None
     if stream.next.type in ("-", "["):
         return "node" if first in FIRST_KEYS["node"] or first not in ALL_KEYS else "tree"
     return _family_by_keys(stream, first if first in ALL_KEYS else similar(first, sorted(ALL_KEYS)) or "", ahead)
@@ -81,7 +83,7 @@ def _yaml_family(stream: Stream) -> str | None:
 
 def _family_by_keys(stream: Stream, first: str, ahead: int) -> str | None:
     tokens = stream.tokens
-    keys = {first, *(key_text(token) for token, after in zip(tokens, tokens[1:], strict=False) if after.type == ":")}
+    keys = {first, *(key_text(token) for token, after in pairwise(tokens) if after.type == ":")}
     if first in FIRST_KEYS["expression"]:
         return "expression"
     if keys & (VALUE_TYPES["access_info"].keys() - {"schedule"}):
@@ -93,7 +95,7 @@ def _family_by_keys(stream: Stream, first: str, ahead: int) -> str | None:
     if first in VALUE_TYPES["flow_result"]:
         return "flow_result"
     unquoted = first == "domain" and stream.peek(ahead + 2).type != "string"
-    constraints = unquoted or keys & (VALUE_TYPES["schedule_constraints"].keys() - {"domain"})
+    constraints = unquoted or bool(keys & (VALUE_TYPES["schedule_constraints"].keys() - {"domain"}))
     if "child" not in keys and not constraints:
         constraints = any(similar(key, ["validity", "proximity", "coincidence"]) for key in keys - ALL_KEYS)
     return "schedule_constraints" if constraints and "child" not in keys and "schedule" not in keys else "tree"

@@ -13,7 +13,7 @@ _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 _TEMPLATE_FIELD = re.compile(
     r"\$\{[^{}\n]*\}|\$\([^()\n]*\)|\$\w+\$?|@\w+@?|%\w+%(?![ \t]*\w)|%\(\w+\)[\d.]*[a-z]"
     r"|%[\d.]*l*[sdifgu](?![a-tv-z_\d])"
-    r"|\{\{[^{}\n,;]*\}\}|\{%[^\n]*?%\}|<%[^\n]*?%>|\{[A-Za-z_]\w*\}"
+    r"|\{\{[^{}\n,;]*\}\}|\{%.{0,200}?%\}|<%.{0,200}?%>|\{[A-Za-z_]\w*\}"
 )
 _DOUBLED_BODY = re.compile(r"\)\s*\{\{\s*\w+[^{}]*;")
 _GLOBAL = re.compile(

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from polyshade.workspace.embedded.parts import HOLE, Part, text_of
 
@@ -60,14 +61,19 @@ def _one_name(word: re.Match[str]) -> str:
 
 def _unsure(text: str) -> list[tuple[int, int]]:
     """The directives and statements that hold a hole, or a macro that is made from one."""
-    names, ranges = {rf"\w*{_FILLER}\w*"}, []
+    macros: set[str] = set()
+
+    def guesses(stretch: str) -> Iterator[int]:
+        return (word.start() for word in re.finditer(r"\w+", stretch) if _FILLER in word[0] or word[0] in macros)
+
+    ranges = []
     for directive in _DIRECTIVE.finditer(_blanked(_COMMENT, text)):
-        if re.search(rf"\b(?:{'|'.join(names)})\b", directive[0]):
+        if list(guesses(directive[0])):
             ranges.append(directive.span())
-            names.update(re.findall(r"#\s*define\s+(\w+)", directive[0]))
+            macros.update(re.findall(r"#\s*define\s+(\w+)", directive[0]))
     code = code_of(text)
     ends = [-1, *(match.start() for match in re.finditer(r"[;{}]", code)), len(code)]
-    for index in {bisect_left(ends, use.start()) for use in re.finditer(rf"\b(?:{'|'.join(names)})\b", code)}:
+    for index in {bisect_left(ends, offset) for offset in guesses(code)}:
         statement = code[ends[index - 1] + 1 : ends[index]]
         ranges.append((ends[index] - len(statement.lstrip()), ends[index] + 1))
     return sorted(ranges)

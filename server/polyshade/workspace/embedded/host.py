@@ -17,6 +17,12 @@ _MARK = re.compile(r"(?:#|//|/\*+)[ \t]*(?:language[ \t]*=[ \t]*)?(isl|glsl)[ \t
 _QUOTE = re.compile(r"[\"'`]")
 _VERSION = re.compile(r"#[ \t]*version[ \t]")
 _REPLACED = re.compile(r"""\.replace(?:All)?\(\s*["']((?=\W*_*[A-Z])[^\sa-z"'\\]{3,})["']""")
+_REWORKING = (
+    re.compile(r"\b(\w++)\s*+(?:[+%\]}]|<<|\.\s*(?:replace|format|append|insert|concat|split))"),
+    re.compile(r"(?:[+%{\[]|<<)\s*+(\w+)"),
+    re.compile(r"(?:replace|format|\bsub|printf|strcat|Template|append)\w*+\(([^()]*)"),
+)
+_WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _NAME_FIELDS = ("left", "name", "key", "declarator", "property", "designator")
 _STATEMENTS_SEARCHED = 50
 _MARK_REACH = 80
@@ -62,10 +68,7 @@ class Host(ABC):
     def regions(self) -> list[Region]:
         self.find_calls()
         self._find_marked()
-        for match in _VERSION.finditer(self.text):
-            string = self.string_at(match.start())
-            if string and string.start_byte not in self._found and glsl.has_version(text_of(self.value(string))):
-                self.add_glsl(string)
+        self._find_versioned()
         apart: list[Region] = []
         for region in sorted(self._found.values(), key=lambda region: region.span):
             # A string in another's hole is left out, so that a place belongs to one region.
@@ -123,7 +126,7 @@ class Host(ABC):
         if binding is None or binding.type not in self.BINDINGS:
             return ""
         target = next(filter(None, map(binding.child_by_field_name, _NAME_FIELDS)), None)
-        words = re.findall(r"[A-Za-z_$][\w$]*", re.sub(r"\[\w*\]", "", self.source(target)))
+        words = _WORD.findall(re.sub(r"\[\w*\]", "", self.source(target)))
         return words[-1] if words else ""
 
     def assigned(self, argument: Node) -> Node:
@@ -171,6 +174,14 @@ class Host(ABC):
             node = parent
         return node
 
+    def _find_versioned(self) -> None:
+        seen = 0
+        for match in _VERSION.finditer(self.text):
+            if match.start() >= seen and (string := self.string_at(match.start())):
+                seen = string.end_byte
+                if string.start_byte not in self._found and glsl.has_version(text_of(self.value(string))):
+                    self.add_glsl(string)
+
     def _find_marked(self) -> None:
         for mark in _MARK.finditer(self.text):
             comment = self.around(mark.start(), frozenset({"comment"}), 0)
@@ -207,10 +218,12 @@ class Host(ABC):
             return True
         if not name:
             return string.parent.type == "argument_list"
-        word = re.escape(name)
-        changed = rf"\b{word}\s*(?:[+%]|<<|\.\s*(?:replace|format|append|insert|concat|split))"
-        taken = rf"(?:[+%{{\[]|<<|\b(?:replace|format|sub|\w*printf|strcat|Template|append)\w*\([^()]*)\s*\b{word}\b"
-        return re.search(rf"{changed}|{taken}|\b{word}\s*[\]}}]", self.text) is not None
+        return name in self._operands
+
+    @cached_property
+    def _operands(self) -> set[str]:
+        """The names that stand next to something that joins or changes strings."""
+        return {name for pattern in _REWORKING for found in pattern.findall(self.text) for name in _WORD.findall(found)}
 
 
 def _line_ends(text: str, offset: int) -> tuple[re.Match[str], re.Match[str]]:

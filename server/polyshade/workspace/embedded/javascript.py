@@ -1,7 +1,7 @@
 """Strings in JavaScript and TypeScript: templates with a `glsl` tag, marked strings, and `#version` strings."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from tree_sitter import Node
 
@@ -77,10 +77,15 @@ class _JavaScript(Host):
         return self.value(source) if source else None
 
     def injects(self, shader: str) -> bool:
-        if compiles_shaders(self.text):
-            return False
-        is_module = re.search(r"\b(?:import|export|require)\b", self.text) is not None
-        return is_module or not glsl.has_version(shader)
+        return not self._compiles_shaders and (self._is_module or not glsl.has_version(shader))
+
+    @cached_property
+    def _compiles_shaders(self) -> bool:
+        return compiles_shaders(self.text)
+
+    @cached_property
+    def _is_module(self) -> bool:
+        return re.search(r"\b(?:import|export|require)\b", self.text) is not None
 
     def find_calls(self) -> None:
         for match in _TAG.finditer(self.text):
