@@ -170,15 +170,16 @@ _RESERVED_SHAPES = re.compile(r"[iu]?(image(?!CubeArray|2DMS)|sampler(?!CubeArra
 
 
 def reserved(name: str, dialect: Dialect) -> str | None:
-    """Why the word cannot be a name, if it cannot."""
-    # With no version stated, only what every version keeps for itself.
-    oldest = dialect._replace(version=110, any_version=False) if dialect.any_version else dialect
+    """Why the word cannot be a name, if it cannot. With no version stated, that must hold in every version."""
+    if dialect.any_version:
+        newest = dialect._replace(any_version=False)
+        return reserved(name, newest) and reserved(name, newest._replace(version=110))
     type_gate = _type_gates().get(name)
-    if type_gate is not None and oldest.has(type_gate):
+    if type_gate is not None and dialect.has(type_gate):
         return f"'{name}' is a built-in type"
-    if name in _KEYWORDS and oldest.has(_KEYWORDS[name]):
+    if name in _KEYWORDS and dialect.has(_KEYWORDS[name]):
         return f"'{name}' is a keyword"
     future = _RESERVED.get(name)
     if future is None and type_gate is not None and _RESERVED_SHAPES.match(name):
         future = "es300" if "sampler" in name else "130 es300"
-    return f"'{name}' is a reserved word" if future is not None and oldest.has(future) else None
+    return f"'{name}' is a reserved word" if future is not None and dialect.has(future) else None

@@ -143,3 +143,16 @@ def test_the_fix_adds_the_extension_line():
     mended = source[: edit.span.start] + edit.text + source[edit.span.end :]
     assert edit.text.endswith("\r\n")
     assert not analyse(mended).diagnostics()
+
+
+def test_without_a_version_nothing_rests_on_a_guess_at_it():
+    check(
+        """
+        #ifndef NEW_GLSL
+        #define in varying
+        #endif
+        float packed(in float x) { return x; }
+        float class; // error: reserved-name "it is a reserved word"
+        """,
+        lint=False,
+    )

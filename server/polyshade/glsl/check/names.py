@@ -125,7 +125,7 @@ def _builtin_names(what: str, looks_built_in: bool, dialect: Dialect) -> list[st
 
 
 def _because(name: str, reason: str) -> str:
-    return reason.removeprefix(f"'{name}' ")
+    return reason.replace(f"'{name}'", "it", 1)
 
 
 @lru_cache(maxsize=8192)

@@ -7,6 +7,8 @@ from polyshade.glsl.preprocess.tokens import is_name
 
 def define(reading: Reading, directive: Directive) -> None:
     macro = read_definition(directive.tokens, reading.state.definitions)
+    if reading.guessed and macro.name in ("in", "out"):
+        return  # a shim for old versions, which breaks parameters unless unseen text rules it out
     earlier = reading.macros.get(macro.name)
     if not _refuse_reserved(reading, directive) and earlier and not earlier.same_as(macro):
         # Under a guess, unseen text may rule out one of the two definitions.

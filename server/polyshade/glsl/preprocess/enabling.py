@@ -6,6 +6,7 @@ from polyshade.glsl.preprocess.reading import Directive, Reading
 from polyshade.glsl.preprocess.tokens import is_name
 from polyshade.source.spelling import closest
 
+_DIGITS = "0123456789"
 _BEHAVIORS = ("require", "enable", "warn", "disable")
 
 
@@ -51,6 +52,8 @@ def _can_enable(reading: Reading, directive: Directive, name: str, behavior: str
     extent = directive.extent(directive.tokens[0])
     if name not in extensions.EXTENSIONS:
         near = closest(name, extensions.EXTENSIONS)
+        if near and near.rstrip(_DIGITS) == name.rstrip(_DIGITS):
+            near = None  # another generation of the extension, not a misspelling
         advice = f"did you mean '{near}'?" if near else "names that it may bring are not checked"
         # Any driver may have extensions of its own, but WebGL's are a closed list.
         refused = context.webgl and behavior == "require"

@@ -97,7 +97,9 @@ def _refuse_continuations(reading: Reading, offsets: list[int], end: int) -> Non
             line_end = reading.text.find("\n", offset) % (len(reading.text) + 1)
             needs = "GLSL ES 3.00" if reading.context.es else f"GLSL 4.20 or {_CONTINUATION_EXTENSION}"
             message = f"continuing a line with '\\' needs {needs}, and this is {reading.context.version}"
-            reading.report("line-continuation", message, (offset, offset + 1))
+            # Desktop drivers join the lines in every version, and shipped shaders rely on it.
+            is_refused = reading.context.es or reading.context.target == "vulkan"
+            reading.report("line-continuation", message, (offset, offset + 1), "error" if is_refused else "warning")
 
 
 def _finished(reading: Reading, size: int) -> Block:
