@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
-from polyshade.glsl.nodes import Aggregate, Binary, Loop
+from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
 
 Reference = tuple[int, int, Declaration]
@@ -60,5 +60,7 @@ class Body(NamedTuple):
     divisions: list[Binary]
     """`/`, `%`, `/=` and `%=`."""
     locals: list[Variable]
+    written: list[tuple[Variable, Node]]
+    """The targets of assignments, steps and `out` arguments; not of initializers."""
     is_sound: bool
     """It has no errors and no `Invalid` node, so the tree tells all that it does."""

@@ -65,6 +65,8 @@ class Program:
         self.names = []
         """The integers in scope, with their types."""
         self.indexes = []
+        self.dimensions = {}
+        """By a loop's line, the indexes of its nest."""
         self.conditions = []
         """Those that no analysis can know."""
 
@@ -192,6 +194,7 @@ class Program:
             "do": "do {",
         }[kind]
         self.indexes.append((name, kind, line))
+        self.dimensions[line] = [index for index, _, _ in self.indexes]
         point = ", ".join(f"first_{index}" for index, _, _ in self.indexes)
         self.emit(opening, f"run.enter({line})", f"while {test.python if kind != 'do' else True}:")
         self.depth += 1

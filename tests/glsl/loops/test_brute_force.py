@@ -59,11 +59,11 @@ def compare_count(count, seen, tally, kind):
     assert count.most is None or max(seen, default=0) <= count.most, (kind, count, seen)
 
 
-def compare_domain(found, n, points):
+def compare_domain(found, dimensions, n, points):
     isl = pytest.importorskip("islpy")
     whole = isl.Set(found.text)
     names = whole.get_var_names(isl.dim_type.param)
-    if "trip" in found.text.partition(":")[0] or not set(names) <= {"n"}:
+    if whole.get_var_names(isl.dim_type.set) != dimensions or not set(names) <= {"n"}:
         return
     whole = whole.fix_val(isl.dim_type.param, 0, n).project_out(isl.dim_type.param, 0, 1) if names else whole
     ran = isl.Set.empty(whole.get_space())
@@ -88,7 +88,7 @@ def compare_nest(seed, has_unknowns, tally):
         compare_count(counts.total(loop.body), [sum(run.entries[line]) for _, run in runs], tally, "totals")
         for n, run in runs[:4]:
             if len(run.points[line]) < 60:
-                compare_domain(domain(loop), n, run.points[line])
+                compare_domain(domain(loop), program.dimensions[line], n, run.points[line])
         assert line not in found["loop-never-runs"] or not any(trips)
         if (endless := found["endless-loop"].get(line)) and "overflows" not in endless.message:
             assert max(trips, default=0) <= ("repeats" in endless.message), line

@@ -39,6 +39,7 @@ def test_a_race_names_both_invocations_and_both_places():
         "pairs[t].b = vec2(v[t]); v[t] = pairs[63u - t].b.y;",
         "for (uint s = 32u; s > 0u; s >>= 1) if (t < s) tile[t] += tile[t + s];",
         "for (uint i = 0u; i < n; i++) { tile[t] = v[i + t]; barrier(); v[t] += tile[63u - t]; }",
+        "if (gl_WorkGroupID.x / n >= n) return; tile[t] = v[t]; v[t] = tile[63u - t];",
         "if (gl_GlobalInvocationID.x < n) { tile[t] = v[t]; v[t] = tile[63u - t]; }",
     ],
 )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.loops.effects import Callees, outputs
 from polyshade.glsl.loops.machine import OutOfBudget
-from polyshade.glsl.loops.plain import root_of
+from polyshade.glsl.loops.glance import root_of
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node, Selection, Switch, Symbol, Unary
 from polyshade.glsl.symbols import Function, Variable
 

@@ -6,7 +6,8 @@ from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
-from polyshade.glsl.loops.plain import is_shared, root_of
+from polyshade.glsl.loops.glance import root_of
+from polyshade.glsl.loops.plain import is_shared
 from polyshade.glsl.nodes import (
     ASSIGNMENTS,
     STEPS,

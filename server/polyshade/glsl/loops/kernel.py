@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import suppress
 from math import prod
 from typing import TYPE_CHECKING
@@ -16,12 +17,14 @@ from polyshade.glsl.loops.plain import uses_workgroup
 from polyshade.glsl.loops.races import Race, Side
 from polyshade.glsl.loops.workgroup import Divergence, Guesses, Workgroup
 from polyshade.glsl.nodes import Binary, Node, Symbol
+from polyshade.glsl.symbols import Variable
 from polyshade.source.wording import listed
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 _LARGEST = 4096
+_RACES_PER_VARIABLE = 4
 _VERBS = {"read": "reads", "write": "writes", "atomic read": "atomically reads", "atomic": "atomically changes"}
 
 
@@ -95,10 +98,12 @@ def _run(callees: Callees, main: Checked, size: list[int], declarations: list[Ch
     if small := dict.fromkeys(large.guarded - constants, 1):
         diverging.append(run(Guesses(1 << 16, small, in_guards=True)))
     reported: set[Node] = set()
+    told = Counter[Variable]()
     for group in racing:
         for race in group.races:
             nodes = {race.earlier[0].node, race.later[0].node}
-            if not nodes & reported:
+            if not nodes & reported and told[race.later[0].variable] < _RACES_PER_VARIABLE:
+                told[race.later[0].variable] += 1
                 kernel.findings.append((race.later[0].item, _race(group, race)))
             reported |= nodes
     for group in diverging:

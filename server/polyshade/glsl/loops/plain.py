@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from polyshade.glsl.checked import Body, Checked
-from polyshade.glsl.nodes import Aggregate, Binary, Loop, LoopIndex, Node, Symbol, Typed, Unary
+from polyshade.glsl.loops.glance import LIMITS, Glance, Indexes, Range, root_of
+from polyshade.glsl.nodes import Aggregate, Binary, Loop, LoopIndex, Symbol
 from polyshade.glsl.symbols import Variable
 
-_SAFE = 1 << 30
 _ORDERINGS = ("<", "<=", ">", ">=")
-Ranges = dict[Variable, tuple[int, int]]
 
 
 class Open(NamedTuple):
@@ -26,32 +25,23 @@ class Open(NamedTuple):
 
 
 def open_questions(item: Checked) -> Open:
-    """It also clears `needs_clamp` where a constant loop keeps an index in range."""
+    """It also clears `needs_clamp` on the indexes that are plainly in range."""
     found: Open | None = item.memo.get("loops.open")
     if found is None:
-        assert item.body
-        found = Open([loop for loop in item.body.loops if not _is_ordinary(loop, item.text)], [], set())
-        for node, known, is_sure in _sized_indexes(item.body):
-            span = _range(node.right, known)
-            if span and span[0] >= 0 and span[1] < length_of(node):
+        body, text = item.body, item.text
+        assert body
+        loops = [loop for loop in body.loops if not (_is_ordinary(loop, text) or _has_plain_exit(loop, body, text))]
+        found, glance = Open(loops, [], set()), Glance(body)
+        for node, indexes, is_sure in _sized_indexes(body, glance):
+            low, high = glance.range(node.right, indexes)
+            if low >= 0 and high < length_of(node):
                 node.needs_clamp = False
             else:
                 found.indexes.append(node)
-                if is_sure and not _is_unknown(node.right):
+                if is_sure and not glance.is_unknown(node.right):
                     found.suspects.add(node)
         item.memo["loops.open"] = found
     return found
-
-
-def root_of(node: Node) -> Variable | None:
-    """The variable of which the expression names a part."""
-    while True:
-        if isinstance(node, Unary) and node.op in ("field", "swizzle"):
-            node = node.operand
-        elif isinstance(node, Binary) and node.op == "index":
-            node = node.left
-        else:
-            return node.variable if isinstance(node, Symbol) else None
 
 
 def length_of(index: Binary) -> int:
@@ -107,81 +97,51 @@ def _nears_its_bound(loop: Loop, index: LoopIndex) -> bool:
     return update.op in ("<<=", "*=") and index.comparison[0] == "<" and start is not None and start[0] > 0
 
 
-def _sized_indexes(body: Body) -> Iterator[tuple[Binary, Ranges, bool]]:
-    """Each with the ranges of the loops around it, and whether all of those might be proven to run."""
+def _has_plain_exit(loop: Loop, body: Body, text: str) -> bool:
+    """Whether it ends by a jump alone, or by a float that it changes. Neither is proven to fail."""
+    test = loop.condition
+    if test is None or test.value:
+        return any(word in text[loop.body.start : loop.body.end] for word in ("break", "return", "discard"))
+    if loop.index or not (isinstance(test, Binary) and test.left.type.family == "float"):
+        return False
+    tested = root_of(test.left), root_of(test.right)
+    return any(variable in tested and loop.body.start <= node.start < loop.end for variable, node in body.written)
+
+
+def _sized_indexes(body: Body, glance: Glance) -> Iterator[tuple[Binary, Indexes, bool]]:
+    """Each with the indexes of the loops around it, and whether all of those loops might be proven to run."""
     waiting = body.loops[::-1]
-    around: list[tuple[int, Ranges, bool]] = [(body.node.end + 1, {}, True)]
+    around: list[tuple[int, Indexes, bool]] = [(body.node.end + 1, {}, True)]
     for node in sorted(filter(length_of, body.dynamic_indexes), key=lambda node: node.start):
         while waiting and waiting[-1].body.start <= node.start:
             loop = waiting.pop()
             while around[-1][0] <= loop.start:
                 around.pop()
-            _, known, is_sure = around[-1]
-            is_sure = is_sure and not (loop.index and _is_unknown(loop.index.bound))
-            around.append((loop.body.end, known | _index_range(loop), is_sure))
+            _, indexes, is_sure = around[-1]
+            if index := loop.index:
+                is_sure = is_sure and glance.is_unknown(index.start) == glance.is_unknown(index.bound)
+                if span := _index_range(loop, index, indexes, glance):
+                    indexes = {**indexes, index.variable: (loop, span)}
+            around.append((loop.body.end, indexes, is_sure))
         while around[-1][0] <= node.start:
             around.pop()
         yield node, *around[-1][1:]
 
 
-def _is_unknown(node: Typed) -> bool:
-    """Whether it is a uniform, a parameter, an input or a value in memory, perhaps converted."""
-    if node.value:
-        return False
-    if isinstance(node, (Unary, Aggregate)) and node.op in ("convert", "construct"):
-        return all(isinstance(part, Typed) and _is_unknown(part) for part in node.children)
-    root = root_of(node)
-    if root is None or root.value or root.kind in ("local", "builtin"):
-        return False
-    return root.kind == "parameter" or bool(root.qualifiers.storage or root.block)
-
-
-def _index_range(loop: Loop) -> Ranges:
-    index = loop.index
-    if index is None or index.variable.kind != "local" or not (index.variable.type.is_integer and index.step):
-        return {}
-    if not (index.start.value and index.bound.value and index.bound.type.is_integer and _is_ordinary(loop, "")):
-        return {}
-    start, bound = int(index.start.value[0]), int(index.bound.value[0])
-    if abs(index.step) >= _SAFE or (min(start, bound) < 0 and index.bound.type.bare is not index.variable.type.bare):
-        return {}
-    last = bound if "=" in index.comparison else bound - 1 if index.step > 0 else bound + 1
-    # Compared as unsigned, a signed index that is counted down may pass 0.
-    is_safe = index.step > 0 or index.bound.type.bare is index.variable.type.bare
-    return {index.variable: (min(start, last), max(start, last))} if is_safe else {}
-
-
-def _range(node: Typed, known: Ranges) -> tuple[int, int] | None:
-    if node.type.basic not in ("int", "uint") or not node.type.is_scalar:
+def _index_range(loop: Loop, index: LoopIndex, outer: Indexes, glance: Glance) -> Range | None:
+    type = index.variable.type
+    if index.is_written or index.variable.kind != "local" or type.basic not in LIMITS or not index.step:
         return None
-    if node.value:
-        return int(node.value[0]), int(node.value[0])
-    if isinstance(node, Symbol):
-        return known.get(node.variable)
-    ends: list[int] = []
-    if isinstance(node, Binary) and node.op in ("+", "-", "*"):
-        a, b = _range(node.left, known), _range(node.right, known)
-        ends = [x + y if node.op == "+" else x - y if node.op == "-" else x * y for x in a or () for y in b or ()]
-    elif isinstance(node, Binary) and node.op in ("&", "%", "/") and node.right.value and node.right.value[0] > 0:
-        a, limit = _range(node.left, known), int(node.right.value[0])
-        if node.op == "&":
-            ends = [0, limit]
-        elif node.op == "/" and a and a[0] >= 0:
-            ends = [a[0] // limit, a[1] // limit]
-        elif node.op == "%" and (node.type.basic == "uint" or (a and a[0] >= 0)):
-            ends = [0, limit - 1]
-    elif isinstance(node, Unary) and node.op == "convert":
-        ends = [*(_range(node.operand, known) or ())]
-    elif isinstance(node, Aggregate) and node.op == "construct":
-        ends = [*(_range(node.arguments[0], known) or ())]
-    elif isinstance(node, Aggregate) and node.function and node.function.is_builtin:
-        spans = [_range(argument, known) for argument in node.arguments]
-        if node.function.name == "clamp" and spans[1] and spans[2]:
-            ends = [*spans[1], *spans[2]]
-        elif node.function.name == "abs" and spans[0]:
-            ends = [0, *map(abs, spans[0])]
-    least = 0 if node.type.basic == "uint" else -_SAFE
-    return (min(ends), max(ends)) if ends and least <= min(ends) and max(ends) < _SAFE else None
+    # In a comparison with another type the index is converted, and a second declarator could change it.
+    is_alone = not isinstance(loop.init, Aggregate) or len(loop.init.items) == 1
+    if not (heads_for_its_bound(loop) and index.bound.type.bare is type.bare and is_alone):
+        return None
+    start, bound = glance.range(index.start, outer), glance.range(index.bound, outer)
+    is_strict, (low, high) = "=" not in index.comparison, LIMITS[type.basic]
+    last = bound[1] - is_strict if index.step > 0 else bound[0] + is_strict
+    if not low <= last + index.step <= high:
+        return None
+    return (min(start[0], last), last) if index.step > 0 else (last, max(start[1], last))
 
 
 def is_shared(variable: Variable) -> bool:

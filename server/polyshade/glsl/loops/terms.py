@@ -77,7 +77,8 @@ def variables_of(*terms: Expr) -> frozenset[Term]:
 
 def make(op: str, args: tuple[Expr, ...], data: tuple[int, ...] = ()) -> Expr:
     """The operation as it stands, folded where its result is one number. A term too large becomes an unknown."""
-    pool = next((arg.pool for arg in args if isinstance(arg, Term)), None)
+    first = args[0]
+    pool = first.pool if isinstance(first, Term) else next((arg.pool for arg in args if isinstance(arg, Term)), None)
     if pool is None:
         value = OPERATORS[op].compute(data, *args)
         if value is None:
@@ -121,6 +122,11 @@ def combined(parts: Parts, constant: int = 0) -> Expr:
 
 def add(a: Expr, b: Expr, factor: int = 1) -> Expr:
     """`a + factor * b`."""
+    if isinstance(b, int):
+        if isinstance(a, int):
+            return a + b * factor
+        if a.op == "sum" and (len(a.args) > 1 or a.data[0] != 1):
+            return make("sum", a.args, (*a.data[:-1], a.data[-1] + b * factor))
     parts, constant = linear(a)
     others, offset = linear(b)
     for atom, weight in others.items():
@@ -274,6 +280,8 @@ def _joined(op: str, formulas: Iterable[Expr]) -> Expr:
 
 
 def both(*formulas: Expr) -> Expr:
+    if len(formulas) == 2 and formulas[0] == 1:
+        return formulas[1]
     return _joined("and", formulas)
 
 

@@ -41,6 +41,11 @@ class Divergence(NamedTuple):
     assumed: frozenset[str]
 
 
+def _is_size(operand: Spread) -> bool:
+    """Not 0, which is where the first workgroup stands whatever its id is divided by."""
+    return isinstance(operand, Lanes) and bool(operand.guesses) and len(operand.each) == 1 and operand.each != [0]
+
+
 def _is_discrete(type: Type) -> bool:
     return type.family in ("int", "uint", "bool")
 
@@ -131,7 +136,7 @@ class Workgroup(Statements[Spread]):
             self._guessed_tests += 1
             result = None if isinstance(result, Lanes) else result
         else:
-            sizes = [bool(lanes.guesses_of(each)) and lanes.width(each) == 1 for each in operands]
+            sizes = [_is_size(each) for each in operands]
             position = operands[sizes[0]]
             if not self.guesses.in_guards or op[0] not in "<>" or sum(sizes) != 1 or not isinstance(position, Lanes):
                 return None
