@@ -241,3 +241,11 @@ def test_a_proof_holds_up_neither_diagnostics_nor_requests(wire):
     assert server.ask("shutdown")["result"] is None
     server.send(message("exit"))
     assert server.status() == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+def test_ctrl_c_ends_the_server_quietly(wire):
+    server = wire(tcp=True, prelude="import signal; signal.signal(signal.SIGINT, signal.default_int_handler)").start()
+    server.process.send_signal(signal.SIGINT)
+    assert server.status() == 130
+    assert server.process.stderr.read() == b""

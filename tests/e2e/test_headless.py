@@ -2,12 +2,16 @@
 
 import json
 import subprocess
+from io import BytesIO
+from pathlib import Path
 
 import pytest
 
+from polyshade.lsp.transport import bodies, framed
 from tests.e2e.editor import COMMAND
 from tests.e2e.wire import insertion, message
 
+MANUAL = Path(__file__).parents[2] / "docs/server.md"
 TREE = {
     "a.frag": '#version 450\n#include "lib/é.glsl"\nvoid main() { /* 😀 */ int unused = 1.5; shade(); }\n',
     "b.frag": '#version 450\n#include "lib/é.glsl"\nvoid main() { shade(); }\n',
@@ -113,3 +117,12 @@ def test_indexing_reports_progress(wire, tree):
     server.until(lambda one: one.get("method") == "$/progress" and one["params"]["value"]["kind"] == "end")
     assert [one["method"] for one in server.heard[1:3]] == ["window/workDoneProgress/create", "$/progress"]
     assert server.heard[2]["params"]["value"]["kind"] == "begin"
+
+
+def test_the_manuals_script_needs_no_answer_to_go_on(tree, checked):
+    script = MANUAL.read_text("utf-8").partition("```json\n")[2].partition("```")[0]
+    lines = script.replace("file:///project", tree.as_uri()).encode().splitlines()
+    ended = subprocess.run([*COMMAND, "serve"], input=b"".join(map(framed, lines)), capture_output=True, check=True)
+    answers = [json.loads(body) for body in bodies(BytesIO(ended.stdout))]
+    assert [answer["id"] for answer in answers] == [1, 2, 3]
+    assert sum(len(report["items"]) for report in answers[1]["result"]["items"]) == len(checked)

@@ -1,3 +1,4 @@
+import pytest
 from lsprotocol import types
 
 from tests.e2e.editor import ANY, eventually, in_each_editor, on_shared_servers
@@ -110,3 +111,12 @@ async def test_a_proof_stays_in_place_while_typing(editor):
     assert all(one.diagnostics for one in editor.client.published[document.uri])
     document.replace("<=", "<")
     await document.diagnostics()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.frag", "#version 450\nint i = oops;\n"), ("a.isl", "{ [i] : i < oops }")]
+)
+async def test_a_byte_order_mark_that_the_client_sends_changes_nothing(editor, name, text):
+    document = editor.open(name, "\ufeff" + text)
+    [error] = await document.diagnostics(ANY)
+    assert document.text_at(error.range) == "oops"

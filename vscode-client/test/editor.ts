@@ -151,6 +151,9 @@ async function tour(page: Page): Promise<void> {
     await code.see(".statusbar-item", "frag · vulkan");
   });
 
+  await code.open("glow.py");
+  await code.hover(3, 30, /glwo.*glow/);
+
   await code.open("slip.isl");
   await code.hover(1, 26, /unknown name 'm'/);
   await eventually("an isl error is underlined", squiggle);

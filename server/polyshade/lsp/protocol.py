@@ -83,7 +83,8 @@ class Protocol(JsonRPCProtocol):
                 self._send_response(_id_of(message), error=error.to_response_error())
 
     def unanswered(self) -> list[asyncio.Task[Any]]:
-        return [task for task in self._request_futures.values() if isinstance(task, asyncio.Task)]
+        futures: list[object] = list(self._request_futures.values())
+        return [task for task in futures if isinstance(task, asyncio.Task)]
 
     def notify(self, method: str, params: Any = None) -> None:
         self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
@@ -142,7 +143,7 @@ class Protocol(JsonRPCProtocol):
             self._handle_response(identifier, message.get("result"), error)
 
     def _structured(self, method: str, params: object) -> object:
-        shape = types.METHOD_TO_TYPES[method][2]
+        shape: Any = types.METHOD_TO_TYPES[method][2]
         if shape is None:
             return None
         try:

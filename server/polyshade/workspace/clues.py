@@ -48,6 +48,7 @@ class Clues(NamedTuple):
 
 
 def without_comments(text: str) -> str:
+    text = text.removeprefix("\ufeff")  # an editor may leave it in a buffer
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _COMMENT.sub(lambda match: match[1] or " ", text.replace("\\\n", "")) if "/" in text else text
