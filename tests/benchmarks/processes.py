@@ -1,9 +1,7 @@
 """Times whole processes."""
 
-import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
@@ -19,18 +17,24 @@ class Cost(NamedTuple):
     """The peak resident size of the largest process."""
 
 
+# A child's peak size starts at its parent's, so a small process of its own starts and times each command.
+_TIMER = """
+import os, sys, time
+started = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, status)
+"""
+_SIZE_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
 def cost(command: Sequence[str], folder: Path) -> Cost:
     """A run that refuses its input proves nothing about speed, so it ends the benchmark."""
-    log = folder / "output.log"
-    with log.open("wb") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{' '.join(command[:4])} ended with {process.returncode}:\n{log.read_text()[:2000]}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    done = subprocess.run([sys.executable, "-S", "-c", _TIMER, *command], cwd=folder, capture_output=True, text=True)
+    if done.returncode or done.stdout.split()[-1] != "0":
+        sys.exit(f"{' '.join(command[:4])} failed:\n{done.stderr[:2000]}")
+    seconds, cpu_seconds, size, _ = map(float, done.stdout.split())
+    return Cost(seconds, cpu_seconds, size * _SIZE_UNIT_BYTES / 1e6)
 
 
 def side_by_side(commands: Sequence[Sequence[str]], folder: Path, runs: int) -> list[Cost]:

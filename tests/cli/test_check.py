@@ -115,6 +115,19 @@ def test_flags_set_stage_target_and_macros(project):
     assert project.codes("--stage", "vert", "--target", "vulkan", "-DON") == ["unknown-name"]
 
 
+def test_variant_takes_one_of_the_settings(project):
+    project.write("polyshade.toml", "[variants]\nwhole = { colr = 'color' }\nbroken = {}\n")
+    project.write("a.frag", ERROR)
+    assert (project.codes(), project.codes("--variant", "whole")) == (["unknown-name"], [])
+    result = project.run("check", "--variant", "hole")
+    assert result.status == 2 and "broken and whole" in result.err
+
+
+def test_a_file_may_be_named_like_a_flag(project):
+    project.write("-a.frag", ERROR)
+    assert project.files("--", "-a.frag") == ["-a.frag"]
+
+
 def test_select_and_ignore(project):
     for name, text in (("a.frag", ERROR), ("b.frag", WARNING), ("c.frag", HINT)):
         project.write(name, text)

@@ -34,10 +34,10 @@ def check_all(inputs: Inputs, in_one_process: bool = False) -> list[Finding]:
             progress.advance()
             if done == 1:
                 # The first file pays for the imports, so it tells nothing about the others.
-                warm_since = time.process_time()
+                warm_since = time.perf_counter()
                 continue
             rest = len(files) - done
-            seconds = (time.process_time() - warm_since) / (done - 1) * rest
+            seconds = (time.perf_counter() - warm_since) / (done - 1) * rest
             processes = min(cores, _MOST_PROCESSES, rest, int(seconds / _SECONDS_WORTH_A_PROCESS))
             if processes > 1 and not in_one_process:
                 from polyshade.cli.pool import check_in_pool

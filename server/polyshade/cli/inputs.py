@@ -8,11 +8,11 @@ from typing import NamedTuple
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
 from polyshade.source.limits import FILE_BYTES
+from polyshade.source.wording import listed
 from polyshade.workspace.engine import FAILURES, Analysis, Overrides, Workspace
 
 _UNNAMED = "<stdin>"
 _LATEST: list[Workspace] = []
-"""Kept to the end of the process, since freeing the trees of a large shader takes time."""
 
 
 class Inputs(NamedTuple):
@@ -25,6 +25,19 @@ class Inputs(NamedTuple):
 
 
 def gather(options: Namespace, paths: list[str]) -> Inputs:
+    inputs = _find(options, paths)
+    # Kept to the end of the process, since freeing the trees of a large shader takes time.
+    _LATEST[:] = [inputs.workspace]
+    if options.variant is not None and inputs.files:
+        names = {name for file in inputs.files for name, _ in inputs.workspace.settings(file).variants}
+        # Where the settings are wrong, that is what gets reported.
+        if options.variant not in names and not any(map(inputs.workspace.settings_problems, inputs.files)):
+            known = f"they have {listed(sorted(names), 'and')}" if names else "they have none"
+            raise Failure(f"--variant: the settings have no variant '{options.variant}'; {known}")
+    return inputs
+
+
+def _find(options: Namespace, paths: list[str]) -> Inputs:
     overrides = _overrides(options)
     if "-" in paths or options.stdin_filename is not None:
         if paths not in ([], ["-"]):
@@ -43,7 +56,6 @@ def gather(options: Namespace, paths: list[str]) -> Inputs:
     # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
     here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
     workspace = Workspace([*here, *folders], overrides)
-    _LATEST[:] = [workspace]
     return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named)
 
 

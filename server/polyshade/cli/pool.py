@@ -5,8 +5,8 @@ import multiprocessing
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.context import DefaultContext
 from typing import cast
@@ -51,7 +51,8 @@ def check_in_pool(inputs: Inputs, files: Sequence[str], processes: int, advance:
     try:
         while waiting or any(worker.files for worker in workers):
             while waiting and len(workers) < processes:
-                workers.append(_Worker(inputs))
+                with _ctrl_c_deferred():
+                    workers.append(_Worker(inputs))
             for worker in workers:
                 # The next batch is sent before the last is done, and batches shrink so that all end together.
                 if waiting and len(worker.files) < 2:
@@ -72,6 +73,19 @@ def check_in_pool(inputs: Inputs, files: Sequence[str], processes: int, advance:
         for worker in workers:
             worker.stop()
     return found
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A new process must not take it before it ignores it, nor this one before it knows whom to stop."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _death(file: str, status: int | None) -> Finding:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from polyshade.source.change import change_between
 from polyshade.workspace.telltales import TELLTALES
 
-_COMMENT = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|("[^"\n]*")')
+_COMMENT = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"[^"\n]*"')
 _DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*(version|include|pragma|if|ifdef|ifndef|elif|define)\b([^\n]*)")
 _WORD = re.compile(r"\w+")
 _WORDS_ONLY = {point: " " for point in range(128) if not chr(point).isalnum() and chr(point) != "_"}
@@ -51,7 +51,9 @@ def without_comments(text: str) -> str:
     text = text.removeprefix("\ufeff")  # an editor may leave it in a buffer
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _COMMENT.sub(lambda match: match[1] or " ", text.replace("\\\n", "")) if "/" in text else text
+    if "/" not in text:
+        return text
+    return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " ", text.replace("\\\n", ""))
 
 
 def includes_in(text: str) -> tuple[tuple[str, bool], ...]:

@@ -101,7 +101,9 @@ class Context:
         return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
 
     def place(self, where: Where) -> Place:
-        return Place(self.item.origin, *bounds(where))
+        if isinstance(where, Syntax):
+            return Place(self.item.origin, where.start_byte, where.end_byte)
+        return Place(self.item.origin, where.start, where.end)
 
     # Names
 

@@ -1,5 +1,6 @@
 """Qualifier keywords: where each exists, and which may stand together and in what order."""
 
+from functools import cache
 from typing import NamedTuple
 
 from polyshade.glsl.check import gates, names
@@ -76,7 +77,12 @@ _OLD_ORDER = {"precise": 0, "invariant": 1, "interpolation": 2, "auxiliary": 3, 
 
 
 def in_group(qualifiers: Qualifiers, *groups: str) -> list[str]:
-    return sorted(word for word in qualifiers.words if WORDS[word].group in groups)
+    return sorted(qualifiers.words & _words_of(groups))
+
+
+@cache
+def _words_of(groups: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(word for word in WORDS if WORDS[word].group in groups)
 
 
 def forbid(c: Context, where: Where, qualifiers: Qualifiers, what: str, *groups: str) -> None:
