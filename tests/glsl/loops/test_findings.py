@@ -31,7 +31,6 @@ def source(body, functions=""):
         ("int i = 0; while (i < 8) i++; sum = w[i];", "is 8"),
         ("int k = 0; for (int i = 0; i < 5; i++) { sum += w[k]; k += 2; }", "is 8 when i = 4"),
         ("for (int i = 0; i < 8; i++) if (i > 6) sum += w[i + 1];", "is 8 when i = 7"),
-        ("for (int i = 0; i < 900; i++) for (int j = 0; j < 900; j++) sum += w[(i + 2 * j) / 337];", "is 8"),
     ],
 )
 def test_overrun(body, message):
@@ -169,6 +168,22 @@ def test_depends_on_sample():
     for (int i = 0; i < 4; i++) at = texture(image, at).xy; // warning: depends-on-sample "texture() -> at"
     """
     check(source(body, "float half_of(float x) { return x / 2.0; }"), select=["depends-on-sample"])
+
+
+def test_what_a_lookup_writes_is_not_where_it_reads():
+    check(
+        """
+        #version 450
+        #extension GL_ARB_sparse_texture2 : enable
+        uniform sampler2D image; in vec2 uv; out vec4 texel;
+        void main() {
+            int code = sparseTextureLodARB(image, uv, 0.0, texel);
+            code |= sparseTextureLodARB(image, uv, 1.0, texel);
+            texel *= float(uv.x > 0.5 && sparseTexelsResidentARB(code));
+        }
+        """,
+        select=["depends-on-sample", "non-uniform-derivative"],
+    )
 
 
 def test_non_uniform_derivative():

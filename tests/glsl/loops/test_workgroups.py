@@ -78,6 +78,22 @@ def test_groups_of_two_and_three_dimensions():
     kernel(body, size="local_size_x = 4, local_size_y = 4, local_size_z = 2")
 
 
+def test_a_cooperative_store_does_not_write_the_whole_array():
+    source = """
+    #version 450
+    #extension GL_KHR_memory_scope_semantics : enable
+    #extension GL_KHR_cooperative_matrix : enable
+    layout(local_size_x = 64) in;
+    shared float tile[256];
+    void main() {
+        coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> sums;
+        coopMatLoad(sums, tile, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+        coopMatStore(sums, tile, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+    }
+    """
+    check(source, stage="comp", target="vulkan")
+
+
 def test_helper_functions():
     functions = """
     void put(uint at, float x) { tile[at] = x; }

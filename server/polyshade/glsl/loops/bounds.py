@@ -39,22 +39,22 @@ def index_range(facts: FunctionFacts, node: Binary, with_isl: bool) -> Range | N
         return None
     key = "range", node, with_isl
     if key not in facts.derived:
-        facts.derived[key] = _range(site, with_isl)
+        facts.derived[key] = _range(site, with_isl, len(facts.indexes))
     found: Range = facts.derived[key]
     return found
 
 
-def _range(site: IndexSite, with_isl: bool) -> Range:
+def _range(site: IndexSite, with_isl: bool, rivals: int) -> Range:
     known, formula = site.scope.all_known(), site.scope.formula(above=True)
     if formula == 0 or known.is_impossible:
         return _EMPTY
-    index = simplified(site.index, known)
+    index = simplified(site.value, known)
     low, high = range_of(index, known)
     if isinstance(index, int) or (not with_isl and low >= 0 and high < length_of(site.node)):
         return low, high
     related = index.variables | {each for each in terms.variables_of(formula) if each.role in ("counter", "invocation")}
     narrow = approximated(formula, lambda atom: atom.variables <= related, True)
-    found = solving.enumerated(narrow, known, index, _SMALL_BOX, only_all=True)
+    found = solving.enumerated(narrow, known, index, _SMALL_BOX, only_all=True, rivals=rivals)
     try:
         if found.is_all:
             values = list(map(evaluator(index), found.points))
@@ -83,7 +83,7 @@ def witness(facts: FunctionFacts, node: Binary) -> Witness | None:
         is_open = (
             has_fixed_length(node) and node in facts.indexes and not is_inside(index_range(facts, node, False), node)
         )
-        facts.derived["witness", node] = _witness(facts.indexes[node]) if is_open else None
+        facts.derived["witness", node] = _witness(facts.indexes[node], len(facts.indexes)) if is_open else None
     found: Witness | None = facts.derived["witness", node]
     return found
 
@@ -92,19 +92,19 @@ def _is_certain(atom: Term) -> bool:
     return all(variable.role in ("counter", "invocation") for variable in atom.variables)
 
 
-def _witness(site: IndexSite) -> Witness | None:
+def _witness(site: IndexSite, rivals: int) -> Witness | None:
     known, formula = site.scope.all_known(), site.scope.formula(above=False)
     first_group: dict[Term, Expr] = {
-        each: 0 for each in terms.variables_of(formula, site.index) if each.role == "group"
+        each: 0 for each in terms.variables_of(formula, site.value) if each.role == "group"
     }
     runs = approximated(substituted(formula, first_group), _is_certain, False)
-    index = substituted(site.index, first_group)
-    for outside in (terms.at_least(site.index, length_of(site.node)), terms.less(site.index, 0)) if runs != 0 else ():
+    index = substituted(site.value, first_group)
+    for outside in (terms.at_least(site.value, length_of(site.node)), terms.less(site.value, 0)) if runs != 0 else ():
         target = terms.both(
             runs, approximated(substituted(simplified(outside, known), first_group), _is_certain, False)
         )
         is_known = isinstance(index, int) or _is_certain(index)
-        points, is_all = solving.enumerated(target, known, index if is_known else 0)
+        points, is_all = solving.enumerated(target, known, index if is_known else 0, rivals=rivals)
         if not points and not is_all:
             near = known
             for _, loop, bounds in site.scope.levels():
@@ -135,7 +135,7 @@ def _value(term: Expr, point: Point, known: Known) -> int | None:
 def _circumstances(site: IndexSite, point: Point, known: Known) -> tuple[str, ...]:
     named = [f"{variable.name} = {value}" for variable, value in point.items() if variable.role == "invocation"]
     for _, loop, _ in site.scope.levels():
-        if loop.counter in terms.variables_of(site.index, site.scope.guard):
+        if loop.counter in terms.variables_of(site.value, site.scope.guard):
             value = _value(loop.index[1], point, known) if loop.index else None
             trip = _value(loop.counter, point, known) or 0
             named.append(

@@ -21,6 +21,8 @@ from polyshade.glsl.loops.terms import Expr, Term, Undefined
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
+_SHORT = (1 << 16) - 1
+"""The span of a 16-bit integer."""
 _POINTS = 40_000
 _SHORT_FORMULA = 24
 
@@ -47,8 +49,10 @@ class _Level(NamedTuple):
 def _greatest(term: Expr, loop: LoopFacts) -> int:
     """`NEVER` where only the range of an integer type bounds it."""
     high = range_of(term, loop.entry.all_known())[1]
-    is_open = any(each.role != "counter" and each.high - each.low >= WIDE for each in terms.variables_of(term))
-    return NEVER if high >= NEVER or (high >= WIDE and (is_open or high >= 1 << 30) and term != high) else high
+    spans = [each.high - each.low for each in terms.variables_of(term) if each.role != "counter"]
+    if isinstance(term, Term) and (high >= 1 << 30 or (high >= _SHORT // 2 and _SHORT in spans)):
+        return NEVER
+    return NEVER if high >= NEVER or (high >= WIDE and max(spans, default=0) >= WIDE) else high
 
 
 def _plain(runs: Expr, loop: LoopFacts) -> Expr:
@@ -193,7 +197,8 @@ def _lookups(unit: Unit, sites: list[CallSite], per_call: dict[Checked, Count]) 
                 continue
             if callee not in per_call:
                 per_call[callee] = Count(None, False)
-                per_call[callee] = _lookups(unit, facts_of(unit, callee).calls, per_call)
+                if (facts := facts_of(unit, callee)).is_complete:
+                    per_call[callee] = _lookups(unit, facts.calls, per_call)
             each = per_call[callee]
         if each.most != 0:
             counts.append((total(scope), each))

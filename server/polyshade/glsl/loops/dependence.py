@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.loops.effects import Callees, outputs
-from polyshade.glsl.loops.machine import OutOfBudget
 from polyshade.glsl.loops.glance import root_of
+from polyshade.glsl.loops.machine import OutOfBudget
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node, Selection, Switch, Symbol, Unary
 from polyshade.glsl.symbols import Function, Variable
 
@@ -211,7 +211,8 @@ class Flow:
         item = None if function.is_builtin else self._callees.body(function)
         if item and item.body and item not in self._stack:
             return self._enter(node, item, links)
-        first = next(((argument, link) for argument, link in zip(node.items, links, strict=True) if link), None)
+        only_written = [at for at, each in enumerate(function.parameters) if each.qualifiers.storage == "out"]
+        first = next(((node.items[at], link) for at, link in enumerate(links) if link and at not in only_written), None)
         if first:
             self.arguments.setdefault(node, (self._stack[-1], *first))
         if guard := self._cause(""):

@@ -30,6 +30,7 @@ ENDING_CALLS = frozenset({"EmitMeshTasksEXT", "ignoreIntersectionNV", "terminate
                           "reportIntersectionNV", "abortEXT"})  # fmt: skip
 _SYNCHRONISING = ("barrier", "controlBarrier", "subgroup", "ballot", "shuffle", "anyInvocation", "allInvocations",
                   "readInvocation", "readFirst", "anyThread", "allThreads", "coopMat")  # fmt: skip
+_NO_LOOKUPS = ("textureSize", "textureQuery", "textureSamples", "textureFootprint", "sparseTexelsResident")
 ORDINARY_BRANCHES = frozenset({"return", "break", "continue", "case", "default"})
 
 
@@ -37,7 +38,7 @@ def is_lookup(function: Function) -> bool:
     """Whether it is a built-in that reads texels through a sampler."""
     name = function.name
     reads = name.startswith(("texture", "texel", "shadow", "sparseTex")) and function.is_builtin
-    return reads and not name.startswith(("textureSize", "textureQuery", "textureSamples", "textureFootprint"))
+    return reads and not name.startswith(_NO_LOOKUPS)
 
 
 def may_synchronise(function: Function) -> bool:

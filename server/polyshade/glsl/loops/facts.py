@@ -81,7 +81,7 @@ class LoopFacts:
 
 class IndexSite(NamedTuple):
     node: Binary
-    index: Expr
+    value: Expr
     scope: Scope
 
 
@@ -93,11 +93,12 @@ class CallSite(NamedTuple):
 
 
 class FunctionFacts:
-    """Empty if the function is too large to follow."""
+    """Only of its first part, if the function is too large to follow."""
 
     def __init__(self) -> None:
         self.loops: dict[Loop, LoopFacts] = {}
         self.indexes: dict[Binary, IndexSite] = {}
         self.calls: list[CallSite] = []
+        self.is_complete = False
         self.derived: dict[object, Any] = {}
         """What was worked out from these facts."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
@@ -25,6 +26,7 @@ from polyshade.glsl.symbols import Variable
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
+_DEEPEST = 16
 _FLOAT_STEPS = 4096
 _UNSURE_FLOAT_STEPS = 300
 
@@ -43,13 +45,12 @@ def _found(callees: Callees, item: Checked, size: LocalSize) -> FunctionFacts:
     if body is None or not body.is_sound:
         return facts
     walk = _Walk(callees, size, body.function.name == "main")
-    try:
+    with suppress(OutOfBudget):
         for parameter in body.node.items[:-1]:
             walk.declare(parameter)
         walk.run(body.node.items[-1])
-    except OutOfBudget:
-        return facts
-    for note in walk.notes:
+        facts.is_complete = True
+    for note in walk.notes[: walk.open_loops[0]] if walk.open_loops else walk.notes:
         if isinstance(note, IndexSite):
             facts.indexes[note.node] = note
         elif isinstance(note, CallSite):
@@ -81,6 +82,9 @@ class _Walk(Symbolic):
                 self.assign(variable, None)
         changed, entry, noted = self.changed_by(effects), self.state(), len(self.notes)
         loop = LoopFacts(node, self.scope(), self.pool.variable("counter", 0, NEVER))
+        self.open_loops.append(noted)
+        if len(self.open_loops) > _DEEPEST:
+            raise OutOfBudget
         plan, reals = self._guess(loop, effects, changed)
         while True:
             del self.notes[noted:]
@@ -94,6 +98,7 @@ class _Walk(Symbolic):
                 break
         loop.index = _index(node, steering, plan)
         self.notes.append(loop)
+        self.open_loops.pop()
         self._leave(loop, trip, last, entry, changed)
 
     def _guess(self, loop: LoopFacts, effects: Effects, changed: list[Variable]) -> tuple[Plan, Values]:

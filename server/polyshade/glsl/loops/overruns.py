@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 
-def overruns(unit: Unit, item: Checked, nodes: list[Binary]) -> Iterator[Finding]:
+def overruns(unit: Unit, item: Checked, nodes: Sequence[Binary]) -> Iterator[Finding]:
     for node in nodes:
         if found := witness_of(unit, item, node):
             site, index = facts_of(unit, item).indexes.get(node), node.right
@@ -41,7 +41,7 @@ def witness_of(unit: Unit, item: Checked, node: Binary) -> Witness | None:
     return found
 
 
-def unclamped(unit: Unit, item: Checked, nodes: list[Binary]) -> Iterator[Finding]:
+def unclamped(unit: Unit, item: Checked, nodes: Sequence[Binary]) -> Iterator[Finding]:
     facts = facts_of(unit, item)
     bounds.settle_clamps(unit, item)
     for node in nodes:
@@ -90,7 +90,7 @@ def clamp_fix(item: Checked, node: Binary) -> Replacement:
 def _corrected_bounds(item: Checked, site: IndexSite) -> Iterator[Replacement]:
     """Where the index moves with one constant loop, the start or bound that keeps it in range."""
     known, length = site.scope.all_known(), length_of(site.node)
-    whole = terms.unwrap(simplified(site.index, known), 0, (1 << 32) - 1)
+    whole = terms.unwrap(simplified(site.value, known), 0, (1 << 32) - 1)
     for _, loop, _ in reversed(site.scope.levels()):
         header, weight = loop.node.index, terms.linear(whole)[0].get(loop.counter)
         if not (

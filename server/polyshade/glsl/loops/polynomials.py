@@ -14,7 +14,7 @@ def polynomial(term: Expr) -> Polynomial:
     parts, constant = linear(term)
     result: Polynomial = {(): Fraction(constant)} if constant else {}
     for atom, weight in parts.items():
-        value = product(*map(polynomial, atom.args)) if atom.op == "*" else {(atom,): Fraction(1)}
+        value: Polynomial = product(*map(polynomial, atom.args)) if atom.op == "*" else {(atom,): Fraction(1)}
         result = _plus(result, value, Fraction(weight))
     return result
 

@@ -80,7 +80,7 @@ def _sample_dependences(callees: Callees, root: Checked) -> Found:
         yield item, _finding("depends-on-sample", node, "this condition depends on a sampled value", link)
     for call, (item, node, link) in flow.arguments.items():
         if call.function and is_lookup(call.function):
-            problem = f"where '{call.function.name}' reads depends on a sampled value"
+            problem = f"this argument of '{call.function.name}' depends on a sampled value"
             yield item, _finding("depends-on-sample", node, problem, link)
 
 

@@ -11,6 +11,7 @@ from polyshade.glsl.loops.rewriting import approximated, subterms
 from polyshade.glsl.loops.terms import Expr, Term, Undefined
 
 _STEPS = 300_000
+_FUNCTION_STEPS = 1_500_000
 _ENOUGH = 512
 
 
@@ -28,15 +29,24 @@ def _ordered(*parts: Expr) -> list[Term]:
     return sorted(terms.variables_of(*parts), key=lambda variable: (variable.role == "counter", variable.serial))
 
 
-def enumerated(formula: Expr, known: Known, also: Expr = 0, enough: int = _ENOUGH, only_all: bool = False) -> Found:
-    """The first points in the variables of the formula and of `also`. With `only_all`, none of a box too large."""
+def enumerated(
+    formula: Expr, known: Known, also: Expr = 0, enough: int = _ENOUGH, only_all: bool = False, rivals: int = 1
+) -> Found:
+    """The first points in the variables of the formula and of `also`. With `only_all`, none of a box too large.
+
+    `rivals` is the number of questions that share the function's budget.
+    """
     known = assuming(formula, assuming(formula, known))
     if formula == 0 or known.is_impossible or range_of(formula, known)[1] == 0:
         return Found([], True)
     variables = _ordered(formula, also)
     box = _box(variables, known)
     searches = sum(part.op == "first" for part in subterms(formula))
-    allowed = _STEPS // ((formula.size if isinstance(formula, Term) else 1) + 8) // (1 + 20 * searches)
+    allowed = (
+        min(_STEPS, _FUNCTION_STEPS // rivals)
+        // ((formula.size if isinstance(formula, Term) else 1) + 8)
+        // (1 + 20 * searches)
+    )
     size = prod(high - low + 1 for low, high in box)
     if only_all and size > min(allowed, enough):
         return Found([], False)

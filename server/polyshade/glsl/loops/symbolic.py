@@ -43,6 +43,8 @@ class Symbolic(Statements[Scalar]):
         self.current: LoopFacts | None = None
         self.in_condition = False
         self.notes: list[LoopFacts | IndexSite | CallSite] = []
+        self.open_loops: list[int] = []
+        """For each loop being walked, where its notes begin. They hold only once it is done."""
         self._inputs: dict[str, tuple[Scalar, ...]] = {}
         self._known: tuple[Scalar, Known, Known] = (1, self.context, self.context)
         self._aside = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -36,7 +36,7 @@ def _is_dead(loop: LoopFacts, also: Expr = 1) -> bool:
     return known.is_impossible or (found.is_all and not found.points)
 
 
-def endless_loops(unit: Unit, item: Checked, nodes: list[Loop]) -> Iterator[Finding]:
+def endless_loops(unit: Unit, item: Checked, nodes: Sequence[Loop]) -> Iterator[Finding]:
     facts = facts_of(unit, item)
     for node in nodes:
         loop = facts.loops.get(node)
@@ -100,7 +100,7 @@ def _reason(loop: LoopFacts) -> str:
     return "its condition stays true"
 
 
-def idle_loops(unit: Unit, item: Checked, nodes: list[Loop]) -> Iterator[Finding]:
+def idle_loops(unit: Unit, item: Checked, nodes: Sequence[Loop]) -> Iterator[Finding]:
     facts = facts_of(unit, item)
     for node in nodes:
         loop, index = facts.loops.get(node), node.index
