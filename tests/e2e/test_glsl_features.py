@@ -103,6 +103,9 @@ async def test_workspace_symbols(editor):
     [found] = await editor.ask(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("pwr"))
     assert found.name.startswith("power")
     assert found.location.uri.endswith("/deep/light.glsl")
+    editor.write("deep/light.glsl", '#include "types.glsl"\nColor powder(Unseen light) { return light.color; }\n')
+    [found] = await editor.ask(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("pwr"))
+    assert (found.name, found.location.range.start.line) == ("powder", 1)
 
 
 async def test_links_folds_and_selections(editor):

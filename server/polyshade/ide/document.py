@@ -1,6 +1,10 @@
 """Picks the features that fit a file of the workspace."""
 
+from collections.abc import Sequence
+
 from polyshade.ide.features import Features
+from polyshade.ide.records import OutlineItem
+from polyshade.source.limits import LimitExceeded
 from polyshade.workspace.engine import Analysis, Workspace
 
 
@@ -12,6 +16,22 @@ def features_for(workspace: Workspace, file: str) -> Features:
     from polyshade.ide.embedded import HostFeatures
 
     return HostFeatures([(region, _of_text(inner, workspace, in_region=True)) for region, inner in analysis.regions])
+
+
+def symbols_in(workspace: Workspace, file: str) -> Sequence[OutlineItem]:
+    """A header is read alone: through its includers, a library of them would be read over and over."""
+    text = workspace.text(file)
+    if workspace.language(file) != "glsl" or "main" in text:
+        return features_for(workspace, file).symbols()
+    from polyshade.glsl.analysis import analyse
+    from polyshade.glsl.dialect import Config
+    from polyshade.ide.glsl.features import GlslFeatures
+
+    config = Config(defines=workspace.settings(file).defines, partial=True)
+    try:
+        return GlslFeatures(analyse(file, text, config, lambda *_: None)).symbols()
+    except LimitExceeded:
+        return ()
 
 
 def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Features:

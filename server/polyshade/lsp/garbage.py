@@ -6,9 +6,11 @@ between messages, and look only at young objects: older ones are frozen until th
 
 import asyncio
 import gc
+import time
 
 _WORTH_COLLECTING = 3_000
-_TOO_MANY_TO_SCAN = 15_000
+_TOO_MANY_TO_SCAN = 60_000
+_LONGEST_SCAN_SECONDS = 0.003
 _FROZEN_AT_MOST = 1_500_000
 _AFTER_WORK_SECONDS = 0.005
 _QUIET_SECONDS = 15.0
@@ -18,6 +20,8 @@ class Collector:
     def __init__(self) -> None:
         self._frozen = 0
         """Objects frozen since the last full collection; some may be garbage by now."""
+        self._young = 0
+        """Objects that have outlived a collection and are not frozen yet."""
         self._due = False
         self._quiet: asyncio.TimerHandle | None = None
         # The automatic collector remains as a net under a long job that makes much garbage.
@@ -32,13 +36,15 @@ class Collector:
 
     def _tidy(self) -> None:
         self._due = False
-        young = gc.get_count()[0]
-        if _WORTH_COLLECTING < young <= 4 * _TOO_MANY_TO_SCAN:
-            gc.collect()
-            young = len(gc.get_objects())
-        if young > _TOO_MANY_TO_SCAN:
-            gc.freeze()
-            self._frozen += young
+        # Not `gc.get_objects`: it would take hold of tuples that another thread is still filling, and break them.
+        growth = gc.get_count()[0]
+        if growth > _TOO_MANY_TO_SCAN:
+            self._freeze(growth)
+        elif growth > _WORTH_COLLECTING:
+            started = time.thread_time()
+            self._young += max(growth - gc.collect(), 0)
+            if time.thread_time() - started > _LONGEST_SCAN_SECONDS:
+                self._freeze(0)
         if self._quiet:
             self._quiet.cancel()
         if self._frozen > _FROZEN_AT_MOST:
@@ -46,8 +52,13 @@ class Collector:
         elif self._frozen:
             self._quiet = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._collect_all)
 
+    def _freeze(self, growth: int) -> None:
+        gc.freeze()
+        self._frozen += self._young + growth
+        self._young = 0
+
     def _collect_all(self) -> None:
         gc.unfreeze()
         gc.collect()
         gc.freeze()
-        self._frozen = 0
+        self._frozen = self._young = 0

@@ -1,13 +1,14 @@
 """Questions about every file of the workspace. They have an engine and a thread of their own, so typing goes on."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TypeVar
 
 from lsprotocol import types
 
-from polyshade.ide.document import features_for
+from polyshade.ide.document import symbols_in
 from polyshade.ide.records import OutlineItem
 from polyshade.ide.symbols import declared, match_rank
 from polyshade.lsp.answers.structure import flat_symbol
@@ -26,6 +27,8 @@ _MOST_SYMBOLS = 500
 
 _Result = TypeVar("_Result")
 
+logger = logging.getLogger(__name__)
+
 
 class _Copy:
     """The workspace as it was when the question came. Only the survey's thread uses it."""
@@ -33,7 +36,8 @@ class _Copy:
     def __init__(self) -> None:
         self.workspace = Workspace()
         self._buffers: dict[str, Buffer] = {}
-        self._symbols: dict[str, list[tuple[OutlineItem, str]]] = {}
+        self._symbols: dict[str, tuple[str, list[tuple[OutlineItem, str]]]] = {}
+        """With the text that they were read from."""
 
     def follow(self, roots: list[str], buffers: dict[str, Buffer]) -> list[str]:
         """Gives the files to look at."""
@@ -49,9 +53,14 @@ class _Copy:
         return list(dict.fromkeys([*workspace.files(), *(file for file in buffers if buffers[file].is_ours)]))
 
     def symbols(self, file: str) -> list[tuple[OutlineItem, str]]:
-        if file not in self._symbols:
-            self._symbols[file] = declared(features_for(self.workspace, file).symbols())
-        return self._symbols[file]
+        text = self.workspace.text(file)
+        if file not in self._symbols or self._symbols[file][0] != text:
+            try:
+                self._symbols[file] = text, declared(symbols_in(self.workspace, file))
+            except Exception:
+                logger.exception("cannot list the symbols of %s", file)
+                return []
+        return self._symbols[file][1]
 
     def diagnostics(self, file: str) -> list[Diagnostic]:
         return self.workspace.check(file).diagnostics
