@@ -94,6 +94,13 @@ def test_a_closed_pipe_ends_it_without_a_word(project, words):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_stream_that_is_closed_from_the_start_does_not_change_the_status(project, descriptor):
+    project.write("a.frag", ERROR)
+    done = subprocess.run([*COMMAND, "check"], capture_output=True, preexec_fn=lambda: os.close(descriptor))
+    assert done.returncode == 1 and b"Traceback" not in done.stdout + done.stderr
+
+
 def test_output_in_a_narrow_encoding_does_not_fail(project):
     project.write("é色.frag", ERROR)
     done = subprocess.run([*COMMAND, "check"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 # As a shell reports a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
@@ -21,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _guarded(arguments)
     # Nearly all that a short run makes stays in use; whatever runs long collects for itself.
     gc.disable()
+    # A stream that was closed at the start is `None`.
+    sys.stdout, sys.stderr = sys.stdout or _nowhere(), sys.stderr or _nowhere()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -29,6 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(lambda: _leave(status))
     status = _guarded(sys.argv[1:])
     return status
+
+
+def _nowhere() -> TextIO:
+    return open(os.devnull, "w", encoding="utf-8")
 
 
 def _guarded(arguments: Sequence[str]) -> int:
