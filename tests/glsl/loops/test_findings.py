@@ -22,7 +22,7 @@ def source(body, functions=""):
     [
         ("for (int i = 0; i <= 8; i++) sum += w[i];", "is 8 when i = 8, but 'w' has 8 elements"),
         ("for (int i = 0; i < 8; i++) sum += w[i - 1];", "is -1 when i = 0"),
-        ("for (int i = 0; i < 12; i++) sum += w[i];", "is 8 when i = 8 and goes as far as 11"),
+        ("for (int i = 0; i < 12; i++) sum += w[i];", "is 8 when i = 8, but 'w' has 8 elements; it goes as far as 11"),
         ("for (int i = 0; i < 5; i++) sum += v[i];", "'v' has 4 components"),
         ("for (int i = 0; i < 4; i++) sum += m[i].x;", "'m' has 3 columns"),
         ("for (int i = 0; i < 3; i++) for (int j = 0; j < 3; j++) sum += w[i * 3 + j];", "i = 2 and j = 2"),

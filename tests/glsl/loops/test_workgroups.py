@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.glsl.support import check
+from tests.glsl.support import check, diagnostics
 
 
 def kernel(body, functions="", size="local_size_x = 64"):
@@ -34,6 +34,8 @@ def test_a_race_names_both_invocations_and_both_places():
         "tile[t] = v[t]; memoryBarrierShared(); v[t] = tile[t ^ 1u];",
         "tile[t / 2u] = v[t];",
         "count += 1u;",
+        "uint old = count; count = old + 1u;",
+        "float own = v[t]; own *= 2.0; tile[0] = own;",
         "if (t == 0u) count = 0u; atomicAdd(count, 1u);",
         "atomicAdd(count, 1u); flag = count;",
         "pairs[t].b = vec2(v[t]); v[t] = pairs[63u - t].b.y;",
@@ -54,6 +56,8 @@ def test_race(body):
         "tile[t] = v[t]; v[t] = tile[t];",
         "count = 0u; barrier(); atomicAdd(count, 1u); atomicMax(count, t); barrier(); flag = count;",
         "count = n; barrier();",
+        "uint first = gl_WorkGroupID.x * n; count = first; flag = count;",
+        "tile[t] = v[t]; barrier(); float sum = 0.0; for (int i = 0; i < 64; i++) sum += tile[i]; grid[0][0] = sum;",
         "if (v[t] > 0.0) count = 1u;",
         "if (flag == t) count = t;",
         "pairs[t].a = v[t]; v[t] = pairs[63u - t].b.x;",
@@ -92,6 +96,15 @@ def test_a_cooperative_store_does_not_write_the_whole_array():
     }
     """
     check(source, stage="comp", target="vulkan")
+
+
+def test_a_trial_value_is_named_only_where_the_finding_rests_on_it():
+    for guarded, end in (
+        ("if (t < n) tile[t] = v[t];", "with n = 65536)"),
+        ("if (t < n) v[t]++; tile[t] = v[t];", "between"),
+    ):
+        unit = kernel(f"{guarded}\nv[t] = tile[63u - t]; // warning: shared-memory-race")
+        assert diagnostics(unit)[-1].message.endswith(end)
 
 
 def test_helper_functions():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.loops.effects import Callees, outputs
+from polyshade.glsl.loops.expressions import is_private
 from polyshade.glsl.loops.glance import root_of
 from polyshade.glsl.loops.machine import OutOfBudget
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node, Selection, Switch, Symbol, Unary
@@ -40,9 +41,11 @@ class _Outer(NamedTuple):
 
 
 class Flow:
-    """One walk from a function through all that it calls."""
+    """One walk from a function through all that it calls. Without `through_memory`, only private variables carry."""
 
-    def __init__(self, callees: Callees, root: Checked, is_source: Source) -> None:
+    def __init__(self, callees: Callees, root: Checked, is_source: Source, through_memory: bool = True) -> None:
+        self.stored: set[Node] = set()
+        """The right sides of assignments that depend on a source."""
         self.conditions: dict[Node, tuple[Checked, Link]] = {}
         """Those of branches and loops that depend on a source."""
         self.arguments: dict[Aggregate, tuple[Checked, Node, Link]] = {}
@@ -50,6 +53,7 @@ class Flow:
         self.guarded: dict[Aggregate, tuple[Checked, Link]] = {}
         """The calls of built-ins that run or not depending on a source."""
         self._callees, self._is_source, self._stack = callees, is_source, [root]
+        self._through_memory = through_memory
         self._links: Links = {}
         self._control: Link | None = None
         """The condition that leads here from the start of the innermost loop, switch or call."""
@@ -81,7 +85,10 @@ class Flow:
             return self._call(node, node.function)
         if isinstance(node, (Binary, Unary)) and (node.modifies_state or node.op == "initialize"):
             is_replaced = node.op in ("=", "initialize") and isinstance(node.children[0], Symbol)
-            return self._assign(node.children[0], self._all(node.children[is_replaced:]))
+            target, value = self._all(node.children[is_replaced:-1]), self._visit(node.children[-1])
+            if value:
+                self.stored.add(node.children[-1])
+            return self._assign(node.children[0], value or target)
         if isinstance(node, Loop):
             self._loop(node)
         elif isinstance(node, Switch):
@@ -101,7 +108,7 @@ class Flow:
 
     def _assign(self, target: Node, link: Link | None) -> Link | None:
         variable = root_of(target)
-        if variable:
+        if variable and (self._through_memory or is_private(variable)):
             self._written.append((variable, target, self._stack[-1]))
             if link:
                 self._links[variable] = link if link.name == variable.name else self._link(target, variable.name, link)

@@ -15,6 +15,7 @@ from polyshade.glsl.loops.machine import OutOfBudget
 from polyshade.glsl.loops.memo import kept
 from polyshade.glsl.loops.plain import uses_workgroup
 from polyshade.glsl.loops.races import Race, Side
+from polyshade.glsl.loops.stores import Stores
 from polyshade.glsl.loops.workgroup import Divergence, Guesses, Workgroup
 from polyshade.glsl.nodes import Binary, Node, Symbol
 from polyshade.glsl.symbols import Variable
@@ -74,10 +75,11 @@ def _run(callees: Callees, main: Checked, size: list[int], declarations: list[Ch
     if not _reaches_workgroup(callees, main):
         return kernel
     constants: set[str] = set()
+    stores = Stores(callees, main)
 
     def run(guesses: Guesses) -> Workgroup:
         assert main.body
-        group = Workgroup(callees, main, size, guesses)
+        group = Workgroup(callees, main, size, guesses, stores)
         with suppress(OutOfBudget):
             for initializer in (part for item in declarations for part in _initializers(item)):
                 assert isinstance(initializer.left, Symbol)
@@ -140,7 +142,7 @@ def _race(group: Workgroup, race: Race) -> Finding:
         problem = "at the same time; let one invocation write it, or use an atomic function"
     else:
         problem = "with no barrier() between"
-    message = f"{deed(race.later)} and {deed(race.earlier)} {problem}{_given(group, later.assumed)}"
+    message = f"{deed(race.later)} and {deed(race.earlier)} {problem}{_given(group, earlier.assumed | later.assumed)}"
     related = ((Place(earlier.item.origin, earlier.node.start, earlier.node.end), f"{deed(race.earlier)} here"),)
     return Finding("shared-memory-race", message, later.node.start, later.node.end, "warning", related)
 

@@ -72,9 +72,9 @@ def extent(item: Checked, node: Binary, quoted: Callable[[str], str] = repr) -> 
 
 def message(item: Checked, node: Binary, found: Witness, quoted: Callable[[str], str] = repr) -> str:
     when = f" when {listed(found.when, 'and')}" if found.when else ""
-    further = f" and goes as far as {found.furthest}" if found.furthest not in (None, found.value) else ""
+    further = f"; it goes as far as {found.furthest}" if found.furthest not in (None, found.value) else ""
     value = "out of range" if found.value is None else found.value
-    return f"this index is {value}{when}{further}, but {extent(item, node, quoted)}"
+    return f"this index is {value}{when}, but {extent(item, node, quoted)}{further}"
 
 
 def clamp_fix(item: Checked, node: Binary) -> Replacement:

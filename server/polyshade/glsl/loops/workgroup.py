@@ -16,6 +16,7 @@ from polyshade.glsl.loops.machine import Access, Path, State, Value, is_tracked
 from polyshade.glsl.loops.plain import has_fixed_length, is_shared, length_of
 from polyshade.glsl.loops.races import Race, Touch, races
 from polyshade.glsl.loops.statements import Statements
+from polyshade.glsl.loops.stores import Stores
 from polyshade.glsl.nodes import Aggregate, Binary, Field, Loop, Node, Swizzle, Symbol, Typed
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import SCALARS, Type
@@ -50,8 +51,21 @@ def _is_discrete(type: Type) -> bool:
     return type.family in ("int", "uint", "bool")
 
 
+def _leaves_a_trace(statement: Node) -> bool:
+    """Whether the way taken through it can matter to the statements after it."""
+    effects = Effects(statement)
+    if effects.branches or effects.calls_user or any(map(may_synchronise, effects.calls)):
+        return True
+    declared = statement.items if isinstance(statement, Aggregate) and statement.op == "declaration" else ()
+    types = [
+        *(each.type for each in effects.writes if is_private(each)),
+        *(each.type for each in declared if isinstance(each, Typed)),
+    ]
+    return any(map(is_tracked, types))
+
+
 class Workgroup(Statements[Spread]):
-    def __init__(self, callees: Callees, main: Checked, size: Sequence[int], guesses: Guesses) -> None:
+    def __init__(self, callees: Callees, main: Checked, size: Sequence[int], guesses: Guesses, stores: Stores) -> None:
         super().__init__(callees, _BUDGET)
         self.size, self.count, self.guesses = size, prod(size), guesses
         self.stack = [main]
@@ -63,6 +77,7 @@ class Workgroup(Statements[Spread]):
         self.guarded = lanes.NO_GUESSES
         """The uniforms that were compared with an invocation's id."""
         self.cut_a_guessed_loop = False
+        self._stores = stores
         self._touches: list[Touch] = []
         self._is_locked = False
         self._is_aside = False
@@ -181,32 +196,16 @@ class Workgroup(Statements[Spread]):
             return
         indexes = [index for step, index in path.steps if not isinstance(step, (Field, Swizzle))]
         if None not in indexes and not lanes.guesses_of(*indexes):
-            stored = self._stored(source) if source else None
+            self._is_aside = True
+            stored = self._stores.of(source, self.value) if source else None
+            self._is_aside = False
             self._touches.append(Touch(root.variable, path, access, self.reach, stored, self.stack[-1], self.assumed))
 
-    def _stored(self, source: Typed) -> tuple[object, ...] | None:
-        """What the value of an expression depends on, if all of that is known or the same for all invocations."""
-        effects = Effects(source)
-        if effects.writes or effects.calls_user or any("atomic" in each.name.lower() for each in effects.calls):
-            return None
-        parts: list[object] = []
-        pending: list[Node] = [source]
-        self._is_aside = True
-        while pending:
-            node = pending.pop()
-            value = self.value(node) if isinstance(node, Typed) and is_tracked(node.type) else None
-            if isinstance(node, Typed) and node.value is not None:
-                parts += node.value
-            elif value and None not in value and not lanes.guesses_of(*value):
-                parts += value
-            elif isinstance(node, Symbol):
-                is_own = is_private(node.variable) or node.variable.kind == "builtin"
-                parts.append(None if is_own else node.variable)
-            else:
-                parts += [getattr(node, detail, "") or "" for detail in ("op", "function", "member", "letters")]
-                pending += node.children
-        self._is_aside = False
-        return None if None in parts else tuple(parts)
+    def run(self, node: Node | None) -> None:
+        assumed = self.assumed
+        super().run(node)
+        if node and self.assumed != assumed and not _leaves_a_trace(node):
+            self.assumed = assumed
 
     def synchronise(self) -> None:
         """Whatever may be a barrier counts as one."""
