@@ -37,6 +37,9 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
         pragma.offset for pragma in expansion.pragmas if pragma.text.split()[:1] in (["unroll"], ["unroll_loop_start"])
     ]
     repeats: dict[str, int] = {}
+    # While all so far has declared just what it did before the edit, an unchanged item holds without a look.
+    former = list(previous.pieces.values()) if previous else []
+    in_step = bool(former)
     globals, pieces, placed = unit.globals, unit.pieces, unit.items
     for index, (start, item_text) in enumerate(zip(parts.starts, parts.texts, strict=True)):
         end = start + len(item_text)
@@ -50,9 +53,10 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
             repeats[key] = repeats.get(key, 0) + 1
             key += f"\0{repeats[key]}"
         piece = known.get(key)
+        is_unchanged = in_step and piece is former[index] and piece.items[0].dialect == dialect
         done: list[Checked] = []
         for item in piece.items if piece else ():
-            if not item.holds_in(dialect, globals):
+            if not (is_unchanged or item.holds_in(dialect, globals)):
                 break
             globals.update(item.writes)
             done.append(item)
@@ -64,6 +68,8 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
                 raise _too_deep(expansion, start + error.offset) from None
             for mark in marks or ():
                 _mark_unrolled(piece, mark)
+        if in_step and not is_unchanged:
+            in_step = [item.writes for item in piece.items] == [item.writes for item in former[index].items]
         pieces[key] = piece
         for item in piece.items:
             placed.append((start, item))

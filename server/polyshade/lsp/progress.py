@@ -11,7 +11,7 @@ from polyshade.lsp.client import Client
 from polyshade.lsp.protocol import Json, Protocol
 
 _REPORT_SECONDS = 0.2
-_ANSWER_SECONDS = 2.0
+_ANSWER_SECONDS = 10.0
 _numbers = count(1)
 
 
