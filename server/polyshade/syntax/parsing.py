@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from typing import NamedTuple
 
 from tree_sitter import Language, Parser, Tree
@@ -9,6 +10,7 @@ from tree_sitter import Language, Parser, Tree
 from polyshade.source.change import change_between
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_CHUNK = 4096
 
 
 class Parsed(NamedTuple):
@@ -25,11 +27,11 @@ class Grammar:
         self._stand_in = stand_in
         self._threads = threading.local()
 
-    def parse(self, text: str, previous: Parsed | None = None) -> Parsed:
-        """Parse `text`, reusing what it shares with `previous`, which stays usable."""
+    def parse(self, text: str, previous: Parsed | None = None, seconds: float | None = None) -> Parsed:
+        """Parse `text`, reusing what it shares with `previous`, which stays usable. May raise TimeoutError."""
         data = (text if text.isascii() else _NOT_ASCII.sub(self._stand_in, text)).encode("ascii")
         if previous is None:
-            return Parsed(text, self._parser().parse(data))
+            return Parsed(text, self._run(data, None, seconds))
         start, old_end, new_end = change_between(previous.text, text)
         edited = previous.tree.copy()
         edited.edit(
@@ -40,7 +42,24 @@ class Grammar:
             _point(previous.text, old_end),
             _point(text, new_end),
         )
-        return Parsed(text, self._parser().parse(data, edited))
+        return Parsed(text, self._run(data, edited, seconds))
+
+    def _run(self, data: bytes, edited: Tree | None, seconds: float | None) -> Tree:
+        parser = self._parser()
+        old = (edited,) if edited else ()  # `parse` does not take None
+        if seconds is None:
+            return parser.parse(data, *old)
+        deadline = time.monotonic() + seconds
+        try:
+            # tree-sitter reports progress only when it reads through a callback.
+            return parser.parse(
+                lambda offset, _: data[offset : offset + _CHUNK],
+                *old,
+                progress_callback=lambda *_: time.monotonic() > deadline,
+            )
+        except ValueError:
+            parser.reset()
+            raise TimeoutError from None
 
     def _parser(self) -> Parser:
         # A Parser refuses to be used by two threads at once.

@@ -29,6 +29,7 @@ def check(source, wanted=None, **options):
         ("layout ( location=0 )in  vec3 n [ 2 ] ;", "layout(location = 0) in vec3 n[2];"),
         ("float a=- b*( c+ ++ d )-e . x ++ ,f=g?h:! i;", "float a = -b * (c + ++d) - e.x++, f = g ? h : !i;"),
         ("int a = - -b, c = + +d;", "int a = - -b, c = + +d;"),
+        ("vec2 a = 1.0.xx+1 .xx;", "vec2 a = 1.0.xx + 1 .xx;"),
         ("int a[]={ 1,2 };", "int a[] = {1, 2};"),
         ("coopmat < float,1,2 > m;", "coopmat<float, 1, 2> m;"),
         ("float f ( float x ){return(x);}", "float f(float x) { return (x); }"),
@@ -117,6 +118,10 @@ def test_line_ends_and_a_byte_order_mark_are_kept(line_end):
 
 def test_what_does_not_parse_is_left_alone():
     check("int a=1;\nvoid f( ) {\n  b  = ;\n}\nint c=2;\n", "int a = 1;\nvoid f( ) {\n  b  = ;\n}\nint c = 2;\n")
+
+
+def test_a_stray_backslash_is_left_alone():
+    check("int a;\n  \\  // why\n\nvoid main() {\n}\n")
 
 
 def test_a_range_changes_only_its_lines():

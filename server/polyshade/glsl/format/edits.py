@@ -6,18 +6,19 @@ from typing import Literal
 
 from polyshade.glsl.format.spacing import wants_space
 from polyshade.glsl.format.structure import Token, tokens_of
-from polyshade.glsl.parse import GRAMMAR, TooDeep, split
+from polyshade.glsl.parse import TooDeep, split
 from polyshade.glsl.parse.nesting import check_nesting
+from polyshade.glsl.parse.probing import parse_sound
 from polyshade.glsl.preprocess.cleaning import with_line_feeds
+from polyshade.glsl.preprocess.tokens import STRING
 from polyshade.source.span import Edit, Span
 
 BraceStyle = Literal["keep", "same-line", "next-line"]
 
 _MOST_LINE_ENDS = 3
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = r"//(?:\\\r?\n|[^\r\n])*+|/\*(?s:.*?)(?:\*/|\Z)"
-_ASIDE = re.compile(rf"{_STRING}|({_COMMENT}|#(?:\\\r?\n|{_STRING}|{_COMMENT}|[^\r\n])*+)")
+_ASIDE = re.compile(rf"{STRING}|({_COMMENT}|#(?:\\\r?\n|{STRING}|{_COMMENT}|[^\r\n])*+)")
 _ASIDE_PARENT = "aside"
 
 
@@ -71,16 +72,16 @@ def _stream(text: str, first: int, last: int) -> list[Token | None]:
 
 
 def _tokens(item: str, start: int) -> list[Token] | None:
-    if re.search(r"\\\r?\n", item):
+    if re.search(r"\\\s*?(?:\n|\Z)", item):
         return None
     try:
         check_nesting(item)
     except TooDeep:
         return None
-    root = GRAMMAR.parse(item).tree.root_node
-    if root.has_error:
+    parsed = parse_sound(item)
+    if parsed is None:
         return None
-    tokens = tokens_of(root, item, start)
+    tokens = tokens_of(parsed.tree.root_node, item, start)
     tokens[0].anchor = -1
     tokens[0].breaks = tokens[0].text != ";"
     return tokens

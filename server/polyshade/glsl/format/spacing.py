@@ -7,7 +7,8 @@ _SPACED_KEYWORDS = ("if", "for", "while", "switch", "return", "case", "else", "d
 
 
 def wants_space(left: Token, right: Token) -> bool:
-    return would_fuse(left.text, right.text) or _by_style(left, right)
+    # What parsed without a space, as `1.0.xxx` does, needs none.
+    return (left.end < right.start and would_fuse(left.text, right.text)) or _by_style(left, right)
 
 
 def _by_style(left: Token, right: Token) -> bool:

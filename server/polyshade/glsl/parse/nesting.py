@@ -2,9 +2,10 @@
 
 import re
 
+from polyshade.glsl.preprocess.tokens import STRING
 from polyshade.source import limits
 
-_BRACKET = re.compile(r'[][(){}]|"(?:[^"\\\n]|\\.)*+"')
+_BRACKET = re.compile(rf"[][(){{}}]|{STRING}")
 _PREFIXES = re.compile(rf"[-+!~](?:\s*+(?>\+\+|--|[-+!~])){{{limits.NESTING + 1}}}")
 
 

@@ -7,6 +7,12 @@ from typing import NamedTuple
 from tree_sitter import LogType, Parser
 
 from polyshade.glsl.parse.grammar import GRAMMAR
+from polyshade.glsl.preprocess.tokens import TOKEN
+from polyshade.syntax.parsing import Parsed
+
+_LONG_TEXT = 4000
+_SECONDS_A_CHARACTER = 1e-5
+"""Many times what a text without errors takes."""
 
 
 class Frame(NamedTuple):
@@ -34,7 +40,20 @@ def parses(frame: Frame, texts: list[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parses(source: str) -> bool:
-    return not GRAMMAR.parse(source).tree.root_node.has_error
+    return parse_sound(source) is not None
+
+
+def parse_sound(text: str, previous: Parsed | None = None) -> Parsed | None:
+    """`None` if the text has a syntax error. The clock only chooses the way to that answer."""
+    try:
+        parsed = GRAMMAR.parse(text, previous, len(text) * _SECONDS_A_CHARACTER if len(text) > _LONG_TEXT else None)
+    except TimeoutError:
+        # tree-sitter's own recovery takes a time that grows with the square of the number of errors.
+        texts = [token for _, token in TOKEN.findall(text.rstrip())]
+        if first_offender(TOP_LEVEL, texts) < len(texts):
+            return None
+        parsed = GRAMMAR.parse(text, previous)
+    return None if parsed.tree.root_node.has_error else parsed
 
 
 def first_offender(frame: Frame, texts: list[str]) -> int:
@@ -53,7 +72,7 @@ def first_offender(frame: Frame, texts: list[str]) -> int:
                 reached = max(reached, int(row[1]))
 
     # With a token on each line, the row after the last token taken is the index of the next.
-    lines = [line.encode("ascii", "replace") + b"\n" for line in (frame.before, *texts)]
+    lines = [line.encode("ascii", "replace") + b"\n" for line in (frame.before, *map(_shortened, texts))]
 
     def read(_: int, point: tuple[int, int]) -> bytes:
         row, column = point
@@ -61,3 +80,8 @@ def first_offender(frame: Frame, texts: list[str]) -> int:
 
     Parser(GRAMMAR.language, logger=note).parse(read)
     return min(reached, len(texts))
+
+
+def _shortened(token: str) -> str:
+    """The parser logs each character, and a long token parses as a short one of its kind does."""
+    return token if len(token) < 200 else '""' if token[0] == '"' else token[:100]

@@ -20,8 +20,8 @@ def recover(text: str, previous: Parsed | None) -> tuple[Mending, Parsed]:
     walk = _Walk(text, words)
     try:
         walk.item()
-        parsed = GRAMMAR.parse(walk.mending.mended_text(), previous)
-        if walk.mending.findings and not parsed.tree.root_node.has_error:
+        parsed = probing.parse_sound(walk.mending.mended_text(), previous)
+        if walk.mending.findings and parsed:
             return walk.mending, parsed
     except Hopeless:
         pass

@@ -4,17 +4,17 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from polyshade.glsl.parse.grammar import GRAMMAR
+from polyshade.glsl.parse.probing import parse_sound
+from polyshade.glsl.preprocess.tokens import STRING
 from polyshade.source.change import change_between
 
 _LOOK_AHEAD = 2000
 """How far past its end the text can decide where an item ends."""
 _LOOK_BEHIND = 80
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _NOT_SPACE = re.compile(r"\S")
-_DELIMITER = re.compile(rf"[{{}};]|{_STRING}")
-_BRACE = re.compile(rf"[{{}}]|{_STRING}")
+_DELIMITER = re.compile(rf"[{{}};]|{STRING}")
+_BRACE = re.compile(rf"[{{}}]|{STRING}")
 _HEADER = (
     r"(?!(?:else|return|case|do)\b)(?:\w++(?:\[\w*+\])*+\s++){1,4}(?!(?:if|for|while|switch)\b)\w++\s*+\([^(){};]*+\)"
 )
@@ -89,8 +89,8 @@ def _item_end(text: str, start: int) -> int:
 
 def _continues(before: str) -> bool:
     """Whether the lines before a function's header are its qualifiers and attributes."""
-    root = GRAMMAR.parse(before + " void f(){}").tree.root_node
-    return not root.has_error and root.child_count == 1
+    parsed = parse_sound(before + " void f(){}")
+    return parsed is not None and parsed.tree.root_node.child_count == 1
 
 
 def _block_end(text: str, at: int, indentation: int) -> tuple[int, bool]:

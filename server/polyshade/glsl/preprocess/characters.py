@@ -3,11 +3,11 @@
 import re
 
 from polyshade.glsl.preprocess.reading import Reading
-from polyshade.glsl.preprocess.tokens import Token, written_extent
+from polyshade.glsl.preprocess.tokens import STRING, Token, written_extent
 
 _LEGAL = r"\t-\r !%&(-?A-\[\]-_a-~"
 _UNUSUAL = re.compile(f"[^{_LEGAL}]")
-_STRING_OR_STRAY = rf'("(?:[^"\\\n]|\\.)*+")|\'[^\'\n;]{{0,2}}\'|"|[^"{_LEGAL}]+'
+_STRING_OR_STRAY = rf'({STRING})|\'[^\'\n;]{{0,2}}\'|"|[^"{_LEGAL}]+'
 _LOOKALIKES = {"\u00a0": " ", "\u200b": "", "\ufeff": "", "\u2212": "-", "\u2013": "-", "\u00d7": "*", "\uff1b": ";"}
 
 

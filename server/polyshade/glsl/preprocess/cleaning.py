@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"')
+from polyshade.glsl.preprocess.tokens import STRING
+
+_COMMENT_OR_STRING = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|{STRING}")
 _CONTINUATION = r"\\\r?\n"
 
 

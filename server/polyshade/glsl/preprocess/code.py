@@ -6,12 +6,14 @@ from polyshade.glsl.preprocess.blocks import Expanded, Segment, TooMuch, Unfinis
 from polyshade.glsl.preprocess.characters import blank_strays, drop_strays
 from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
 from polyshade.glsl.preprocess.reading import Reading
-from polyshade.glsl.preprocess.tokens import WORD_CHARACTERS, Token, spelled, tokenize, would_fuse
+from polyshade.glsl.preprocess.tokens import STRING, WORD_CHARACTERS, Token, spelled, tokenize, would_fuse
 from polyshade.source import limits
 
 _WORDS_ONLY = "".join(character if character in WORD_CHARACTERS else " " for character in map(chr, range(128)))
-_BRACKET = re.compile(r'[(){}]|"(?:[^"\\\n]|\\.)*+"')
+_BRACKET = re.compile(rf"[(){{}}]|{STRING}")
 _OPENING = re.compile(r"\s*+(\(|\Z)")
+_NEAR = 1000
+"""How far a `)` is looked for once one call has been found to have none; else each would scan the whole file."""
 
 Memo = dict[str, Expanded]
 """Expansions by the text of the use, for as long as no macro changes."""
@@ -20,12 +22,13 @@ Memo = dict[str, Expanded]
 def pass_code(reading: Reading, start: int, end: int, open_ended: bool, memo: Memo) -> None:
     """With `open_ended`, the code goes on in the next block."""
     text = blank_strays(reading, start, end)
+    reading.has_unclosed_call = False
     if not text or text.isspace():
         _emit(reading, text, start, None)
         return
     if not reading.state.seen_code:
         reading.state = reading.state._replace(seen_code=True)
-    bare = re.sub(r'"(?:[^"\\\n]|\\.)*+"', lambda match: '"' * len(match[0]), text) if '"' in text else text
+    bare = re.sub(STRING, lambda match: '"' * len(match[0]), text) if '"' in text else text
     spaced = f" {bare.translate(_WORDS_ONLY)} "
     words = set(spaced.split())
     _check_lengths(reading, words, spaced, start)
@@ -147,7 +150,7 @@ class _Use:
                 return False
             start, depth = opening.end(), 1
         braces = 0
-        for match in _BRACKET.finditer(text, start):
+        for match in _BRACKET.finditer(text, start, start + _NEAR if self._reading.has_unclosed_call else len(text)):
             bracket = match[0]
             if bracket == ")":
                 depth -= 1
@@ -165,7 +168,8 @@ class _Use:
         else:
             if self._open_ended:
                 raise Unfinished
+            self._reading.has_unclosed_call = True
         # The `)` is missing: guess that the call ends with its statement or line.
         self._exhausted = True
-        self._end = start + len(re.split(r"[;{}\n]", text[start : start + 1000], maxsplit=1)[0].rstrip())
+        self._end = start + len(re.split(r"[;{}\n]", text[start : start + _NEAR], maxsplit=1)[0].rstrip())
         return True

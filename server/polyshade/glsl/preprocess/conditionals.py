@@ -11,7 +11,7 @@ from polyshade.source import limits
 
 OPENERS = ("if", "ifdef", "ifndef")
 WORDS = (*OPENERS, "elif", "else", "endif")
-_BARE_DEFINE = re.compile(r"\s*+#\s*+define\s++(\w++)[ \t\r]*+\n")
+_BARE_DEFINE = re.compile(r"\s{0,200}+#\s*+define\s++(\w++)[ \t\r]*+\n")
 
 
 def conditional(reading: Reading, directive: Directive) -> None:

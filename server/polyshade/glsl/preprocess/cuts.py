@@ -8,7 +8,7 @@ from polyshade.source.change import change_between
 BLOCK_SIZE = 1024
 
 # The two lines of an include guard stay together, since the first is judged by the second.
-_LINE_END = re.compile(r"(?<![\\\r])(?>\r\n?|\n)(?!\s*+#\s*+define\s++\w++[ \t]*+[\r\n/])")
+_LINE_END = re.compile(r"(?<![\\\r])(?>\r\n?|\n)(?!\s{0,200}+#\s*+define\s++\w++[ \t]*+[\r\n/])")
 _STATEMENT_END = re.compile(r"[;}]\r?\n")
 
 

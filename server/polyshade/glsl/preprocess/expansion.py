@@ -91,9 +91,9 @@ class Expansion:
     def spelling(self, start: int, end: int) -> Span | None:
         """Where the token `text[start:end]` is spelled out, be that in a macro's body; `None` if it is pasted."""
         placed, segment = self._segment_at(start)
-        if segment.expanded is None:
-            return self.locate(start, end).span
         base = placed.offset + segment.offset
+        if segment.expanded is None:
+            return placed.span(segment.start + start - base, segment.start + min(end - base, segment.size))
         for text, _, offset, call in _tokens_between(segment.expanded, start - base, start - base + 1):
             if call is None:
                 return placed.span(segment.start + offset, segment.start + offset + len(text))

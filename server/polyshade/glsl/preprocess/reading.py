@@ -44,6 +44,7 @@ class Reading:
         self.replaced: dict[str, Macro | None] = {}
         """What the block's `#define` and `#undef` lines overwrote."""
         self.places_asked = 0
+        self.has_unclosed_call = False
         self._start = position
         self._known = (0, position)
 

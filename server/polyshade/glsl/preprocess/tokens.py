@@ -18,9 +18,11 @@ Call: TypeAlias = "tuple[Macro, Token, Token]"
 MADE = -1
 """The offset of a token that stands nowhere: it was pasted together, or is the value of `__LINE__`."""
 
+STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
+"""An escaped quote starts none, or a line full of them would be scanned once for each."""
 TOKEN = re.compile(
     r"(\s*+)([A-Za-z_]\w*|0[xX]\w*|\.?\d(?:[eE][+-]\d|[\w.])*"
-    r'|<<=|>>=|[-+*/%<>=!&|^]=|\+\+|--|<<|>>|&&|\|\||\^\^|##|\.\.\.|"(?:[^"\\\n]|\\.)*+"|\S)',
+    rf"|<<=|>>=|[-+*/%<>=!&|^]=|\+\+|--|<<|>>|&&|\|\||\^\^|##|\.\.\.|{STRING}|\S)",
     re.ASCII,
 )
 WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")

@@ -1,15 +1,26 @@
 """Colours that only the checker can give. Keywords, literals and comments are left to the editor's grammar."""
 
+from polyshade.glsl.checked import Checked
 from polyshade.glsl.symbols import Function, Struct
 from polyshade.ide.glsl.names import Name, first, names_in
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import SemanticToken, TokenModifier, TokenType
-from polyshade.source.span import Span
 
 _READ_ONLY = frozenset({"const", "specialization const", "readonly", "uniform", "in", "attribute"})
 
 
-def _token(span: Span, name: Name) -> SemanticToken:
+_Colour = tuple[TokenType, tuple[TokenModifier, ...]]
+
+
+def _coloured_names(item: Checked) -> list[tuple[int, int, _Colour]]:
+    """Kept with the item, since editors ask for the whole file after each keystroke."""
+    names: list[tuple[int, int, _Colour]] | None = item.memo.get(__name__)
+    if names is None:
+        names = item.memo[__name__] = [(name.start, name.end, _colour(name)) for name in names_in(item)]
+    return names
+
+
+def _colour(name: Name) -> _Colour:
     declaration = name.declaration
     modifiers: list[TokenModifier] = []
     type: TokenType
@@ -29,23 +40,17 @@ def _token(span: Span, name: Name) -> SemanticToken:
             modifiers.append("modification")
     if first(declaration).place is None:
         modifiers.append("defaultLibrary")
-    return SemanticToken(span, type, tuple(modifiers))
+    return type, tuple(modifiers)
 
 
 def semantic_tokens(view: View, start: int, end: int) -> list[SemanticToken]:
-    expansion, file, text = view.expansion, view.file, view.text
+    expansion, file = view.expansion, view.file
     tokens: dict[int, SemanticToken] = {}
     for base, item in view.items_between(start, end):
-        whole = expansion.locate(base, base + len(item.text.rstrip()))
-        as_written = whole.verbatim and whole.span.end - whole.span.start == len(item.text.rstrip())
-        for name in names_in(item):
-            shift = whole.span.start
-            if as_written and text.startswith(name.declaration.name, shift + name.start):
-                span: Span | None = Span(file, shift + name.start, shift + name.end)
-            else:
-                span = expansion.spelling(base + name.start, base + name.end)
+        for name_start, name_end, colour in _coloured_names(item):
+            span = expansion.spelling(base + name_start, base + name_end)
             if span and span.file == file and span.start not in tokens:
-                tokens[span.start] = _token(span, name)
+                tokens[span.start] = SemanticToken(span, *colour)
     for use in expansion.macros.uses_between(file, start, end):
         tokens[use.span.start] = SemanticToken(use.span, "macro", () if use.definition.span else ("defaultLibrary",))
     for macro in expansion.macros.definitions:

@@ -115,7 +115,18 @@ class View:
 
     def items_between(self, start: int, end: int) -> Iterator[tuple[int, Checked]]:
         """The items written, at least in part, in a range of this file, each with its offset in the expanded text."""
-        for base, item in paced(self.unit.items):
+        near = [
+            placed
+            for placed in self.expansion.placed
+            if placed.visit.file == self.file and placed.start <= end and start <= placed.start + placed.block.size
+        ]
+        if not near:
+            return
+        items = self.unit.items
+        # Two back: an item may begin before the first block, and a function is two items.
+        low = max(bisect_left(items, near[0].offset, key=itemgetter(0)) - 2, 0)
+        high = bisect_right(items, near[-1].offset + len(near[-1].block.text), key=itemgetter(0))
+        for base, item in paced(items[low:high]):
             span = self.expansion.locate(base, base + len(item.text.rstrip())).span
             if span.file == self.file and span.start <= end and start <= span.end:
                 yield base, item
