@@ -217,8 +217,10 @@ def value_text(type: Type, value: Value) -> str:
         parts = [member.type for member in type.struct.members]
     elif type.is_matrix:
         parts = [numeric(type.basic, type.size)] * type.columns
-    else:
+    elif type.family:
         parts = [numeric(type.basic)] * type.size
+    else:
+        return f"{type}({', '.join(map(str, value))})"
     texts = []
     used = 0
     for part in parts:

@@ -94,3 +94,8 @@ def test_rename_is_refused_where_unseen_text_may_use_the_name():
         renamed("{ [¦i] : i < n }", "j", implicit_parameters=True)
     with pytest.raises(Refused, match="put into this string"):
         renamed("{ [¦i] : _ }", "j", holes=((8, 9),))
+
+
+def test_hover_on_a_variable_in_an_unfinished_statement():
+    found, offset = at("W := { S[i] };\nprint lexmin (¦W} * W;")
+    assert "W := " in found.hover(offset).markdown

@@ -20,8 +20,9 @@ _DIMENSIONS = {"set": "Set dimension", "input": "Input dimension", "output": "Ou
 def name_hover(document: Document, symbol: Symbol, span: Span) -> Hover:
     variable = variable_at(symbol, span)
     if variable and variable.role == "script":
-        assignment = document.path(definition(document, symbol, span)[0].start)[0]
-        return Hover(span, f"{_shown(document, assignment.span)}\n\nVariable of the script.")
+        # A statement with a mistake in it has no node.
+        assignments = [node.span for at in definition(document, symbol, span) for node in document.path(at.start)[:1]]
+        return Hover(span, f"{_shown(document, assignments[0] if assignments else span)}\n\nVariable of the script.")
     if variable:
         return Hover(span, _variable(document, variable))
     if symbol.kind == "option":

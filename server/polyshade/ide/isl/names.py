@@ -85,5 +85,6 @@ def definition(document: Document, symbol: Symbol, span: Span) -> list[Span]:
         return [variable.span]
     given = [occurrence.span for occurrence in symbol.occurrences if occurrence.role != "read"]
     # In `D := lexmin D`, the second `D` is that of an earlier statement.
-    own = document.path(span.start)[0].span.start if variable and span not in given else span.end
+    statement = document.path(span.start)[:1] if variable and span not in given else []
+    own = statement[0].span.start if statement else span.end
     return [place for place in given if place.start < own][-1:] or given[:1]
