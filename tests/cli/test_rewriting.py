@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 
 import pytest
 
+from polyshade.cli.commands import format as format_command
 from polyshade.cli.rewriting import Rewrite, save_all
 from tests.cli.samples import CLEAN, ERROR, FIXABLE, FIXED
 
@@ -94,6 +95,34 @@ def test_fixes_are_counted_and_a_guess_is_not_applied(project):
     result = project.run("check", "--fix")
     assert (result.status, result.err) == (1, "Checked 2 files: 1 error after 2 fixes.\n")
     assert (guess.read_text(), script.read_text()) == (ERROR, "{ [i, j] : i = 1 and j = 2 }\n")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_fixed"),
+    [
+        ("color = color\n    color += color;", True),
+        ("color = color * color\n        color * color;", False),
+        ("float a[2]; a = float[2] { 1.0, 2.0 };", False),
+        ("if (color.r == 0) discard;", True),
+        ("if (color == 0) discard;", False),
+    ],
+)
+def test_a_fix_is_only_made_where_it_surely_mends(project, body, is_fixed):
+    text = FIXED.replace("out", "precision mediump float;\nout").replace("color.r = 1.0;", body)
+    path = project.write("a.frag", text)
+    assert project.run("check", "--fix").status == (0 if is_fixed else 1)
+    assert (path.read_text() != text) == is_fixed
+
+
+def test_a_failure_of_the_formatter_spares_the_other_files(project, monkeypatch):
+    def failing(file, *arguments, format_edits=format_command.format_edits):
+        return 1 / 0 if file.endswith("a.frag") else format_edits(file, *arguments)
+
+    monkeypatch.setattr(format_command, "format_edits", failing)
+    paths = [project.write(name, MESSY) for name in ("a.frag", "b.frag")]
+    result = project.run("format")
+    assert result.status == 2 and "a.frag: polyshade failed" in result.err
+    assert [path.read_text() for path in paths] == [MESSY, CLEAN]
 
 
 def test_a_header_is_fixed_once_and_only_when_it_is_among_the_files(project):

@@ -16,6 +16,7 @@ from polyshade.source.limits import NESTING
 from polyshade.source.wording import counted
 from polyshade.workspace.engine import Workspace
 from polyshade.workspace.languages import is_host
+from polyshade.workspace.verdicts import failure as internal_error
 
 _BRACE_STYLES: dict[str | None, BraceStyle] = {"same-line": "same-line", "next-line": "next-line"}
 
@@ -31,6 +32,8 @@ def run(options: Namespace) -> int:
                 rewrites.append(_formatted(inputs.workspace, file, options.indent))
             except Failure as failure:
                 problems[str(failure)] = None
+            except Exception as error:
+                problems[f"{shown_path(file)}: {internal_error(file, error).message}"] = None
             progress.advance()
     for problem in problems:
         complain(problem)

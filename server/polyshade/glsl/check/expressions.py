@@ -127,6 +127,9 @@ def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> 
         integer, other = (left, b) if a.is_integer else (right, a)
         convertible = integer.type.is_integer and other.family == "float" and op not in INTEGER_OPERATORS
         fix = conversion_fix(c, integer, with_basic(integer, other.basic).type.bare) if convertible else None
+        if fix and fix.safe:
+            mended = [with_basic(one, other.basic).type for one in (left, right)]
+            fix = None if isinstance(promote(op, mended[0], mended[1], c.dialect), str) else fix
         c.error(syntax, "type-mismatch", promotion, fix=fix)
         return None
     return promotion

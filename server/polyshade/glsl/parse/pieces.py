@@ -139,7 +139,10 @@ class PieceMender:
         is_statement = frame is probing.TOP_LEVEL and parses(probing.STATEMENT, texts)
         repair = None if is_statement else find_repair(frame, words, offender)
         if not self._cut_short and not (is_statement and mending.findings):
-            mending.report(*(about_repair(frame, words, repair) if repair else about_offender(frame, words, offender)))
+            message, at, fix = about_repair(frame, words, repair) if repair else about_offender(frame, words, offender)
+            if repair and fix and fix.safe and self._may_go_on(words, repair.at):
+                fix = fix._replace(safe=False)
+            mending.report(message, at, fix)
         if repair and repair.cuts and repair.at < len(words):
             if not words[repair.at].starts_line:
                 mending.guess(words[repair.at :])
@@ -155,6 +158,12 @@ class PieceMender:
         mending.insert(words[repair.at - 1].end, repair.inserted)
         mending.guess(words)
         return True
+
+    def _may_go_on(self, words: list[Word], index: int) -> bool:
+        """Whether what follows a missing `;` may belong to the same statement, whose meaning a `;` would change."""
+        if index == len(words):
+            return self._next == "{"
+        return self._indent(words[index]) > self._indent(words[0])
 
     def _forget_from(self, offset: int) -> None:
         self.mending.forget_from(offset)
