@@ -190,3 +190,8 @@ def test_thousands_of_slips_in_one_function_give_a_bounded_number_of_errors():
 def test_a_slow_parse_of_a_long_sound_function_is_no_error(monkeypatch):
     monkeypatch.setattr(probing, "_SECONDS_A_CHARACTER", 0)
     assert analyse("#version 450\nvoid main() {\n" + "gl_FragDepth = 1.0.x;\n" * 500 + "}").diagnostics() == []
+
+
+def test_a_byte_order_mark_does_not_indent_the_first_line():
+    source = "void first\n return;\n}\n"
+    assert [len(analyse(mark + source).diagnostics()) for mark in ("", "\ufeff")] == [1, 1]

@@ -82,12 +82,11 @@ class _Run:
     def _read_file(self, visit: Visit, text: str) -> None:
         result = self._result
         cuts = self._cuts(visit.file, text)
-        if text.startswith("\ufeff"):
-            text = " " + text[1:]
         outer = self._state
         self._state = outer._replace(conditionals=(), guessed=outer.is_guessed)
         position = Position(1, 0)
-        start = 0
+        # Even as a space, a byte order mark would indent the first line, and recovery reads indentation.
+        start = int(text.startswith("\ufeff"))
         while start < len(text):
             block = self._block(visit, text, start, cuts, position)
             placed = Placed(block, visit, start, self._offset)

@@ -138,7 +138,7 @@ class View:
 
     def expanded_before(self, offset: int) -> int:
         """The place in the expanded text after the last code before the offset, be that in a comment or directive."""
-        for placed in self.expansion.placed_at(self.file, max(offset - 1, 0)):
+        for placed in self.expansion.placed_at(self.file, max(offset - 1, self.text.startswith("\ufeff"))):
             segments = placed.block.segments
             position = bisect_left(segments, offset - placed.start, key=itemgetter(1)) - 1
             end = placed.offset
