@@ -152,7 +152,7 @@ async function tour(page: Page): Promise<void> {
   });
 
   await code.open("glow.py");
-  await code.hover(3, 30, /glwo.*glow/);
+  await code.hover(3, 35, /glwo.*glow/);
 
   await code.open("slip.isl");
   await code.hover(1, 26, /unknown name 'm'/);

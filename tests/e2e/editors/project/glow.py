@@ -1,4 +1,4 @@
 SHADER = """#version 330
 uniform float glow;
-float twice() { return 2.0 * glwo; }
+void main() { gl_Position = vec4(glwo); }
 """
