@@ -48,6 +48,8 @@ def hovered(body, at):
         ("for (int i = 0; i < TAPS; i += 2) sum++;", "(TAPS + 1) / 2 trips", None, None),
         ("for (uint i = 1u; i < 64u; i += stride) sum++;", "ceil((64u - 1u) / stride) trips", None, None),
         ("for (int i = 0; i < 64; i++) if (++sum > w[0]) break;", "at most 64 trips", None, None),
+        ("for (int i = 0; i < int(stride); i++) sum++;", "stride trips", None, None),
+        ("for (int i = int(stride); i < 3; i++) if (sum++ > 1.0) break;", "at most 3 - stride trips", None, None),
         ("for (uint s = 32u; s > 0u; s >>= 1) sum++;", "6 trips", 6, 6),
         ("for (float x = 0.0; x <= 1.0; x += 0.1) sum++;", "10 trips", 10, 10),
         ("int i = 0; do { i++; } while (i < 0);", "1 trip", 1, 1),

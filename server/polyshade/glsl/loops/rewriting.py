@@ -120,12 +120,18 @@ def _simplified(term: Term, known: Known) -> Expr:
     return _rebuilt(term, args)
 
 
-def without_overflow(term: Expr, known: Known) -> Expr:
+def _is_signed_view(wrap: Term) -> bool:
+    """Of an unsigned unknown, whose upper half may well stand for negative numbers."""
+    unsigned = [each for each in wrap.variables if each.low == 0 and each.high > wrap.data[1]]
+    return wrap.data[0] < 0 and bool(unsigned) and all(each.role != "counter" for each in wrap.variables)
+
+
+def without_overflow(term: Expr, known: Known, keeps_signs: bool = False) -> Expr:
     """Drops the wrapping that happens only when some unbounded value is huge."""
     if isinstance(term, int) or term.op == "variable":
         return term
-    args = [without_overflow(arg, known) for arg in term.args]
-    if term.op == "wrap":
+    args = [without_overflow(arg, known, keeps_signs) for arg in term.args]
+    if term.op == "wrap" and not (keeps_signs and _is_signed_view(term)):
         low, high = range_of(args[0], modest(args[0], known))
         if term.data[0] <= low and high <= term.data[1]:
             return args[0]

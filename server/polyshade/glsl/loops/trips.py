@@ -34,11 +34,12 @@ def _next(trip: Expr) -> Expr:
 
 
 def _first(loop: LoopFacts, formula: Expr, known: Known, limit: int) -> Bounds:
-    plain = formula if loop.overflows else without_overflow(formula, known)
+    plain = formula if loop.overflows else without_overflow(formula, known, keeps_signs=True)
     found = _between(loop, plain, known, limit)
     if plain != formula and isinstance(found.most, int) and found.is_exact:
         # The length is known now, so whether the counter stays small enough need not be supposed.
-        checked = without_overflow(formula, assuming(terms.at_least(min(found.most, limit), loop.counter), known))
+        within = assuming(terms.at_least(min(found.most, limit), loop.counter), known)
+        checked = without_overflow(formula, within, keeps_signs=True)
         if checked != plain or (found.most == NEVER and limit == NEVER):
             return _between(loop, formula, known, limit)
     return found
