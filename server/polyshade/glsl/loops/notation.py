@@ -25,7 +25,8 @@ def is_expressible(atom: Term) -> bool:
     """Whether an inequality with this atom, after `by_cases`, can be written."""
     if atom.op == "first":
         sides = [part.args[0] for part in subterms(atom.args[0]) if part.op == ">=0"]
-        return all(map(is_affine, sides))
+        # isl can take minutes to negate a quantifier over a 32-bit modulus.
+        return all(map(is_affine, sides)) and not any(part.op == "wrap" for part in subterms(atom))
     return is_affine(atom)
 
 
