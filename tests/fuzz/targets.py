@@ -8,7 +8,7 @@ from polyshade.glsl import rules as glsl_rules
 from polyshade.glsl.dialect import STAGE_NAMES, Config
 from polyshade.glsl.format import format_edits
 from polyshade.glsl.preprocess import Included, preprocess
-from polyshade.glsl.preprocess.tokens import TOKEN
+from polyshade.glsl.preprocess.tokens import STRING, TOKEN
 from polyshade.glsl.printing import dump
 from polyshade.glsl.rules._rule import RuleSettings
 from polyshade.ide.glsl.features import GlslFeatures
@@ -79,6 +79,7 @@ def preprocessor(file, texts, rng):
             earlier = [reused]
             assert (fresh.text.split(), fresh.diagnostics) == (reused.text.split(), reused.diagnostics), "reuse shows"
             assert fresh.text.isascii(), "the expanded text is not ASCII"
+            assert not re.search(r"/[/*]|#", re.sub(STRING, "", fresh.text)), "a comment or directive is left"
             sources = {**fresh.sources, file: text}
             _assert_presentable(fresh.diagnostics, sources)
             starts = [rng.randint(0, len(fresh.text)) for _ in range(20)]

@@ -138,3 +138,10 @@ def test_continued_lines_need_a_version_that_has_them():
     assert found.code == "line-continuation"
     assert_expands("#version 330\n#extension GL_ARB_shading_language_420pack : enable\n#define A \\\n1\nA", "1")
     assert_expands("#version 330\n// a comment ends here \\\nint a;", "int a;")
+
+
+@pytest.mark.parametrize("source", ["/\\\n/ a", "/\u00d7 a \u00d7/", "'\"' // a \""])
+def test_mending_characters_leaves_no_comment_for_the_parser(source):
+    expansion = expand(f"#version 120\n{source}")
+    assert expansion.diagnostics
+    assert "//" not in expansion.text and "/*" not in expansion.text

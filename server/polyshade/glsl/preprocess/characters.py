@@ -30,7 +30,8 @@ def blank_strays(reading: Reading, start: int, end: int) -> str:
             reading.report("invalid-character", _complaint(found), extent, replacement=replacement)
         return (replacement or "").ljust(len(found))
 
-    return re.sub(_STRING_OR_STRAY, blank, text)
+    # What is blanked or replaced must not leave the start of a comment behind.
+    return re.sub(rf"({STRING})|/(?=[/*])", lambda match: match[1] or " ", re.sub(_STRING_OR_STRAY, blank, text))
 
 
 def drop_strays(reading: Reading, tokens: list[Token], text: str, base: int) -> list[Token]:

@@ -40,7 +40,9 @@ def clean(text: str, has_continuations: bool) -> Cleaned:
         text = _COMMENT_OR_STRING.sub(blank, text)
     if has_continuations or "\\" not in text:
         return Cleaned(text, [], open_comment)
-    return Cleaned(_joined(text), [match.start() for match in re.finditer(_CONTINUATION, text)], open_comment)
+    continuations = [match.start() for match in re.finditer(_CONTINUATION, text)]
+    # Joining may put the two characters that start a comment together.
+    return Cleaned(_COMMENT_OR_STRING.sub(blank, _joined(text)), continuations, open_comment)
 
 
 def _joined(text: str) -> str:
