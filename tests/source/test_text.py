@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -32,7 +30,7 @@ def test_a_position_past_the_end_is_that_end():
 def test_a_change_turns_the_old_text_into_the_new(old, new):
     start, old_end, new_end = change_between(old, new)
     assert old[:start] + new[start:new_end] + old[old_end:] == new
-    assert start == len(os.path.commonprefix([old, new]))
+    assert old[:start] == new[:start] and (old == new or old[start : start + 1] != new[start : start + 1])
 
 
 def test_did_you_mean():

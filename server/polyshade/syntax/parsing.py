@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Language, Parser, Tree
 
@@ -46,16 +46,16 @@ class Grammar:
 
     def _run(self, data: bytes, edited: Tree | None, seconds: float | None) -> Tree:
         parser = self._parser()
-        old = (edited,) if edited else ()  # `parse` does not take None
+        old: dict[str, Any] = {"old_tree": edited} if edited else {}  # `parse` does not take None
         if seconds is None:
-            return parser.parse(data, *old)
+            return parser.parse(data, **old)
         deadline = time.monotonic() + seconds
         try:
             # tree-sitter reports progress only when it reads through a callback.
             return parser.parse(
                 lambda offset, _: data[offset : offset + _CHUNK],
-                *old,
                 progress_callback=lambda *_: time.monotonic() > deadline,
+                **old,
             )
         except ValueError:
             parser.reset()

@@ -115,7 +115,7 @@ class ShaderChecker:
             header = source if presets.is_preset(including_file) else around.find(name, including_file)
             if header and header.problem:
                 raise IncludeError(f"cannot include '{name}': {header.problem}")
-            return header and Included(header.file, header.text)
+            return Included(header.file, header.text) if header else None
 
         def run(chosen: Plan) -> list[Outcome]:
             outcomes = []

@@ -87,11 +87,11 @@ class Walker:
             return ()
         from pathspec import GitIgnoreSpec
 
-        patterns = []
+        rules = GitIgnoreSpec([], backend="simple")
         for line in lines:
             with suppress(ValueError):  # git skips a pattern that is malformed
-                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-        return ((os.path.join(folder, ""), GitIgnoreSpec(patterns, backend="simple")),)
+                rules += GitIgnoreSpec.from_lines([line], backend="simple")
+        return ((os.path.join(folder, ""), rules),)
 
 
 def _ignored(ignores: _Ignores, path: str) -> bool:

@@ -23,7 +23,7 @@ def _reinterpret(source: str, target: str) -> Callable[[float], Any]:
 
 
 def _dot(a: Value, b: Value) -> float:
-    return sum(map(operator.mul, a, b))
+    return sum(x * y for x, y in zip(a, b, strict=True))
 
 
 _SAME_IN_MATH = "radians degrees sin cos tan asin acos sinh cosh tanh asinh acosh atanh exp log log2 sqrt floor ceil"

@@ -121,7 +121,7 @@ def _with_optional(name: str, gate: str, text: str) -> Iterator[Function]:
 def _declared(words: list[str]) -> tuple[Type, Qualifiers]:
     """Of a variable or member, from the words before its name."""
     storage = next((word for word in words if word in _STORAGES), "")
-    precision = next((_PRECISIONS[word] for word in words if word in _PRECISIONS), "")
+    precision: Precision = next((_PRECISIONS[word] for word in words if word in _PRECISIONS), "")
     return _type(words[-1])[0].qualified(storage, precision), Qualifiers(storage, precision, frozenset(words[:-1]))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tree_sitter import Node as Syntax
+import tree_sitter
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect, gate
@@ -14,6 +14,7 @@ from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
 from polyshade.glsl.parse import GRAMMAR
 from polyshade.glsl.symbols import Declaration, Function, Variable
 
+Syntax = tree_sitter.Node
 ExpressionHandler = Callable[["Context", Syntax], Typed]
 StatementHandler = Callable[["Context", Syntax], Node]
 EXPRESSIONS: dict[int, ExpressionHandler] = {}

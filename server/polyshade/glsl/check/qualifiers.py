@@ -8,6 +8,7 @@ from polyshade.glsl.check.context import Context, Syntax, Where, kind
 from polyshade.glsl.check.layouts import read_layout
 from polyshade.glsl.check.precision import PRECISIONS
 from polyshade.glsl.symbols import Qualifiers
+from polyshade.glsl.types import Precision
 
 _QUALIFIER, _LAYOUT, _SUBROUTINE = kind("qualifier"), kind("layout"), kind("subroutine")
 
@@ -119,7 +120,7 @@ def read_qualifiers(c: Context, syntax: Syntax, parameter: bool) -> Qualifiers:
         storages.remove("varying")
     directions = [word for word in storages if word != "const"] if parameter else storages
     storage = "inout" if parameter and {"in", "out"} <= set(directions) else directions[0] if directions else ""
-    precision = next((PRECISIONS[word] for word in words if word in PRECISIONS), "")
+    precision: Precision = next((PRECISIONS[word] for word in words if word in PRECISIONS), "")
     return Qualifiers(storage, precision, frozenset(words), layout)
 
 
