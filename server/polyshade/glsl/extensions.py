@@ -47,6 +47,8 @@ _BY_VERSIONS = {
         ANGLE_clip_cull_distance ANGLE_multi_draw ANGLE_base_vertex_base_instance NV_image_formats
         NV_shader_noperspective_interpolation OES_sample_variables OES_shader_image_atomic
         OES_shader_multisample_interpolation OES_texture_storage_multisample_2d_array
+        EXT_shader_framebuffer_fetch EXT_shader_framebuffer_fetch_non_coherent ARM_shader_framebuffer_fetch
+        ARM_shader_framebuffer_fetch_depth_stencil
     """
     + " ".join(
         f"""{vendor}_geometry_shader>{vendor}_shader_io_blocks {vendor}_tessellation_shader>{vendor}_shader_io_blocks
@@ -87,6 +89,7 @@ _BY_VERSIONS = {
         NV_mesh_shader NV_ray_tracing NV_ray_tracing_motion_blur NV_shader_invocation_reorder NV_shader_sm_builtins
         NV_shader_subgroup_partitioned>KHR_shader_subgroup_basic NV_shader_texture_footprint NV_shading_rate_image
         QCOM_cooperative_matrix_conversion QCOM_image_processing QCOM_image_processing2 QCOM_tile_shading
+        QCOM_image_processing3 QCOM_multiple_wait_queues EXT_descriptor_heap
     """,
 }
 _WEBGL = {

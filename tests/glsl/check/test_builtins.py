@@ -230,3 +230,31 @@ def test_the_first_name_of_a_declaration_may_be_left_out():
 def test_webgl_1_warns_of_a_name_that_only_a_webgl_2_context_takes():
     source = f"int {'a' * 257}; // warning: token-too-long\nint {'b' * 1025}; // error: token-too-long"
     check(source, target="webgl1", lint=False)
+
+
+def test_descriptor_heaps():
+    check(
+        """
+        #version 460
+        #extension GL_EXT_descriptor_heap : require
+        layout(descriptor_heap) uniform texture2D textures[];
+        layout(descriptor_heap, descriptor_stride = 64) buffer Data { int which; } data[];
+        layout(descriptor_heap) uniform sampler one; // error: invalid-layout "must be an array"
+        layout(descriptor_heap) uniform sampler2D combined[]; // error: invalid-layout "a texture and a sampler"
+        layout(descriptor_stride = 64) uniform sampler other[]; // error: invalid-layout "needs 'descriptor_heap'"
+        void main() { texture(sampler2D(textures[data[0].which], one), vec2(0)); }
+        """,
+        target="vulkan",
+        lint=False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("version", "text"),
+    [
+        ("300 es", "layout(location = 0, noncoherent) inout lowp vec4 color; void main() { color *= 0.5; }"),
+        ("100", "layout(noncoherent) lowp vec4 gl_LastFragData[]; void main() { gl_FragColor = gl_LastFragData[0]; }"),
+    ],
+)
+def test_framebuffer_fetch(version, text):
+    check(f"#version {version}\n#extension GL_EXT_shader_framebuffer_fetch_non_coherent : require\n{text}")

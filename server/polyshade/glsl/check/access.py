@@ -113,7 +113,7 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
     name = _array_name(base)
     if type.array_sizes[0] == UNSIZED and not _is_run_time_sized(c, base):
         if type.qualifier in ("uniform", "buffer") and (type.basic == "block" or type.is_opaque):
-            if c.lacks(gates.BINDLESS):
+            if c.lacks(f"{gates.BINDLESS} GL_EXT_descriptor_heap"):
                 c.require(node, "a variable index into an array without a size", "GL_EXT_nonuniform_qualifier")
         elif not (c.dialect.open_world or name.startswith("gl_Sample") or c.stage == "mesh"):
             per_vertex = isinstance(base, Symbol) and io_arrays.is_per_vertex(c, base.variable.qualifiers)

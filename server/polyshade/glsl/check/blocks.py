@@ -2,7 +2,17 @@
 
 from polyshade.glsl import builtins
 from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
-from polyshade.glsl.check import gates, generic_types, interface, io_arrays, layouts, locations, names, redeclarations
+from polyshade.glsl.check import (
+    descriptor_heaps,
+    gates,
+    generic_types,
+    interface,
+    io_arrays,
+    layouts,
+    locations,
+    names,
+    redeclarations,
+)
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
 from polyshade.glsl.check.conversions import same_type
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
@@ -201,6 +211,7 @@ def _check_instance(c: Context, where: Syntax, variable: Variable, members: Memb
     if storage in ("in", "out"):
         io_arrays.check_declaration(c, where, variable.name or type.name, type, qualifiers)
         interface.check_words(c, where, qualifiers._replace(words=qualifiers.words & {"patch"}), storage)
+    descriptor_heaps.check_resource(c, where, variable)
     one = locations.without_vertices(c, type, qualifiers)
     if UNSIZED in type.array_sizes[1:] or (c.es and c.stage and UNSIZED in one.array_sizes and not c.is_vulkan):
         c.error(where, "invalid-array", f"the array of blocks '{variable.name}' needs a size")

@@ -1,6 +1,6 @@
 """What a global variable of each storage may be: inputs, outputs, uniforms and shared variables."""
 
-from polyshade.glsl.check import gates, generic_types, io_arrays, layouts, locations
+from polyshade.glsl.check import descriptor_heaps, gates, generic_types, io_arrays, layouts, locations
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.check.qualifiers import forbid, in_group
 from polyshade.glsl.symbols import Qualifiers, Variable
@@ -130,6 +130,7 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         claim_single(c, where, storage)
     if not layouts.check_placement(c, where, qualifiers, "variable", way):
         return
+    descriptor_heaps.check_resource(c, where, variable)
     layouts.check_image_format(c, where, type, qualifiers)
     locations.check_binding(c, where, type, qualifiers)
     if type.basic == "atomic_uint" and storage == "uniform":

@@ -65,6 +65,8 @@ LAYOUTS = {
     "constant_id": Layout("vulkan", "const", "variable", True),
     "buffer_reference": Layout("GL_EXT_buffer_reference", "buffer", "block"),
     "buffer_reference_align": Layout("GL_EXT_buffer_reference", "buffer", "block", True),
+    "descriptor_heap": Layout("vulkan GL_EXT_descriptor_heap", "uniform buffer", "variable block member"),
+    "descriptor_stride": Layout("GL_EXT_descriptor_heap", "uniform buffer", "variable block", True),
     "shaderrecordext": Layout("GL_EXT_ray_tracing", "buffer", "block"),
     "shaderrecordnv": Layout("GL_NV_ray_tracing", "buffer", "block"),
     "hitobjectshaderrecordnv": Layout("GL_NV_shader_invocation_reorder", "buffer", "block"),

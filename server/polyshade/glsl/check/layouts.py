@@ -19,7 +19,7 @@ _HOLDERS = {
     "default": "a declaration without a type",
 }
 _POSITIVE = ("vertices", "invocations", "local_size_x", "local_size_y", "local_size_z", "num_views")
-_POWERS_OF_TWO = ("align", "buffer_reference_align")
+_POWERS_OF_TWO = ("align", "buffer_reference_align", "descriptor_stride")
 # Past these a value does not fit SPIR-V's or any driver's tables.
 _LARGEST = {"location": 4094, "component": 3, "index": 1, "set": 62, "binding": 65534, "invocations": 1022}
 HEAPS = ("resourceheap", "samplerheap")
@@ -201,7 +201,7 @@ def check_image_format(c: Context, where: Where, type: Type, qualifiers: Qualifi
             and (c.es or "writeonly" not in qualifiers.words)
             and c.lacks(gates.BINDLESS)
         ):
-            gate = "GL_EXT_shader_image_load_formatted GL_QCOM_tile_shading"
+            gate = "GL_EXT_shader_image_load_formatted GL_QCOM_tile_shading GL_EXT_descriptor_heap"
             if c.es and "writeonly" in qualifiers.words:
                 return
             c.require(where, "an image that is not writeonly and has no format, such as layout(rgba8),", gate)

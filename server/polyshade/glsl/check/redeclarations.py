@@ -21,7 +21,7 @@ _REDECLARABLE = {
     **dict.fromkeys(("gl_TexCoord", "gl_ClipDistance", "gl_CullDistance", "gl_SampleMask", "gl_SampleMaskIn"), ""),
     **dict.fromkeys(("gl_Layer", "gl_FragStencilRefARB", "gl_LastFragData", "gl_PrimitiveShadingRateEXT"), ""),
     **dict.fromkeys(("gl_ShadingRateEXT", "gl_PrimitiveIndicesNV", "gl_ViewportIndex", "gl_PrimitiveID"), ""),
-    "gl_EnableOpacityMicromapEXT": "",
+    **dict.fromkeys(("gl_EnableOpacityMicromapEXT", "gl_LastFragColorARM", "gl_LastFragDepthARM"), ""),
     **{f"gl_Primitive{shape}IndicesEXT": "" for shape in ("Point", "Line", "Triangle")},
 }
 _BEFORE_USE = ("gl_FragCoord", "gl_FragDepth")
@@ -72,12 +72,12 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
         fits = same_type(built_in.type, type)
     if not fits:
         c.error(where, "redeclaration", f"'{name}' is {built_in.type}, and a redeclaration cannot change that")
-    elif direction(c, qualifiers.storage) != storage and name != "gl_LastFragData" and c.stage:
+    elif direction(c, qualifiers.storage) != storage and not name.startswith("gl_Last") and c.stage:
         if qualifiers.storage or not type.element or not c.dialect.open_world:
             c.error(where, "redeclaration", f"'{name}' is an '{storage}' variable, and must be redeclared as one")
     elif name in _BEFORE_USE:
         _check_fragment_layout(c, where, qualifiers, earlier)
-    layouts.check_placement(c, where, qualifiers, "variable", storage)
+    layouts.check_placement(c, where, qualifiers, "variable", "" if name.startswith("gl_Last") else storage)
     new_type = (type if fits else ERROR).qualified(storage, qualifiers.precision or built_in.type.precision)
     variable = Variable(name, new_type, "builtin", qualifiers._replace(storage=storage), c.place(where))
     variable.first = built_in

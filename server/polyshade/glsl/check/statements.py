@@ -23,7 +23,7 @@ _EXTENSION_STATEMENTS = {
 }
 _ATTRIBUTES = (
     "GL_EXT_control_flow_attributes GL_EXT_control_flow_attributes2 GL_EXT_subgroup_uniform_control_flow"
-    " GL_EXT_maximal_reconvergence GL_EXT_function_control_attributes"
+    " GL_EXT_maximal_reconvergence GL_EXT_function_control_attributes GL_QCOM_multiple_wait_queues"
 )
 
 
