@@ -109,3 +109,8 @@ def test_formatting_keeps_the_tokens_and_is_idempotent():
         again = read(edited(text, format_edits(document, 0, len(text))))
         assert [token.text for token in again.tokens] == [token.text for token in document.tokens]
         assert format_edits(again, 0, len(again.text)) == []
+
+
+def test_a_last_backslash_is_not_lost_in_an_edit():
+    document = analyse("a.isl", "\\", earlier=analyse("a.isl", "1\\"))
+    assert [diagnostic.code for diagnostic in document.diagnostics] == ["syntax-error"]

@@ -117,7 +117,9 @@ def _spliced(text: str, start: int) -> tuple[str, list[int], list[int]]:
 
 def _ranges(parsed: Parsed) -> Iterator[tuple[int, int]]:
     # Around a mistake tree-sitter cuts tokens to suit its state, and isl does not.
-    return scanned(parsed.text) if parsed.tree.root_node.has_error else leaves(parsed.tree)
+    # It may also skip a last backslash, as the start of a line continuation.
+    is_sound = not (parsed.tree.root_node.has_error or parsed.text.endswith("\\"))
+    return leaves(parsed.tree) if is_sound else scanned(parsed.text)
 
 
 def scanned(text: str) -> Iterator[tuple[int, int]]:
