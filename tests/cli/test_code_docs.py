@@ -8,8 +8,8 @@ import pytest
 import polyshade
 from polyshade.cli.code_docs import EXAMPLE, code_docs
 from polyshade.glsl.dialect import Stage
-from polyshade.workspace import catalog
 from polyshade.workspace.engine import FAILURES
+from polyshade.workspace.settings import catalog
 
 PACKAGE = Path(polyshade.__file__).parent
 EXAMPLES = [

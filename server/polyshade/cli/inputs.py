@@ -74,7 +74,7 @@ def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
 def _overrides(options: Namespace) -> Overrides:
     select, ignore = (tuple(options.select or ()), tuple(options.ignore or ()))
     if select or ignore:
-        from polyshade.workspace.catalog import GROUPS, complaint_about
+        from polyshade.workspace.settings.catalog import GROUPS, complaint_about
 
         for flag, codes, groups in (("--select", select, GROUPS), ("--ignore", ignore, ())):
             for code in codes:

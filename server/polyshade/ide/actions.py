@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.engine import FAILURES, Analysis
-from polyshade.workspace.languages import suffix_of
+from polyshade.workspace.files.languages import suffix_of
 
 _ABOUT_SUPPRESSIONS = ("invalid-suppression", "unused-suppression")
 _OPENERS = {"glsl": "//", "isl": "#"}

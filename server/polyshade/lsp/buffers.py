@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from polyshade.source.lines import Encoding, LineIndex
-from polyshade.workspace.languages import Language
+from polyshade.workspace.files.languages import Language
 
 
 class Buffer(NamedTuple):

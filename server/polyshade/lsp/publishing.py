@@ -14,7 +14,7 @@ from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.workspace.engine import Analysis
-from polyshade.workspace.verdicts import in_order
+from polyshade.workspace.reporting import in_order
 
 # Proofs share the interpreter with the next keystroke, so they wait to see whether one comes.
 _PAUSE_SECONDS = 0.15

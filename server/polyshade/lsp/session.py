@@ -14,8 +14,8 @@ from polyshade.lsp.client import Client
 from polyshade.lsp.places import Places, path_of
 from polyshade.lsp.protocol import Json, Protocol
 from polyshade.source.lines import LineIndex
-from polyshade.workspace import languages
 from polyshade.workspace.engine import Workspace
+from polyshade.workspace.files import languages
 
 _LANGUAGES: dict[str, languages.Language] = {"glsl": "glsl", "isl": "isl"}
 

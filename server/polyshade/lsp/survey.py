@@ -21,7 +21,7 @@ from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.workspace.engine import Workspace
-from polyshade.workspace.verdicts import in_order
+from polyshade.workspace.reporting import in_order
 
 _MOST_SYMBOLS = 500
 

@@ -11,8 +11,8 @@ from polyshade.lsp.places import path_of
 from polyshade.lsp.progress import Progress, new_token
 from polyshade.lsp.protocol import Json
 from polyshade.lsp.session import Session, file_of
-from polyshade.workspace.languages import may_be_ours
-from polyshade.workspace.projects import SETTINGS_FILES
+from polyshade.workspace.files.languages import may_be_ours
+from polyshade.workspace.settings.lookup import SETTINGS_FILES
 
 _POLL_SECONDS = 0.5
 _PATHS_A_POLL = 500

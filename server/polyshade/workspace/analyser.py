@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import LimitExceeded
 from polyshade.source.span import Span
-from polyshade.workspace import verdicts
+from polyshade.workspace import reporting
 from polyshade.workspace.clues import Clues, clues_in
-from polyshade.workspace.includes import find_header
-from polyshade.workspace.languages import Language
+from polyshade.workspace.files.includes import find_header
+from polyshade.workspace.files.languages import Language
+from polyshade.workspace.files.sources import TOO_LARGE, Source
 from polyshade.workspace.record import Analysis, Cancelled, Embedded
-from polyshade.workspace.sources import TOO_LARGE, Source
 from polyshade.workspace.store import Work
 from polyshade.workspace.tree import Tree
 
@@ -62,7 +62,7 @@ class Analyser:
         except LimitExceeded as exceeded:
             return _Findings([exceeded.diagnostic], lambda _: [], earlier)
         except Exception as error:
-            return _Findings([verdicts.failure(analysis.file, error)], lambda _: [], Work())
+            return _Findings([reporting.failure(analysis.file, error)], lambda _: [], Work())
 
     def _glsl(self, analysis: Analysis, region: Region | None, earlier: Work, reads: set[str]) -> _Findings:
         from polyshade.workspace.shaders import ShaderChecker, Surroundings
@@ -133,7 +133,7 @@ def _conclude(analysis: Analysis, findings: _Findings) -> None:
     units, regions = analysis.units, analysis.regions
     every_unit = [*units, *[unit for _, inner in regions for unit in inner.units]]
     texts = {name: content for unit in every_unit for name, content in unit.expansion.sources.items()} | {file: text}
-    quick = analysis.diagnostics = verdicts.judged(findings.quick, settings, texts, silenced)
+    quick = analysis.diagnostics = reporting.judged(findings.quick, settings, texts, silenced)
     is_host = analysis.language == "host"
 
     def was_checked(comment: Span) -> bool:
@@ -148,12 +148,12 @@ def _conclude(analysis: Analysis, findings: _Findings) -> None:
         try:
             proofs = findings.prove(cancelled)
         except Exception as error:
-            proofs = [verdicts.failure(file, error)]
-        found = [*quick, *verdicts.judged(proofs, settings, texts, silenced)]
-        is_sure = verdicts.is_clean(found) and not cancelled()
-        about = verdicts.about_suppressions(file, text, settings, silenced, lambda span: is_sure and was_checked(span))
+            proofs = [reporting.failure(file, error)]
+        found = [*quick, *reporting.judged(proofs, settings, texts, silenced)]
+        is_sure = reporting.is_clean(found) and not cancelled()
+        about = reporting.about_suppressions(file, text, settings, silenced, lambda span: is_sure and was_checked(span))
         if is_host:
             about = [one for one in about if any(region.span.touches(file, one.span.start) for region, _ in regions)]
-        return verdicts.in_order([*found, *about])
+        return reporting.in_order([*found, *about])
 
     analysis.prover = prove

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import FILE_BYTES
 from polyshade.source.lines import LineIndex
-from polyshade.workspace import includes, languages
 from polyshade.workspace.analyser import Analyser
+from polyshade.workspace.files import includes, languages
+from polyshade.workspace.files.languages import Language
+from polyshade.workspace.files.sources import TOO_LARGE, Source, decoded
 from polyshade.workspace.headers import Headers
-from polyshade.workspace.languages import Language
-from polyshade.workspace.projects import SETTINGS_FILES
 from polyshade.workspace.record import Analysis, Aspect, Embedded, Report
 from polyshade.workspace.settings import FAILURES, Overrides, Settings
-from polyshade.workspace.sources import TOO_LARGE, Source, decoded
+from polyshade.workspace.settings.lookup import SETTINGS_FILES
 from polyshade.workspace.store import Store, Work, analysis_of
 from polyshade.workspace.tree import Tree
 

@@ -8,16 +8,16 @@ from itertools import islice
 from typing import TypeVar
 
 from polyshade.source.diagnostic import Diagnostic
-from polyshade.workspace import inference, verdicts
-from polyshade.workspace.graph import IncludeGraph, is_below
-from polyshade.workspace.includes import find_header
-from polyshade.workspace.languages import Language, has_glsl_suffix
+from polyshade.workspace import inference, reporting
+from polyshade.workspace.files.graph import IncludeGraph, is_below
+from polyshade.workspace.files.includes import find_header
+from polyshade.workspace.files.languages import Language, has_glsl_suffix
+from polyshade.workspace.files.sources import Source
+from polyshade.workspace.files.walking import repository_of
 from polyshade.workspace.record import Analysis, Cancelled, Report
 from polyshade.workspace.settings import Settings
-from polyshade.workspace.sources import Source
 from polyshade.workspace.stages import stage_in_name
 from polyshade.workspace.tree import Tree
-from polyshade.workspace.walking import repository_of
 
 Result = TypeVar("Result", Analysis, Report)
 
@@ -166,7 +166,7 @@ def _varied(shaders: list[str]) -> list[str]:
 
 
 def _within(files: frozenset[str], lists: Iterable[list[Diagnostic]]) -> list[Diagnostic]:
-    return verdicts.in_order(
+    return reporting.in_order(
         one for found in lists for one in found if one.span.file in files or one.code == "invalid-settings"
     )
 
@@ -175,7 +175,7 @@ def _finished(source: Source, settings: Settings, own: frozenset[str], reports: 
     found = _within(own, [report.diagnostics for report in reports])
     silenced = {one for report in reports for one in report.silenced}
     # Another includer, or another branch of a conditional, may need a suppression that these did not.
-    is_sure = len(reports) < MOST_INCLUDERS and verdicts.is_clean(found) and source.text.count("#if") <= 1
-    return verdicts.in_order(
-        [*found, *verdicts.about_suppressions(source.file, source.text, settings, silenced, lambda _: is_sure)]
+    is_sure = len(reports) < MOST_INCLUDERS and reporting.is_clean(found) and source.text.count("#if") <= 1
+    return reporting.in_order(
+        [*found, *reporting.about_suppressions(source.file, source.text, settings, silenced, lambda _: is_sure)]
     )

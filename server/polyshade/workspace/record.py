@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic
-from polyshade.workspace.languages import Language
+from polyshade.workspace.files.languages import Language
+from polyshade.workspace.files.sources import Source
 from polyshade.workspace.settings import Settings
-from polyshade.workspace.sources import Source
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -14,12 +14,12 @@ from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.wording import listed
 from polyshade.workspace import presets
 from polyshade.workspace.clues import Clues
+from polyshade.workspace.files.sources import Source
 from polyshade.workspace.inference import TARGETS, Plan, plan
 from polyshade.workspace.placeholders import is_explained
 from polyshade.workspace.record import Aspect, Cancelled
 from polyshade.workspace.second_guesses import SECOND_GUESSES, Failure
 from polyshade.workspace.settings import Settings
-from polyshade.workspace.sources import Source
 
 _SHARED_UNITS = 16
 _SHARED_CHARACTERS = 1_000_000

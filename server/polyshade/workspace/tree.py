@@ -6,10 +6,10 @@ import os
 from collections.abc import Sequence
 
 from polyshade.workspace.clues import Clues, clues_after_edit, clues_in
-from polyshade.workspace.projects import Project, Projects
+from polyshade.workspace.files.sources import Source, Sources
+from polyshade.workspace.files.walking import Walker
 from polyshade.workspace.settings import Overrides, Settings
-from polyshade.workspace.sources import Source, Sources
-from polyshade.workspace.walking import Walker
+from polyshade.workspace.settings.lookup import Project, Projects
 
 _KEPT_CLUES = 2000
 

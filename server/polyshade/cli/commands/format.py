@@ -15,8 +15,8 @@ from polyshade.isl.format import format_edits as isl_edits
 from polyshade.source.limits import NESTING
 from polyshade.source.wording import counted
 from polyshade.workspace.engine import Workspace
-from polyshade.workspace.languages import is_host
-from polyshade.workspace.verdicts import failure as internal_error
+from polyshade.workspace.files.languages import is_host
+from polyshade.workspace.reporting import failure as internal_error
 
 _BRACE_STYLES: dict[str | None, BraceStyle] = {"same-line": "same-line", "next-line": "next-line"}
 

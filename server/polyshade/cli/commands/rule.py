@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from polyshade.cli.code_docs import code_docs
 from polyshade.cli.failure import Failure
-from polyshade.workspace.catalog import complaint_about
+from polyshade.workspace.settings.catalog import complaint_about
 
 _INTRODUCTION = """\
 # Codes

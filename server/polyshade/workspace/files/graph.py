@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable, Iterator
 
 from polyshade.workspace.clues import includes_in
-from polyshade.workspace.languages import has_glsl_suffix
-from polyshade.workspace.sources import Sources
-from polyshade.workspace.walking import Walker
+from polyshade.workspace.files.languages import has_glsl_suffix
+from polyshade.workspace.files.sources import Sources
+from polyshade.workspace.files.walking import Walker
 
 Finder = Callable[[str, str], str | None]
 """From a header's name as written and the including file to the header's path."""

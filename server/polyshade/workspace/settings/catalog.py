@@ -5,6 +5,7 @@ import re
 from functools import cache
 from glob import glob
 
+import polyshade
 from polyshade.source.spelling import closest
 
 GROUPS = ("default", "all")
@@ -17,7 +18,7 @@ def codes() -> dict[str, bool]:
     from polyshade.isl import rules as isl_rules
 
     found: dict[str, bool] = {}
-    package = os.path.dirname(os.path.dirname(__file__))
+    package = os.path.dirname(polyshade.__file__)
     for name in glob("*/codes/*.md", root_dir=package):
         with open(os.path.join(package, name), encoding="utf-8") as doc:
             found |= dict.fromkeys(re.findall(r"^## ([a-z0-9-]+)$", doc.read(), re.MULTILINE), True)

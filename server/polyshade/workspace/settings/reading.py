@@ -13,10 +13,9 @@ from polyshade.source.diagnostic import Diagnostic, Severity
 from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 from polyshade.source.wording import listed
-from polyshade.workspace import catalog
-from polyshade.workspace.projects import Project, layered
-from polyshade.workspace.settings import FAILURES, Defines, Preset, Settings
-from polyshade.workspace.sources import Source
+from polyshade.workspace.files.sources import Source
+from polyshade.workspace.settings import FAILURES, Defines, Preset, Settings, catalog
+from polyshade.workspace.settings.lookup import Project, layered
 from polyshade.workspace.stages import stage_called
 
 if TYPE_CHECKING:

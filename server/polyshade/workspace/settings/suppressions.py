@@ -9,8 +9,8 @@ from typing import NamedTuple
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
-from polyshade.workspace.catalog import codes, complaint_about
 from polyshade.workspace.settings import Settings
+from polyshade.workspace.settings.catalog import codes, complaint_about
 
 _COMMENT = re.compile(r"(//|/\*|#)[ \t]*polyshade:[ \t]*ignore(-file)?\b(?:[ \t]*\[([^\]\r\n]*)\])?")
 _ONLY_COMMENTS = re.compile(r"(?:\s++|(?://|#(?![ \t]*(?:version|define|include|if))).*+|/\*(?s:.*?)\*/)*+")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 
-from polyshade.workspace.sources import Source
+from polyshade.workspace.files.sources import Source
 
 
 def search_folders(including_file: str, folders: Sequence[str]) -> list[str]:

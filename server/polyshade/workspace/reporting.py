@@ -11,7 +11,7 @@ from polyshade.source.span import Span
 from polyshade.workspace.settings import FAILURES, Settings
 
 if TYPE_CHECKING:
-    from polyshade.workspace.suppressions import Suppression
+    from polyshade.workspace.settings.suppressions import Suppression
 
 Silenced = set[tuple[str, int, str]]
 _MARK = "polyshade:"
@@ -44,7 +44,7 @@ def judged(
             if file not in suppressions:
                 suppressions[file] = _suppressions(file, texts.get(file, ""))
             if suppressions[file]:
-                from polyshade.workspace.suppressions import silencer
+                from polyshade.workspace.settings.suppressions import silencer
 
                 if (offset := silencer(suppressions[file], diagnostic)) is not None:
                     silenced.add((file, offset, code))
@@ -56,7 +56,7 @@ def judged(
 def _suppressions(file: str, text: str) -> list[Suppression]:
     if _MARK not in text:
         return []
-    from polyshade.workspace.suppressions import suppressions_in
+    from polyshade.workspace.settings.suppressions import suppressions_in
 
     return suppressions_in(file, text)
 
@@ -67,7 +67,7 @@ def about_suppressions(
     """The suppressions of a file that are malformed or had nothing to do."""
     if _MARK not in text:
         return []
-    from polyshade.workspace.suppressions import unused
+    from polyshade.workspace.settings.suppressions import unused
 
     found = list(unused(file, text, settings, silenced, was_checked))
     # A comment that keeps another one quiet is in use.

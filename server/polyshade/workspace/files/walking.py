@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from polyshade.workspace.projects import Projects
-from polyshade.workspace.sources import Sources
+from polyshade.workspace.files.sources import Sources
+from polyshade.workspace.settings.lookup import Projects
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

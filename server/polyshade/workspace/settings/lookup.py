@@ -6,8 +6,8 @@ import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.workspace.files.sources import Sources
 from polyshade.workspace.settings import Settings
-from polyshade.workspace.sources import Sources
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -70,7 +70,7 @@ class Projects:
         for name in self._names:
             source = self._sources.get(os.path.join(folder, name))
             if source.exists if name == "polyshade.toml" else "polyshade" in source.text:
-                from polyshade.workspace.settings_file import read_project
+                from polyshade.workspace.settings.reading import read_project
 
                 if project := read_project(source):
                     return project

@@ -1,0 +1,1 @@
+"""What is on disk: texts, walks, languages and who includes whom."""
