@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
+from polyshade.source.cache import new_memo
 
 Reference = tuple[int, int, Declaration]
 """Where a name is used, and what it means there."""
@@ -36,7 +37,7 @@ class Checked:
         self.callees: list[Function] = []
         """The user's functions that it calls."""
         self.body: Body | None = None
-        self.memo: dict[str, Any] = {}
+        self.memo = new_memo()
         """For whoever derives something from this item alone and wants to keep it, under a key of their own."""
 
     def holds_in(self, dialect: Dialect, globals: dict[str, object]) -> bool:

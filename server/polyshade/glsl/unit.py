@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polyshade.glsl.check import items as item_checker
 from polyshade.glsl.check.linking import link
@@ -15,6 +15,7 @@ from polyshade.glsl.parse import ParsedItem, Split
 from polyshade.glsl.preprocess import Expansion
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import Type
+from polyshade.source.cache import new_memo
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
 from polyshade.source.span import Edit, Span
 
@@ -50,7 +51,7 @@ class Unit:
         self.headers: dict[str, Checked] = {}
         self.checked_afresh: list[Checked] = []
         """The items that no earlier unit could supply."""
-        self.memo: dict[str, Any] = {}
+        self.memo = new_memo()
         """For whoever derives something from the whole unit and wants to keep it, under a key of their own."""
 
     @property

@@ -141,15 +141,14 @@ class CallEffects(NamedTuple):
 
 
 def _own_effects(item: Checked) -> CallEffects:
-    found: CallEffects | None = item.memo.get("loops.effects")
+    found: CallEffects | None = item.memo.peek("loops.effects")
     if found is None:
         assert item.body
         effects = Effects(item.body.node)
         ends = bool(effects.branches - ORDINARY_BRANCHES) or any(call.name in ENDING_CALLS for call in effects.calls)
         written = frozenset(variable for variable in effects.writes if variable.kind in ("global", "builtin"))
-        found = item.memo["loops.effects"] = CallEffects(
-            written, ends, any(map(_acts, effects.calls)), effects.cooperates
-        )
+        found = CallEffects(written, ends, any(map(_acts, effects.calls)), effects.cooperates)
+        item.memo.put("loops.effects", found)
     return found
 
 

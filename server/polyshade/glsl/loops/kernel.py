@@ -36,9 +36,7 @@ class Kernel:
 
 
 def kernel_of(unit: Unit) -> Kernel:
-    if "loops.kernel" not in unit.memo:
-        unit.memo["loops.kernel"] = _kernel_of(unit)
-    kernel: Kernel = unit.memo["loops.kernel"]
+    kernel: Kernel = unit.memo.remember("loops.kernel", lambda: _kernel_of(unit))
     return kernel
 
 

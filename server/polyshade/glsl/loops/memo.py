@@ -27,15 +27,15 @@ class _Kept(NamedTuple, Generic[Result]):
 
 def kept(unit: Unit, item: Checked, key: str, given: object, compute: Callable[[Callees, Checked], Result]) -> Result:
     """`given` is whatever else the result depends on."""
-    old: _Kept[Result] | None = item.memo.get(key)
+    old: _Kept[Result] | None = item.memo.peek(key)
     # It stands for the unit without keeping it alive.
-    stamp = unit.memo.setdefault("loops.stamp", object())
+    stamp = unit.memo.remember("loops.stamp", object)
     if old and old.stamp is stamp:
         return old.result
     if old and old.given == given and all(unit.body_of(callee) is body for callee, body in old.callees.items()):
-        item.memo[key] = old._replace(stamp=stamp)
+        item.memo.put(key, old._replace(stamp=stamp))
         return old.result
     callees = Callees(unit)
     result = compute(callees, item)
-    item.memo[key] = _Kept(stamp, given, callees.seen, result)
+    item.memo.put(key, _Kept(stamp, given, callees.seen, result))
     return result

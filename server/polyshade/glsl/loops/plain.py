@@ -26,7 +26,7 @@ class Open(NamedTuple):
 
 def open_questions(item: Checked) -> Open:
     """It also clears `needs_clamp` on the indexes that are plainly in range."""
-    found: Open | None = item.memo.get("loops.open")
+    found: Open | None = item.memo.peek("loops.open")
     if found is None:
         body, text = item.body, item.text
         assert body
@@ -40,7 +40,7 @@ def open_questions(item: Checked) -> Open:
                 found.indexes.append(node)
                 if is_sure and not glance.is_unknown(node.right):
                     found.suspects.add(node)
-        item.memo["loops.open"] = found
+        item.memo.put("loops.open", found)
     return found
 
 
@@ -150,9 +150,10 @@ def is_shared(variable: Variable) -> bool:
 
 def uses_workgroup(item: Checked) -> bool:
     """Whether the function itself has a barrier or touches shared memory."""
-    found: bool | None = item.memo.get("loops.workgroup")
+    found: bool | None = item.memo.peek("loops.workgroup")
     if found is None:
-        found = item.memo["loops.workgroup"] = any(
+        found = any(
             is_shared(used) if isinstance(used, Variable) else used.name == "barrier" for _, _, used in item.references
         )
+        item.memo.put("loops.workgroup", found)
     return found

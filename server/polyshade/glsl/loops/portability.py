@@ -35,17 +35,18 @@ def non_uniform_derivatives(unit: Unit) -> UnitFindings:
 
 def _from_roots(unit: Unit, key: str, find: Callable[[Callees, Checked], Found]) -> UnitFindings:
     """Starts at each function that no other calls."""
-    if key not in unit.memo:
+    findings: UnitFindings | None = unit.memo.peek(key)
+    if findings is None:
         called = {unit.body_of(callee) for item in unit.bodies() for callee in item.callees}
         roots = [item for item in unit.bodies() if item.body and item.body.is_sound and item not in called]
         found: dict[tuple[Checked, int, int], Finding] = {}
         for root in roots:
             for item, finding in kept(unit, root, key, None, lambda callees, item: list(find(callees, item))):
                 found.setdefault((item, finding.start, finding.end), finding)
-        by_item = unit.memo[key] = UnitFindings()
+        findings = UnitFindings()
         for (item, _, _), finding in found.items():
-            by_item.setdefault(item, []).append(finding)
-    findings: UnitFindings = unit.memo[key]
+            findings.setdefault(item, []).append(finding)
+        unit.memo.put(key, findings)
     return findings
 
 

@@ -44,7 +44,7 @@ def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
     failures: dict[str, Diagnostic] = {}
     found: list[tuple[Checked, Finding]] = []
     for item in _sound_bodies(unit):
-        findings = item.memo.get(key)
+        findings = item.memo.peek(key)
         if findings is None:
             findings = []
             for code, function_rule in function_rules.items():
@@ -53,7 +53,7 @@ def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
                 except Exception as error:
                     failures[code] = _failure(unit, code, error)
             if not failures:
-                item.memo[key] = findings
+                item.memo.put(key, findings)
         if findings:
             found += [(item, finding) for finding in findings]
     for code, rule in chosen.items():

@@ -15,9 +15,10 @@ Result = TypeVar("Result")
 def per_item(unit: Unit, key: str, compute: Callable[[Checked], list[Result]]) -> Iterator[tuple[Checked, Result]]:
     """What `compute` finds in each item that has no errors."""
     for _, item in unit.items:
-        results = item.memo.get(key)
+        results = item.memo.peek(key)
         if results is None:
-            results = item.memo[key] = compute(item) if is_sound(item) else []
+            results = compute(item) if is_sound(item) else []
+            item.memo.put(key, results)
         if results:
             for result in results:
                 yield item, result

@@ -59,9 +59,10 @@ def _declared(item: Checked) -> list[_Uniform]:
 
 def _used(item: Checked) -> set[str]:
     key = f"{__name__}.used"
-    names: set[str] | None = item.memo.get(key)
+    names: set[str] | None = item.memo.peek(key)
     if names is None:
-        names = item.memo[key] = {used.name for used in {one[2] for one in item.references} if _is_uniform(used)}
+        names = {used.name for used in {one[2] for one in item.references} if _is_uniform(used)}
+        item.memo.put(key, names)
     return names
 
 

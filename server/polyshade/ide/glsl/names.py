@@ -27,14 +27,15 @@ class Name(NamedTuple):
 
 def names_in(item: Checked) -> list[Name]:
     """In the order of the text."""
-    names: list[Name] | None = item.memo.get(__name__)
+    names: list[Name] | None = item.memo.peek(__name__)
     if names is None:
         by_start = {start: Name(item, start, end, used, False) for start, end, used in item.references if start < end}
         for declared in item.declarations:
             place = declared.place
             if place and place.origin is item.origin and declared.name and place.start < place.end:
                 by_start[place.start] = Name(item, place.start, place.end, declared, True)
-        names = item.memo[__name__] = [by_start[start] for start in sorted(by_start)]
+        names = [by_start[start] for start in sorted(by_start)]
+        item.memo.put(__name__, names)
     return names
 
 
@@ -65,14 +66,14 @@ def kind_of(declaration: Declaration) -> Kind:
 def written_ends(item: Checked) -> set[int]:
     """Where the names end whose variables or members are written."""
     key = f"{__name__}.written"
-    ends: set[int] | None = item.memo.get(key)
+    ends: set[int] | None = item.memo.peek(key)
     if ends is None:
         ends = set()
         for root in item.nodes:
             for node in walk(root):
                 for target in _targets(node):
                     _add_parts(target, ends)
-        item.memo[key] = ends
+        item.memo.put(key, ends)
     return ends
 
 

@@ -14,9 +14,10 @@ _Colour = tuple[TokenType, tuple[TokenModifier, ...]]
 
 def _coloured_names(item: Checked) -> list[tuple[int, int, _Colour]]:
     """Kept with the item, since editors ask for the whole file after each keystroke."""
-    names: list[tuple[int, int, _Colour]] | None = item.memo.get(__name__)
+    names: list[tuple[int, int, _Colour]] | None = item.memo.peek(__name__)
     if names is None:
-        names = item.memo[__name__] = [(name.start, name.end, _colour(name)) for name in names_in(item)]
+        names = [(name.start, name.end, _colour(name)) for name in names_in(item)]
+        item.memo.put(__name__, names)
     return names
 
 
