@@ -159,3 +159,34 @@ def test_format_takes_an_indent_and_the_brace_style(project):
     project.write("polyshade.toml", 'brace-style = "nextline"\n')
     result = project.run("format", "-", stdin=b"void f(){\nf();\n}\n")
     assert (result.status, result.out) == (2, "") and "next-line" in result.err
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "indent"),
+    [
+        ({}, [], "    "),
+        ({"polyshade.toml": "indent = 2"}, [], "  "),
+        ({"polyshade.toml": 'indent = "tab"'}, ["--indent", "3"], "   "),
+        ({".editorconfig": "root = true\n[*.frag]\nindent_style = tab\nindent_size = 2"}, [], "\t"),
+        ({".editorconfig": "\ufeff[*]\r\nindent_size = 2\r\n[*.py]\r\nindent_size = 8\r\n"}, [], "  "),
+        ({".editorconfig": "root = true\n[*]\nindent_size = unset"}, [], "    "),
+        ({".editorconfig": "[*]\nindent_size = 2", "polyshade.toml": "indent = 3"}, [], "   "),
+    ],
+)
+def test_the_indent_comes_from_the_flag_the_settings_or_editorconfig(project, files, flags, indent):
+    for name, content in files.items():
+        project.write(name, content)
+    shader = project.write("deep/a.frag", MESSY)
+    assert project.run("format", *flags).status == 0
+    assert shader.read_text() == CLEAN.replace("    ", indent)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [(".editorconfig", "[*]\nwhat is this"), ("polyshade.toml", "indent = 0")]
+)
+def test_a_wrong_indent_changes_nothing(project, name, content):
+    project.write(name, content)
+    shader = project.write("a.frag", MESSY)
+    result = project.run("format")
+    assert (result.status, shader.read_text()) == (2, MESSY)
+    assert name in result.err

@@ -3,11 +3,12 @@
 import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
+from typing import get_args
 
 from polyshade import __version__
-from polyshade.glsl.dialect import STAGE_NAMES
+from polyshade.glsl.dialect import STAGE_NAMES, Target
 
-_TARGETS = ("opengl", "vulkan", "webgl1", "webgl2")
+_TARGETS = get_args(Target)
 _OVERRIDES = ("stage", "target", "variant", "include", "defines", "select", "ignore")
 _FORMATS = ("full", "concise", "json", "github", "sarif")
 
@@ -50,6 +51,17 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _percent(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", text) or float(text) > 100:
+        raise ArgumentTypeError(f"'{text}' is not a number from 0 to 100")
+    return float(text)
+
+
+def _output_format(parser: ArgumentParser, *more: str) -> None:
+    about = "how to print it (default: text)"
+    parser.add_argument("--format", choices=("text", "json", *more), default="text", help=about)
+
+
 def _file(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file, or - for standard input")
     _stdin_filename(parser)
@@ -82,6 +94,8 @@ def _check(parser: ArgumentParser) -> None:
     add("--ignore", action="extend", type=_codes, metavar="CODES", help="do not report these codes")
     add("--fail-on", choices=("error", "warning", "hint"), default="error", help="the least severity that exits with 1")
     add("--exit-zero", action="store_true", help="exit with 0 whatever is found")
+    add("--link", action="store_true", help="the files are the stages of one program")
+    add("--no-cache", action="store_true", help="neither read nor write the cache of findings")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--fix", action="store_true", help="apply the safe fixes")
     add("--diff", action="store_true", help="print the safe fixes as a patch, and change nothing")
@@ -91,7 +105,7 @@ def _check(parser: ArgumentParser) -> None:
 
 def _format(parser: ArgumentParser) -> None:
     _paths(parser)
-    parser.add_argument("--indent", type=_indent, default="4", metavar="N|tab", help="one level (default: 4 spaces)")
+    parser.add_argument("--indent", type=_indent, metavar="N|tab", help="one level (default: from the settings)")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--check", action="store_true", help="name the files that would change, and change nothing")
     add("--diff", action="store_true", help="print the changes as a patch, and change nothing")
@@ -99,8 +113,38 @@ def _format(parser: ArgumentParser) -> None:
 
 def _outline(parser: ArgumentParser) -> None:
     _file(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="how to print it (default: text)")
+    _output_format(parser)
     _shader_flags(parser)
+
+
+def _coverage(parser: ArgumentParser) -> None:
+    _paths(parser)
+    _output_format(parser)
+    about = "exit with 1 if a smaller share of the lines is checked"
+    parser.add_argument("--fail-under", type=_percent, default=0, metavar="PERCENT", help=about)
+    _shader_flags(parser)
+
+
+def _init(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", default=".", metavar="DIR", help="the project (default: this folder)")
+
+
+def _prove(parser: ArgumentParser) -> None:
+    _paths(parser)
+    _output_format(parser)
+    parser.add_argument("--strict", action="store_true", help="exit with 1 also for a verdict that is unknown")
+    _shader_flags(parser)
+
+
+def _reflect(parser: ArgumentParser) -> None:
+    _file(parser)
+    _output_format(parser, "c", "rust", "typescript")
+    _shader_flags(parser)
+
+
+def _eval(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="a script (default: standard input)")
+    _stdin_filename(parser)
 
 
 def _dump(parser: ArgumentParser) -> None:
@@ -141,9 +185,14 @@ def _serve(parser: ArgumentParser) -> None:
 
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "check": ("Report the errors and likely slips in GLSL and isl.", _check),
+    "coverage": ("Tell which lines were not checked, and why.", _coverage),
+    "init": ("Write polyshade.toml from what is inferred about a project.", _init),
+    "prove": ("Give each compute kernel a verdict on races, bounds and barriers.", _prove),
+    "reflect": ("Show a shader's interface and its memory layout.", _reflect),
     "format": ("Format GLSL and isl files.", _format),
     "outline": ("Show the declarations and loops of a file.", _outline),
-    "plot": ("Draw an isl set or map of one or two dimensions as SVG.", _plot),
+    "eval": ("Run an iscc script.", _eval),
+    "plot": ("Draw an isl set or map as SVG.", _plot),
     "codegen": ("Print the loops that isl generates for a schedule.", _isl_file),
     "dump": ("Show the tokens, nodes or expanded text of a file.", _dump),
     "rule": ("Explain a code.", _rule),

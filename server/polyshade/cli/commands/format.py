@@ -17,6 +17,7 @@ from polyshade.source.wording import counted
 from polyshade.workspace.engine import Workspace
 from polyshade.workspace.files.languages import is_host
 from polyshade.workspace.reporting import failure as internal_error
+from polyshade.workspace.settings.indent import DEFAULT, UnreadableEditorConfig, stated_indent
 
 _BRACE_STYLES: dict[str | None, BraceStyle] = {"same-line": "same-line", "next-line": "next-line"}
 
@@ -56,7 +57,7 @@ def run(options: Namespace) -> int:
     return 2 if problems or len(saved) < len(changed) else 0
 
 
-def _formatted(workspace: Workspace, file: str, indent: str) -> Rewrite:
+def _formatted(workspace: Workspace, file: str, indent: str | None) -> Rewrite:
     source = workspace.source(file)
     refusal = f"cannot format '{shown_path(file)}'"
     if source.problem:
@@ -69,6 +70,9 @@ def _formatted(workspace: Workspace, file: str, indent: str) -> Rewrite:
         return rewrite_of(source, edited(source.text, isl_edits(analyse(file, source.text), 0, len(source.text))))
     brace_style = _BRACE_STYLES.get(workspace.settings(file).brace_style, "keep")
     try:
+        indent = indent or stated_indent(file, workspace.settings(file)) or DEFAULT
         return rewrite_of(source, edited(source.text, format_edits(file, source.text, indent, brace_style)))
+    except UnreadableEditorConfig as error:
+        raise Failure(f"{refusal}: {error}") from None
     except TooDeep:
         raise Failure(f"{refusal}: it is nested more than {NESTING} deep") from None

@@ -4,11 +4,10 @@ from typing import Any, cast
 
 from lsprotocol import types
 
-from polyshade.ide.records import FormatOptions
+from polyshade.ide.records import FormatOptions, Refused
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.protocol import Json
-
-_WIDEST_INDENT = 32
+from polyshade.workspace.settings.indent import WIDEST, UnreadableEditorConfig, stated_indent
 
 
 @answers(types.TEXT_DOCUMENT_PREPARE_RENAME)
@@ -25,7 +24,11 @@ def rename(asked: Question, params: types.RenameParams) -> Json | None:
 
 
 def _formatted(asked: Question, editor: types.FormattingOptions, range: types.Range | None) -> list[Json]:
-    indent = " " * min(editor.tab_size, _WIDEST_INDENT) if editor.insert_spaces else "\t"
+    try:
+        indent = stated_indent(asked.file, asked.analysis.settings)
+    except UnreadableEditorConfig as error:
+        raise Refused(str(error)) from None
+    indent = indent or (" " * min(editor.tab_size, WIDEST) if editor.insert_spaces else "\t")
     options = FormatOptions(indent, cast(Any, asked.analysis.settings.brace_style or "keep"))
     return [asked.places.text_edit(edit) for edit in asked.features.format(options, *asked.stretch(range))]
 

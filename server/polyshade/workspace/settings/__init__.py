@@ -47,6 +47,8 @@ class Settings(NamedTuple):
     severity: tuple[tuple[str, Severity], ...] = ()
     max_loop_iterations: int = 254
     brace_style: str | None = None
+    indent: str | None = None
+    """One level."""
     origins: tuple[tuple[str, str], ...] = ()
     """For `stage` and `target`, who overrode the settings file."""
 
