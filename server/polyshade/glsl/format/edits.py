@@ -6,19 +6,18 @@ from typing import Literal
 
 from polyshade.glsl.format.spacing import wants_space
 from polyshade.glsl.format.structure import Token, tokens_of
+from polyshade.glsl.lexing import COMMENT, DIRECTIVE, STRING
 from polyshade.glsl.parse import TooDeep, split
 from polyshade.glsl.parse.nesting import check_nesting
 from polyshade.glsl.parse.probing import parse_sound
 from polyshade.glsl.preprocess.cleaning import with_line_feeds
-from polyshade.glsl.preprocess.tokens import STRING
 from polyshade.source.span import Edit, Span
 
 BraceStyle = Literal["keep", "same-line", "next-line"]
 
 _MOST_LINE_ENDS = 3
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_COMMENT = r"//(?:\\\r?\n|[^\r\n])*+|/\*(?s:.*?)(?:\*/|\Z)"
-_ASIDE = re.compile(rf"{STRING}|({_COMMENT}|#(?:\\\r?\n|{STRING}|{_COMMENT}|[^\r\n])*+)")
+_ASIDE = re.compile(rf"{STRING}|({COMMENT}|{DIRECTIVE})")
 _ASIDE_PARENT = "aside"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from polyshade.glsl.preprocess.tokens import STRING
+from polyshade.glsl.lexing import STRING
 from polyshade.source import limits
 
 _BRACKET = re.compile(rf"[][(){{}}]|{STRING}")

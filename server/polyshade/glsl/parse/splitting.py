@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
+from polyshade.glsl.lexing import STRING
 from polyshade.glsl.parse.probing import parse_sound
-from polyshade.glsl.preprocess.tokens import STRING
 from polyshade.source.change import change_between
 
 _LOOK_AHEAD = 2000

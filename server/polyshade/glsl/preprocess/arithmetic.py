@@ -4,9 +4,10 @@ import operator
 import re
 from collections.abc import Callable
 
+from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.blocks import TooMuch
 from polyshade.glsl.preprocess.macros import Malformed
-from polyshade.glsl.preprocess.tokens import Token, is_name
+from polyshade.glsl.preprocess.tokens import Token
 from polyshade.source import limits
 
 

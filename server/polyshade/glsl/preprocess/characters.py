@@ -2,8 +2,9 @@
 
 import re
 
+from polyshade.glsl.lexing import STRING
 from polyshade.glsl.preprocess.reading import Reading
-from polyshade.glsl.preprocess.tokens import STRING, Token, written_extent
+from polyshade.glsl.preprocess.tokens import Token, written_extent
 
 _LEGAL = r"\t-\r !%&(-?A-\[\]-_a-~"
 _UNUSUAL = re.compile(f"[^{_LEGAL}]")

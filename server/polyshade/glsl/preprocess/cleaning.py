@@ -3,10 +3,7 @@
 import re
 from typing import NamedTuple
 
-from polyshade.glsl.preprocess.tokens import STRING
-
-_COMMENT_OR_STRING = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|{STRING}")
-_CONTINUATION = r"\\\r?\n"
+from polyshade.glsl.lexing import CONTINUATION, comments, is_unclosed
 
 
 class Cleaned(NamedTuple):
@@ -22,33 +19,32 @@ def with_line_feeds(text: str) -> str:
 
 
 def clean(text: str, has_continuations: bool) -> Cleaned:
-    """A comment's line ends are blanked with it, since they do not end a directive."""
-    open_comment = None
-
-    def blank(match: re.Match[str]) -> str:
-        nonlocal open_comment
-        found = match[0]
-        if found[0] == '"':
-            return found
-        if found[1] == "*" and not found.endswith("*/", 2):
-            open_comment = match.start()
-        return " " * len(found)
-
     if has_continuations and "\\" in text:
         text = _joined(text)
-    if "/" in text:
-        text = _COMMENT_OR_STRING.sub(blank, text)
+    text, open_comment = _without_comments(text)
     if has_continuations or "\\" not in text:
         return Cleaned(text, [], open_comment)
-    continuations = [match.start() for match in re.finditer(_CONTINUATION, text)]
+    continuations = [match.start() for match in re.finditer(CONTINUATION, text)]
     # Joining may put the two characters that start a comment together.
-    return Cleaned(_COMMENT_OR_STRING.sub(blank, _joined(text)), continuations, open_comment)
+    text, opened_by_joining = _without_comments(_joined(text))
+    return Cleaned(text, continuations, open_comment if opened_by_joining is None else opened_by_joining)
+
+
+def _without_comments(text: str) -> tuple[str, int | None]:
+    """A comment's line ends are blanked with it, since they do not end a directive. Also where an open one starts."""
+    parts = []
+    start = end = 0
+    for comment in comments(text, continued=False) if "/" in text else ():
+        start = comment.start()
+        parts += [text[end:start], " " * len(comment[0])]
+        end = comment.end()
+    return "".join([*parts, text[end:]]), start if is_unclosed(text[start:end]) else None
 
 
 def _joined(text: str) -> str:
-    text = re.sub(rf"(?<![^\s,;(){{}}\[\]])(?<!\\\n)(?<!\\\r\n)(?:{_CONTINUATION})+", _spaces, text)
+    text = re.sub(rf"(?<![^\s,;(){{}}\[\]])(?<!\\\n)(?<!\\\r\n)(?:{CONTINUATION})+", _spaces, text)
     # What is left may be inside a token, so the rest of the word moves up and the gap goes after it.
-    return re.sub(rf"{_CONTINUATION}(?:{_CONTINUATION}|\S)*+", _closed_up, text)
+    return re.sub(rf"{CONTINUATION}(?:{CONTINUATION}|\S)*+", _closed_up, text)
 
 
 def _spaces(match: re.Match[str]) -> str:
@@ -56,4 +52,4 @@ def _spaces(match: re.Match[str]) -> str:
 
 
 def _closed_up(match: re.Match[str]) -> str:
-    return re.sub(_CONTINUATION, "", match[0]).ljust(len(match[0]))
+    return re.sub(CONTINUATION, "", match[0]).ljust(len(match[0]))

@@ -2,11 +2,12 @@
 
 import re
 
+from polyshade.glsl.lexing import STRING, WORD_CHARACTERS
 from polyshade.glsl.preprocess.blocks import Expanded, Segment, TooMuch, Unfinished
 from polyshade.glsl.preprocess.characters import blank_strays, drop_strays
 from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
 from polyshade.glsl.preprocess.reading import Reading
-from polyshade.glsl.preprocess.tokens import STRING, WORD_CHARACTERS, Token, spelled, tokenize, would_fuse
+from polyshade.glsl.preprocess.tokens import Token, spelled, tokenize, would_fuse
 from polyshade.source import limits
 
 _WORDS_ONLY = "".join(character if character in WORD_CHARACTERS else " " for character in map(chr, range(128)))

@@ -2,11 +2,12 @@
 
 import re
 
+from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.arithmetic import Evaluator
 from polyshade.glsl.preprocess.blocks import Branch, Conditional, TooMuch
 from polyshade.glsl.preprocess.macros import PREDEFINED, Malformed
 from polyshade.glsl.preprocess.reading import Directive, Reading
-from polyshade.glsl.preprocess.tokens import Token, is_name
+from polyshade.glsl.preprocess.tokens import Token
 from polyshade.source import limits
 
 OPENERS = ("if", "ifdef", "ifndef")

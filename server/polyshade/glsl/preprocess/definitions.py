@@ -1,8 +1,8 @@
 """`#define` and `#undef`."""
 
+from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, Malformed, read_definition
 from polyshade.glsl.preprocess.reading import Directive, Reading
-from polyshade.glsl.preprocess.tokens import is_name
 
 
 def define(reading: Reading, directive: Directive) -> None:

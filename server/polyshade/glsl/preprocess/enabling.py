@@ -1,9 +1,9 @@
 """`#extension`."""
 
 from polyshade.glsl import extensions
+from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.macros import Malformed
 from polyshade.glsl.preprocess.reading import Directive, Reading
-from polyshade.glsl.preprocess.tokens import is_name
 from polyshade.source.spelling import closest
 
 _DIGITS = "0123456789"

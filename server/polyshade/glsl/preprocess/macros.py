@@ -1,6 +1,7 @@
 """Macros, and the reading of a `#define`."""
 
-from polyshade.glsl.preprocess.tokens import Token, is_name, spelled, tokenize
+from polyshade.glsl.lexing import is_name
+from polyshade.glsl.preprocess.tokens import Token, spelled, tokenize
 
 PREDEFINED = -1
 FROM_SETTINGS = -2

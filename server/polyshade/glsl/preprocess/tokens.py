@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from polyshade.glsl.lexing import STRING, WORD_CHARACTERS
+
 if TYPE_CHECKING:
     from polyshade.glsl.preprocess.macros import Macro
 
@@ -18,14 +20,11 @@ Call: TypeAlias = "tuple[Macro, Token, Token]"
 MADE = -1
 """The offset of a token that stands nowhere: it was pasted together, or is the value of `__LINE__`."""
 
-STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
-"""An escaped quote starts none, or a line full of them would be scanned once for each."""
 TOKEN = re.compile(
     r"(\s*+)([A-Za-z_]\w*|0[xX]\w*|\.?\d(?:[eE][+-]\d|[\w.])*"
     rf"|<<=|>>=|[-+*/%<>=!&|^]=|\+\+|--|<<|>>|&&|\|\||\^\^|##|\.\.\.|{STRING}|\S)",
     re.ASCII,
 )
-WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _OPERATOR_STARTS = frozenset(
     ["++", "--", "<<", ">>", "&&", "||", "^^", "//", "/*", *(first + "=" for first in "-+*/%<>=!&|^")]
 )
@@ -40,10 +39,6 @@ def tokenize(text: str, start: int, end: int, base: int = 0) -> list[Token]:
         tokens.append((word, space != "", offset, None))
         offset += len(word)
     return tokens
-
-
-def is_name(text: str) -> bool:
-    return text.isidentifier() and text.isascii()
 
 
 def would_fuse(left: str, right: str) -> bool:

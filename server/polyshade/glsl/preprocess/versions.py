@@ -3,15 +3,14 @@
 import re
 
 from polyshade.glsl.dialect import Profile, Target, Version
+from polyshade.glsl.lexing import COMMENT
 from polyshade.glsl.preprocess.reading import Directive, Reading
 from polyshade.source.wording import listed
 
 _DESKTOP = (110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460)
 _ES = (100, 300, 310, 320)
 _PROFILES: dict[str, Profile] = {"core": "core", "compatibility": "compatibility", "es": "es"}
-_LEADING = re.compile(
-    r"(?:[\s\ufeff]++|//[^\r\n]*+|/\*(?s:.*?)\*/)*+#[ \t]*version[ \t]+(\d{1,9})\b[ \t]*(\w*)", re.ASCII
-)
+_LEADING = re.compile(rf"(?:[\s\ufeff]++|{COMMENT})*+#[ \t]*version[ \t]+(\d{{1,9}})\b[ \t]*(\w*)", re.ASCII)
 
 
 def leading_version(text: str) -> Version | None:

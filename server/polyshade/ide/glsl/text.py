@@ -1,14 +1,11 @@
 """Reads source text as it stands, for what the checked tree cannot tell: comments, directives, unfinished code."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-COMMENT = r"//(?:\\\r\n|\\[\r\n]|[^\r\n])*|/\*[\s\S]*?(?:\*/|\Z)"
-STRING = r'"[^"\r\n]*"'
-NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+from polyshade.glsl.lexing import COMMENT, NAME, STRING, code_of, comments, find_word, is_unclosed, without_comments
 
-_COMMENT_OR_STRING = re.compile(f"{COMMENT}|{STRING}")
+__all__ = ["COMMENT", "NAME", "STRING", "find_word", "without_comments"]
 _WORD_REST = re.compile(r"\w*", re.ASCII)
 _LINE_REST = re.compile(r"[^\r\n]*")
 _DIRECTIVE = re.compile(r"[\s\ufeff]*#[ \t]*(\w*)")
@@ -62,15 +59,8 @@ def _start_outside_comments(text: str, offset: int) -> int:
 
 
 def in_comment(text: str, offset: int) -> bool:
-    for found in _COMMENT_OR_STRING.finditer(text, _start_outside_comments(text, offset), offset):
-        if found.end() == offset and found[0][0] == "/":
-            return found[0].startswith("//") or len(found[0]) < len("/**/") or not found[0].endswith("*/")
-    return False
-
-
-def without_comments(text: str) -> str:
-    """Of the same length."""
-    return _COMMENT_OR_STRING.sub(lambda found: found[0] if found[0][0] == '"' else " " * len(found[0]), text)
+    found = [*comments(text, _start_outside_comments(text, offset), offset)]
+    return bool(found) and found[-1].end() == offset and (found[-1][0].startswith("//") or is_unclosed(found[-1][0]))
 
 
 def directive_at(text: str, offset: int) -> Directive | None:
@@ -84,19 +74,7 @@ def code_before(text: str, offset: int) -> str:
     """The last stretch before the offset, with comments and earlier directives blank, so that offsets still fit."""
     own = directive_at(text, offset)
     start = own.start if own else _start_outside_comments(text, max(offset - _LOOK_BACK, 0))
-    code = without_comments(text[start:offset])
-    if own or "#" not in code:
-        return code
-    return re.sub(r"#(?:\\\r\n|\\[\r\n]|[^\r\n])*", lambda found: " " * len(found[0]), code)
-
-
-def find_word(text: str, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-    """Where the word stands outside comments and strings. `start` must be outside them."""
-    end = len(text) if end is None else end
-    if text.find(word, start, end) >= 0:
-        for found in re.compile(rf"{COMMENT}|{STRING}|\b({re.escape(word)})\b", re.ASCII).finditer(text, start, end):
-            if found[1]:
-                yield found.start()
+    return without_comments(text[start:offset]) if own else code_of(text[start:offset])
 
 
 def open_bracket(code: str, end: int) -> int:

@@ -1,0 +1,98 @@
+"""Finds comments, strings, directives and words in GLSL as it is written. Blanking keeps all offsets."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+CONTINUATION = r"\\(?:\r\n?|\n)"
+BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"
+COMMENT = rf"//(?:[^\\\r\n]++|{CONTINUATION}|\\)*+|{BLOCK_COMMENT}"
+STRING = r'(?<!\\)"(?:[^"\\\r\n]|\\[^\r\n])*+"'
+"""An escaped quote starts none, or a line full of them would be scanned once for each."""
+DIRECTIVE = rf'#(?:[^\\/"\r\n]++|{CONTINUATION}|{STRING}|{COMMENT}|[^\r\n])*+'
+"""From a `#` to the end of its logical line, with the comments on it."""
+NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+
+# The look-ahead lets the search skip to the next slash or quote.
+_ASIDE = rf'(?=[/"])(?:{COMMENT}|{STRING})'
+_ASIDE_UNCONTINUED = rf'(?=[/"])(?://[^\r\n]*+|{BLOCK_COMMENT}|{STRING})'
+_ASIDE_OR_DIRECTIVE = rf'(?=[/"#])(?:{COMMENT}|{STRING}|{DIRECTIVE})'
+_WORDS_ONLY = bytes(point if chr(point) in WORD_CHARACTERS else ord(" ") for point in range(256))
+
+
+class DirectiveLine(NamedTuple):
+    word: str
+    rest: str
+    """What follows the word, on one line, without comments and outer white space."""
+    start: int
+    """Of the `#`."""
+    end: int
+
+
+def comments(text: str, start: int = 0, end: int | None = None, continued: bool = True) -> Iterator[re.Match[str]]:
+    """`start` must be outside comments. Unless `continued`, a backslash does not carry `//` on to the next line."""
+    pattern = re.compile(_ASIDE if continued else _ASIDE_UNCONTINUED)
+    for found in pattern.finditer(text, start, len(text) if end is None else end):
+        if text[found.start()] == "/":
+            yield found
+
+
+def is_unclosed(comment: str) -> bool:
+    return comment.startswith("/*") and not comment.endswith("*/", 2)
+
+
+def blank(text: str) -> str:
+    """Spaces for all but the line ends."""
+    return re.sub(r"[^\r\n]", " ", text) if "\n" in text or "\r" in text else " " * len(text)
+
+
+def without_comments(text: str) -> str:
+    """With spaces for comments; their line ends stay."""
+    if "/" not in text:
+        return text
+    return re.sub(_ASIDE, _blank_unless_string, text)
+
+
+def code_of(text: str) -> str:
+    """With spaces for comments and directives; their line ends stay."""
+    return re.sub(_ASIDE_OR_DIRECTIVE, _blank_unless_string, text)
+
+
+def _blank_unless_string(found: re.Match[str]) -> str:
+    return found[0] if found[0][0] == '"' else blank(found[0])
+
+
+def directives(text: str) -> Iterator[DirectiveLine]:
+    """Those of every branch. A `#` after code on its line starts none."""
+    if "#" not in text:
+        return
+    starts_line, end = True, 0
+    for found in re.finditer(_ASIDE_OR_DIRECTIVE, text):
+        if between := text[end : found.start()].rstrip(" \t\v\f\ufeff"):
+            starts_line = between.endswith(("\n", "\r"))
+        start, end = found.span()
+        if starts_line and text[start] == "#":
+            line = re.sub(r"[\r\n]", " ", without_comments(re.sub(CONTINUATION, "", found[0][1:]))).strip()
+            word = NAME.match(line)
+            size = word.end() if word else 0
+            yield DirectiveLine(line[:size], line[size:].lstrip(), start, end)
+        starts_line = starts_line and text[start] == "/"
+
+
+def words(text: str) -> list[str]:
+    """The runs of ASCII letters, digits and underscores, in order; comments count unless they were blanked."""
+    return text.encode("ascii", "replace").translate(_WORDS_ONLY).decode().split()
+
+
+def is_name(text: str) -> bool:
+    return text.isidentifier() and text.isascii()
+
+
+def find_word(text: str, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Where the word stands outside comments and strings. `start` must be outside them."""
+    end = len(text) if end is None else end
+    if text.find(word, start, end) >= 0:
+        for found in re.compile(rf"{COMMENT}|{STRING}|\b({re.escape(word)})\b", re.ASCII).finditer(text, start, end):
+            if found[1]:
+                yield found.start()
