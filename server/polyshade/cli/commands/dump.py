@@ -9,8 +9,8 @@ from polyshade.cli.findings import shown_path
 from polyshade.cli.inputs import gather_one
 from polyshade.cli.terminal import printable
 from polyshade.glsl import printing
-from polyshade.glsl.loops.bounds import settle_clamps
 from polyshade.glsl.preprocess.tokens import tokenize
+from polyshade.glsl.proofs.indexes.bounds import settle_clamps
 from polyshade.glsl.unit import Unit
 from polyshade.isl import dump as isl_dump
 from polyshade.source.lines import LineIndex

@@ -1,4 +1,4 @@
-"""Tells the proof rules whether a function has anything to prove. Most have not, and `glsl/loops` stays unloaded."""
+"""Tells the proof rules whether a function has anything to prove. Most have not, and `glsl/proofs` stays unloaded."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from polyshade.glsl.unit import Unit
 def open_indexes(item: Checked, only_suspects: bool = False) -> Sequence[Binary]:
     if not (item.body and item.body.dynamic_indexes):
         return ()
-    from polyshade.glsl.loops.plain import open_questions
+    from polyshade.glsl.proofs.indexes.open_indexes import open_questions
 
     found = open_questions(item)
     return [node for node in found.indexes if not only_suspects or node in found.suspects]
@@ -20,18 +20,18 @@ def open_indexes(item: Checked, only_suspects: bool = False) -> Sequence[Binary]
 def unusual_loops(item: Checked) -> Sequence[Loop]:
     if not (item.body and item.body.loops):
         return ()
-    from polyshade.glsl.loops.plain import open_questions
+    from polyshade.glsl.proofs.loops import ordinary
 
-    return open_questions(item).loops
+    return ordinary.unusual_loops(item)
 
 
 def workgroup_findings(unit: Unit, item: Checked, code: str) -> Sequence[Finding]:
     if not unit.local_size:
         return ()
-    from polyshade.glsl.loops.plain import uses_workgroup
+    from polyshade.glsl.proofs.flow.storage import uses_workgroup
 
     if not uses_workgroup(item):
         return ()
-    from polyshade.glsl.loops.kernel import kernel_of
+    from polyshade.glsl.proofs.races.kernel import kernel_of
 
     return [finding for owner, finding in kernel_of(unit).findings if owner is item and finding.code == code]

@@ -35,7 +35,7 @@ from polyshade.glsl.unit import Unit
 
 
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding]:
-    from polyshade.glsl.loops.portability import sample_dependences
+    from polyshade.glsl.proofs.flow.dependent_code import sample_dependences
 
     return sample_dependences(unit).get(item, ())
 

@@ -35,7 +35,7 @@ def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding
     nodes = unusual_loops(item)
     if not nodes:
         return ()
-    from polyshade.glsl.loops.termination import endless_loops
+    from polyshade.glsl.proofs.loops.termination import endless_loops
 
     return endless_loops(unit, item, nodes)
 

@@ -41,9 +41,13 @@ def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding
     nodes = open_indexes(item, only_suspects=not unit.local_size)
     if not nodes:
         return ()
-    from polyshade.glsl.loops.overruns import overruns
+    from polyshade.glsl.proofs.indexes.overruns import overruns
 
-    return overruns(unit, item, nodes)
+    if not unit.local_size:
+        return overruns(unit, item, nodes, {})
+    from polyshade.glsl.proofs.races.kernel import kernel_of
+
+    return overruns(unit, item, nodes, kernel_of(unit).overruns)
 
 
 RULE = ProofRule(check)

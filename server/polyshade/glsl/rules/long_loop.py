@@ -31,8 +31,8 @@ from polyshade.glsl.unit import Unit
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterator[Finding]:
     if not (item.body and item.body.loops):
         return
-    from polyshade.glsl.loops.counts import trips
-    from polyshade.glsl.loops.function import facts_of
+    from polyshade.glsl.proofs.loops.counts import trips
+    from polyshade.glsl.proofs.loops.walk import facts_of
 
     limit = settings.max_loop_iterations
     for node, loop in facts_of(unit, item).loops.items():

@@ -33,7 +33,7 @@ def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding
     nodes = unusual_loops(item)
     if not nodes:
         return ()
-    from polyshade.glsl.loops.termination import idle_loops
+    from polyshade.glsl.proofs.loops.termination import idle_loops
 
     return idle_loops(unit, item, nodes)
 

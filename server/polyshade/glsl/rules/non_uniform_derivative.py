@@ -38,7 +38,7 @@ from polyshade.glsl.unit import Unit
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding]:
     if unit.dialect.stage != "frag":
         return ()
-    from polyshade.glsl.loops.portability import non_uniform_derivatives
+    from polyshade.glsl.proofs.flow.dependent_code import non_uniform_derivatives
 
     return non_uniform_derivatives(unit).get(item, ())
 

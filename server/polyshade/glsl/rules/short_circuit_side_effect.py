@@ -34,7 +34,7 @@ from polyshade.glsl.unit import Unit
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterator[Finding]:
     if not item.body or ("&&" not in item.text and "||" not in item.text):
         return
-    from polyshade.glsl.loops.effects import Callees, side_effect
+    from polyshade.glsl.proofs.flow.effects import Callees, side_effect
     from polyshade.glsl.traversal import walk
 
     callees = Callees(unit)

@@ -33,7 +33,7 @@ def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding
     nodes = open_indexes(item)
     if not nodes:
         return ()
-    from polyshade.glsl.loops.overruns import unclamped
+    from polyshade.glsl.proofs.indexes.overruns import unclamped
 
     return unclamped(unit, item, nodes)
 

@@ -1,1 +1,0 @@
-"""Facts about loops, indexes and workgroups, proven from the typed nodes."""

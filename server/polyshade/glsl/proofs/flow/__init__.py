@@ -1,0 +1,1 @@
+"""What the nodes alone tell: effects, control flow, dependences and rough ranges."""

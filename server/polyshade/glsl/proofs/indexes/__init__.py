@@ -1,0 +1,1 @@
+"""Whether the indexes of one function are in range."""

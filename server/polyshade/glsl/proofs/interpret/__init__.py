@@ -1,0 +1,1 @@
+"""Runs GLSL with terms for values."""

@@ -1,0 +1,1 @@
+"""How often loops run, and over which values."""

@@ -1,0 +1,1 @@
+"""What the invocations of a workgroup do to each other."""

@@ -1,0 +1,1 @@
+"""Finds the points at which a formula holds, or shows that there are none."""

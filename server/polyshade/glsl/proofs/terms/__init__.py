@@ -1,0 +1,1 @@
+"""Integer terms and formulas, with their ranges, values and spellings."""
