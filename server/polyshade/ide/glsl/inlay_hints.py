@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from polyshade.glsl.checked import Checked
+from polyshade.glsl.lexing import without_comments
 from polyshade.glsl.nodes import Aggregate, Node, Typed
 from polyshade.glsl.symbols import Function
 from polyshade.ide.glsl import loops
 from polyshade.ide.glsl.navigation import defining
-from polyshade.ide.glsl.text import split_arguments, without_comments
+from polyshade.ide.glsl.text import split_arguments
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import InlayHint
 from polyshade.source.span import Span

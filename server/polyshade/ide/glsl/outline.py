@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from polyshade.glsl.checked import Checked
+from polyshade.glsl.lexing import NAME, without_comments
 from polyshade.glsl.nodes import Loop
 from polyshade.glsl.preprocess import MacroDefinition
 from polyshade.glsl.printing import loop_header
@@ -10,7 +11,6 @@ from polyshade.glsl.symbols import Declaration, Function, Struct
 from polyshade.ide.glsl import loops
 from polyshade.ide.glsl.declarations import macro_head, variable_type
 from polyshade.ide.glsl.names import kind_of
-from polyshade.ide.glsl.text import NAME, without_comments
 from polyshade.ide.glsl.view import View
 from polyshade.ide.pacing import paced
 from polyshade.ide.records import OutlineItem
