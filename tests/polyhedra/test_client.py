@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from polyshade.polyhedra import QueryFailed
+from polyshade.polyhedra import Budget, QueryFailed
 from polyshade.polyhedra.client import Client
 
 QUERIES = """
-import os
+import os, time
 from polyshade.polyhedra import isl, query
 
 @query
@@ -23,6 +23,18 @@ def process_id(_):
 @query
 def nonce(_):
     return os.urandom(8)
+
+@query
+def wait(seconds):
+    time.sleep(seconds)
+    return "done"
+
+@query
+def work(seconds, _):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+    return "done"
 
 @query
 def allocate(size):
@@ -52,6 +64,21 @@ def test_worker_is_replaced(ask, reader, text, failure):
     before = ask("process_id", 1).value
     assert ask("show", reader, text).failure == failure
     assert ask("process_id", 2).value not in (None, before)
+
+
+def test_waiting_for_the_processor_costs_no_budget(ask):
+    with Budget(0.05, each=0.05) as budget:
+        assert ask("wait", 0.6).value == "done"
+    assert not budget.is_spent
+
+
+def test_a_budget_charges_each_query_once_and_cached_answers_too(ask):
+    for _ in range(2):
+        with Budget(0.15) as budget:
+            answers = [ask("work", 0.1, name).failure for name in "aabca"]
+        assert answers == [None, None, None, "budget", None]
+        assert len(budget.unanswered) == 1
+    assert ask("work", 0.1, "c").value == "done"
 
 
 def test_worker_killed_while_idle_loses_no_answer(ask):

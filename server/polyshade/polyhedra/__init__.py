@@ -8,23 +8,22 @@ A query is a module-level function with plain arguments and an immutable result:
         return isl.Set(text).is_empty()
 
 Calling it gives the result, or None when that is unknown; `is_empty.ask(text)` also tells why.
+Each query has a budget of processor time; `with Budget(seconds):` also bounds their sum.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
-from polyshade.source.limits import ISL_SECONDS
+from polyshade.polyhedra.answer import Answer, Failure, QueryFailed, failure_reason
+from polyshade.polyhedra.budget import Budget
 
-__all__ = ["Answer", "Failure", "Query", "QueryFailed", "available", "failure_reason", "isl", "query"]
+__all__ = ["Answer", "Budget", "Failure", "Query", "QueryFailed", "available", "failure_reason", "isl", "query"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-Failure = Literal["missing", "budget", "crash", "refused"]
-"""islpy is not installed; time or memory ran out; the worker died; isl reported an error."""
 
 if TYPE_CHECKING:
     import islpy as isl
@@ -38,26 +37,6 @@ else:
 
     isl = _Lazy()
     """islpy, imported on first use, which must be inside a query."""
-
-
-class Answer(NamedTuple, Generic[R]):
-    value: R | None
-    failure: Failure | None = None
-    message: str = ""
-    """isl's first complaint, when it refused."""
-
-
-def failure_reason(answer: Answer[Any]) -> str:
-    """For the user."""
-    if answer.failure == "missing":
-        return "this needs islpy, which is not available; install it with 'pip install islpy'"
-    if answer.failure == "budget":
-        return f"isl did not finish within its budget of time ({ISL_SECONDS:g} seconds) and memory"
-    return "isl crashed on it" if answer.failure == "crash" else f"isl refuses it: {answer.message}"
-
-
-class QueryFailed(Exception):
-    """A query raised something other than an error of isl, so it has a bug."""
 
 
 class Query(Generic[P, R]):

@@ -7,12 +7,13 @@ import signal
 import subprocess
 import sys
 import threading
-from collections import OrderedDict
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
-from polyshade.polyhedra import Answer, QueryFailed
+from polyshade.polyhedra import budget
+from polyshade.polyhedra.answer import Answer, QueryFailed, out_of_time
+from polyshade.source.cache import Cache
 from polyshade.source.limits import ISL_SECONDS
 
 Request = tuple[str, str, tuple[object, ...], dict[str, object]]
@@ -21,11 +22,17 @@ Request = tuple[str, str, tuple[object, ...], dict[str, object]]
 MEMORY_BYTES = 1 << 30
 _CACHE_BYTES = 32 << 20
 _ENTRY_BYTES = 300
-_START_SECONDS = 30.0
-# The worker counts its own processor time, so that a busy machine changes no answer. The clock is a last resort.
-_PATIENCE = 5 if hasattr(signal, "setitimer") else 1
+# The worker counts its own processor time, so that a busy machine changes no answer. Windows has only the clock.
+_HAS_ALARM = hasattr(signal, "setitimer")
+_WALL_SECONDS_FOR_ONE = 15
 # Unlike `-m`, this keeps the current folder, which holds the user's files, off the import path.
-_BOOT = "import sys; sys.path[:] = sys.argv[3:]; from polyshade.polyhedra.worker import main; main(*sys.argv[1:3])"
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from polyshade.polyhedra.worker import main; main(int(sys.argv[1]))"
+
+
+class _Priced(NamedTuple):
+    answer: Answer[Any]
+    seconds: float = 0
+    size: int = 0
 
 
 class Client:
@@ -34,16 +41,13 @@ class Client:
     ) -> None:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
-        self._cache_bytes = cache_bytes
+        self._cache: Cache[bytes, _Priced] = Cache(cache_bytes, lambda key, kept: len(key) + kept.size + _ENTRY_BYTES)
         self._available: bool | None = None
         self._begin()
 
     def _begin(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()
-        self._cache_lock = threading.Lock()
-        self._cache: OrderedDict[bytes, tuple[Answer[Any], int]] = OrderedDict()
-        self._cached_bytes = 0
 
     def available(self) -> bool:
         if self._available is None:
@@ -51,51 +55,51 @@ class Client:
         return self._available
 
     def ask(self, request: Request) -> Answer[Any]:
-        key = pickle.dumps(request)
-        if known := self._recall(key):
+        account = budget.current.get()
+        seconds = (account and account.each) or self._seconds
+        key = pickle.dumps((seconds, request))
+        if account is None:
+            return self._priced(key, seconds).answer
+        if account.allows(key):
+            answer, cost, _ = self._priced(key, seconds)
+            account.charge(key, cost)
+        else:
+            answer = out_of_time(account.seconds, "in all")
+        if answer.failure in ("budget", "crash"):
+            account.unanswered.append(answer)
+        return answer
+
+    def _priced(self, key: bytes, seconds: float) -> _Priced:
+        if known := self._cache.get(key):
             return known
         with self._turn:
-            if known := self._recall(key):
+            if known := self._cache.get(key):
                 return known
             if not self.available():
-                return Answer(None, "missing")
+                return _Priced(Answer(None, "missing"))
             if not self._running() and not self._start():
-                return Answer(None, "crash" if self._available else "missing")
-            reply = self._exchange(key, self._seconds * _PATIENCE)
-            answer: Answer[Any] | str = pickle.loads(reply) if isinstance(reply, bytes) else reply
+                return _Priced(Answer(None, "crash" if self._available else "missing"))
+            reply = self._exchange(key, seconds)
+            if not isinstance(reply, bytes):
+                return self._cache.put(key, _Priced(reply, seconds))
+            answer, cost = pickle.loads(reply)
             if isinstance(answer, str):
                 raise QueryFailed(answer)
-            self._remember(key, answer, len(key) + len(reply) + _ENTRY_BYTES)
-            return answer
-
-    def _recall(self, key: bytes) -> Answer[Any] | None:
-        with self._cache_lock:
-            if key not in self._cache:
-                return None
-            self._cache.move_to_end(key)
-            return self._cache[key][0]
-
-    def _remember(self, key: bytes, answer: Answer[Any], size: int) -> None:
-        with self._cache_lock:
-            self._cache[key] = answer, size
-            self._cached_bytes += size
-            while self._cached_bytes > self._cache_bytes:
-                self._cached_bytes -= self._cache.popitem(last=False)[1][1]
+            return self._cache.put(key, _Priced(answer, cost, len(reply)))
 
     def _running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
     def _start(self) -> bool:
         self.stop()
-        budget = (str(self._seconds), str(self._memory_bytes))
-        command = [sys.executable, "-P", "-c", _BOOT, *budget, *filter(None, sys.path)]
+        command = [sys.executable, "-P", "-c", _BOOT, str(self._memory_bytes), *filter(None, sys.path)]
         try:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )
         except OSError:
             return False
-        if self._exchange(b"", _START_SECONDS) != b"ready":
+        if self._exchange(b"", ISL_SECONDS) != b"ready":
             self.stop()
             self._available = False
         return self._process is not None
@@ -104,18 +108,19 @@ class Client:
         """The worker's reply, or why there is none."""
         process = self._process
         assert process and process.stdin and process.stdout
-        watchdog = threading.Timer(seconds, process.kill)
+        watchdog = threading.Timer(seconds * _WALL_SECONDS_FOR_ONE, process.kill)
         watchdog.daemon = True
-        watchdog.start()
+        if not _HAS_ALARM:
+            watchdog.start()
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
             reply: bytes = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             status = process.wait()
-            late = status == -getattr(signal, "SIGPROF", 0) or watchdog.finished.wait(0.01)
+            late = status == -signal.SIGPROF if _HAS_ALARM else watchdog.finished.wait(0.01)
             self.stop()
-            return Answer(None, "budget" if late else "crash")
+            return out_of_time(seconds) if late else Answer(None, "crash")
         except BaseException:
             # Its reply would be taken for that to the next query.
             self.stop()

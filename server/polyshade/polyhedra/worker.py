@@ -5,6 +5,7 @@ import pickle
 import re
 import signal
 import sys
+import time
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -12,16 +13,17 @@ from typing import Any
 
 import islpy
 
-from polyshade.polyhedra import Answer
+from polyshade.polyhedra.answer import Answer
 
 _WARN = 0
+_OUT_OF_MEMORY: Answer[Any] = Answer(None, "budget", "memory")
 _LOCATION = re.compile(r"^(syntax error \(\d+, \d+\)|\S+\.[ch]:\d+): ")
 
 
-def main(seconds: str, memory_bytes: str) -> None:
+def main(memory_bytes: int) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     complaints = _capture_output()
-    _limit(int(memory_bytes))
+    _limit(memory_bytes)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # isl says what is wrong only on descriptor 2; its exceptions hold a later, vaguer error.
     islpy.DEFAULT_CONTEXT.set_on_error(_WARN)
@@ -30,7 +32,7 @@ def main(seconds: str, memory_bytes: str) -> None:
     with suppress(EOFError, BrokenPipeError):
         while True:
             request = pickle.load(sys.stdin.buffer)
-            pickle.dump(_reply(request, float(seconds), complaints) if request else b"ready", replies)
+            pickle.dump(_reply(request, complaints) if request else b"ready", replies)
             replies.flush()
 
 
@@ -65,25 +67,29 @@ def _drain(complaints: int) -> str:
     return ""
 
 
-def _reply(request: bytes, seconds: float, complaints: int) -> bytes:
-    """A pickled `Answer`, or the traceback of a bug."""
+def _reply(request: bytes, complaints: int) -> bytes:
+    """A pickled `Answer`, or the traceback of a bug, with the processor time that it took."""
     _drain(complaints)
+    started = time.process_time()
+    answer: Answer[Any] | str
     try:
-        module, name, arguments, keywords = pickle.loads(request)
+        seconds, (module, name, arguments, keywords) = pickle.loads(request)
         function = getattr(import_module(module), name).function
+        started = time.process_time()
         _set_alarm(seconds)
-        return pickle.dumps(Answer(function(*arguments, **keywords)))
+        return pickle.dumps((Answer(function(*arguments, **keywords)), time.process_time() - started))
     except MemoryError:
-        return pickle.dumps(Answer(None, "budget"))
+        answer = _OUT_OF_MEMORY
     except islpy.Error as error:
-        return pickle.dumps(_refusal(_drain(complaints) or str(error)))
+        answer = _refusal(_drain(complaints) or str(error))
     except Exception:
-        return pickle.dumps(traceback.format_exc(limit=-3))
+        answer = traceback.format_exc(limit=-3)
     finally:
         _set_alarm(0)
+    return pickle.dumps((answer, time.process_time() - started))
 
 
 def _refusal(said: str) -> Answer[Any]:
     if "allocation failure" in said:
-        return Answer(None, "budget")
+        return _OUT_OF_MEMORY
     return Answer(None, "refused", _LOCATION.sub("", said.partition("\n")[0]))

@@ -168,8 +168,20 @@ def test_refused_by_isl(reader, source, message):
     assert codes(source) == []
 
 
-def test_what_isl_cannot_finish_is_not_reported_and_spares_the_rest():
-    check("{ [i] : i = 9^99999999 and i < 0 }\n{ [i] : 0 < i < 1 }  # warning: empty-set")
+def test_what_isl_cannot_finish_is_said_and_spares_the_rest():
+    check("""
+{ [i] : i = 9^99999999 and i < 0 }  # hint: isl-budget "this object was not checked: isl did not finish"
+{ [i] : 0 < i < 1 }  # warning: empty-set
+""")
+
+
+def test_a_spent_budget_gives_one_hint_whether_or_not_the_answers_are_cached(monkeypatch):
+    monkeypatch.setattr(rules, "_DOCUMENT_SECONDS", 1e-9)
+    for _ in range(2):
+        check("""
+{ [i] : 0 < i < 1 }  # hint: isl-budget "from here on, nothing was checked"
+{ [i] : 1 < i < 2 }
+""")
 
 
 def test_text_that_would_crash_isl_is_never_given_to_it():

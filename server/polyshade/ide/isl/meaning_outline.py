@@ -1,13 +1,13 @@
 """Adds the loop nest that isl generates to an outline. An AST's outline is its loop nest."""
 
 from collections.abc import Iterator, Sequence
-from time import monotonic
 
 from polyshade.ide.records import Kind, LoopSummary, OutlineItem
 from polyshade.isl.document import Document
 from polyshade.isl.meaning import c_code
 from polyshade.isl.meaning.domains import Nesting
 from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound, why_not
+from polyshade.polyhedra import Budget
 from polyshade.polyhedra.counting import trips_and_total
 from polyshade.polyhedra.program import Block, For, If, Mark, Statement, loops
 from polyshade.source.limits import ISL_SECONDS
@@ -25,7 +25,8 @@ def with_loops(document: Document, items: Sequence[OutlineItem]) -> Sequence[Out
     start = whole._replace(end=whole.start)
     if answer.value is None:
         return [*items, OutlineItem("generated code", "node", f"none: {why_not(answer)}", whole, start)]
-    nest = tuple(_Nest(document).items(answer.value, Nesting(), whole, start))
+    with Budget(ISL_SECONDS):
+        nest = tuple(_Nest(document).items(answer.value, Nesting(), whole, start))
     if document.kind == "ast":
         return nest
     detail = counted(sum(1 for _ in loops(answer.value)), "loop")
@@ -42,7 +43,6 @@ class _Nest:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._places = Places(document)
-        self._deadline = monotonic() + ISL_SECONDS
 
     def items(self, node: Statement, nesting: Nesting, span: Span, name_span: Span) -> Iterator[OutlineItem]:
         """What has no place of its own in the text takes that of the item around it."""
@@ -79,5 +79,5 @@ class _Nest:
 
     def _summary(self, outside: Nesting, inside: Nesting) -> LoopSummary:
         entries, domain = outside._replace(parameters=inside.parameters).text(), inside.text()
-        counts = trips_and_total(entries, domain) if entries and domain and monotonic() < self._deadline else None
+        counts = trips_and_total(entries, domain) if entries and domain else None
         return LoopSummary("for", *(counts or (None, None)), False, domain)

@@ -1,16 +1,16 @@
 """Runs the rules for text that parses but is a slip: each module here is one, named for its code."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from time import monotonic
 
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
 from polyshade.isl.rules._pieces import constrained
-from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule
+from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule, Skipped, SkipRule
+from polyshade.polyhedra import Budget
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import ISL_SECONDS
 from polyshade.source.span import Span
@@ -36,14 +36,20 @@ class _Run:
         self.found: list[Diagnostic] = []
 
     def apply(self, kind: type[Rule], *arguments: object) -> None:
-        for code, rule in list(self.chosen.items()):
-            check: Callable[..., Iterable[Diagnostic]] = rule.check
-            try:
-                self.found += check(self.document, *arguments) if isinstance(rule, kind) else ()
-            except Exception as error:
-                del self.chosen[code]
-                message = f"the rule '{code}' failed: {type(error).__name__}: {error}"
-                self.found.append(Diagnostic("internal-error", "error", message, Span(self.document.file, 0, 0)))
+        for code in self.codes(kind):
+            self.apply_one(code, *arguments)
+
+    def codes(self, kind: type[Rule]) -> list[str]:
+        return [code for code, rule in self.chosen.items() if isinstance(rule, kind)]
+
+    def apply_one(self, code: str, *arguments: object) -> None:
+        check: Callable[..., Iterable[Diagnostic]] = self.chosen[code].check
+        try:
+            self.found += check(self.document, *arguments)
+        except Exception as error:
+            del self.chosen[code]
+            message = f"the rule '{code}' failed: {type(error).__name__}: {error}"
+            self.found.append(Diagnostic("internal-error", "error", message, Span(self.document.file, 0, 0)))
 
     def in_order(self) -> list[Diagnostic]:
         return sorted(self.found, key=lambda diagnostic: diagnostic.span)
@@ -57,28 +63,44 @@ def lint(document: Document, wanted: Wanted) -> list[Diagnostic]:
 
 
 def prove(document: Document, wanted: Wanted, cancelled: Callable[[], bool]) -> list[Diagnostic]:
-    """The rules that ask isl. The answer is incomplete once `cancelled` is true, or a slow document's time is up."""
+    """The rules that ask isl. The answer is incomplete once `cancelled` is true."""
     run = _Run(document, wanted)
-    if all(isinstance(rule, LintRule) for rule in run.chosen.values()):
+    if all(isinstance(rule, LintRule | SkipRule) for rule in run.chosen.values()):
         return []
-    deadline = monotonic() + _DOCUMENT_SECONDS
+    with Budget(_DOCUMENT_SECONDS) as budget:
+        for skipped in _ask_isl(run, budget, cancelled):
+            run.apply(SkipRule, skipped)
+            if skipped.onwards:
+                break
+    return run.in_order()
 
-    def stopped() -> bool:
-        return cancelled() or monotonic() > deadline
 
+def _ask_isl(run: _Run, budget: Budget, cancelled: Callable[[], bool]) -> Iterator[Skipped]:
+    def apply(kind: type[Rule], span: Span, *arguments: object) -> Iterator[Skipped]:
+        was_spent, unanswered = budget.is_spent, {}
+        for code in run.codes(kind):
+            budget.unanswered.clear()
+            run.apply_one(code, *arguments)
+            if budget.unanswered:
+                unanswered[code] = budget.unanswered[0]
+        if unanswered:
+            yield Skipped(span, tuple(unanswered), next(iter(unanswered.values())), was_spent and kind is PieceRule)
+
+    document = run.document
     readable = is_sound(document)
     for found, readers in whole_objects(document):
-        if stopped():
-            break
-        answer = reading(found, readers)
+        if cancelled():
+            return
+        was_spent, answer = budget.is_spent, reading(found, readers)
+        if answer.failure in ("budget", "crash"):
+            yield Skipped(found.span, (), answer, was_spent)
         run.apply(ObjectRule, found, answer)
         readable = readable and answer.failure is None
         if answer.failure == "missing":
             break
         for piece in constrained(document, found) if answer.value else ():
-            if stopped():
-                break
-            run.apply(PieceRule, piece)
-    if readable and not stopped():
-        run.apply(DocumentRule)
-    return run.in_order()
+            if cancelled():
+                return
+            yield from apply(PieceRule, piece.span, piece)
+    if readable and not cancelled():
+        yield from apply(DocumentRule, document.roots[0].span)

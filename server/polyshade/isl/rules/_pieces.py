@@ -7,12 +7,17 @@ from polyshade.isl.document import Document
 from polyshade.isl.meaning.pieces import Conjunct, Frame, conjuncts
 from polyshade.isl.nodes import Constant, Object
 from polyshade.isl.rules._chains import is_misread
+from polyshade.source.span import Span
 
 
 class Constrained(NamedTuple):
     owner: Object
     frame: Frame
     parts: list[Conjunct]
+
+    @property
+    def span(self) -> Span:
+        return self.parts[0].node.span._replace(end=self.parts[-1].node.span.end)
 
 
 def constrained(document: Document, whole: Object) -> Iterator[Constrained]:

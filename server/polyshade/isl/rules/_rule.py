@@ -1,13 +1,14 @@
 """The kinds of rule. A rule's module sets `RULE` to one; its file name is its code and its docstring its doc."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Object
 from polyshade.isl.rules._pieces import Constrained
 from polyshade.polyhedra import Answer
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.span import Span
 
 
 class LintRule(NamedTuple):
@@ -38,4 +39,22 @@ class DocumentRule(NamedTuple):
     default: bool = True
 
 
-Rule = LintRule | ObjectRule | PieceRule | DocumentRule
+class Skipped(NamedTuple):
+    """Checks that got no answer from isl."""
+
+    span: Span
+    codes: tuple[str, ...]
+    """Empty where nothing was checked."""
+    answer: Answer[Any]
+    onwards: bool = False
+    """The text's budget is spent, so all after the span was skipped too."""
+
+
+class SkipRule(NamedTuple):
+    """Tells of what the other rules had to leave out."""
+
+    check: Callable[[Document, Skipped], Iterable[Diagnostic]]
+    default: bool = True
+
+
+Rule = LintRule | ObjectRule | PieceRule | DocumentRule | SkipRule
