@@ -98,13 +98,16 @@ class Header(NamedTuple):
     angled: bool
 
 
-class Branch(NamedTuple):
-    """A conditional directive, and whether the text after it is active."""
+class BranchLine(NamedTuple):
+    """A conditional directive or an `#error`, and whether the text after it is active."""
 
     start: int
     end: int
     word: str
     active: bool
+    tokens: tuple[Token, ...]
+    macros: dict[str, Macro | None]
+    """The names that the condition depends on, with their meanings there."""
 
 
 class Position(NamedTuple):
@@ -138,7 +141,7 @@ class Block:
         """Each `#define` and `#undef`, with the offset of its `#`."""
         self.changes: dict[str, Macro | None] = {}
         self.mentions: list[Mention] = []
-        self.branches: list[Branch] = []
+        self.branches: list[BranchLine] = []
         self.notable = False
         """Whether any of the following is set."""
         self.problems: list[Problem] = []

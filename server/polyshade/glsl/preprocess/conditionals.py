@@ -1,11 +1,12 @@
 """`#if`, `#ifdef`, `#ifndef`, `#elif`, `#else` and `#endif`."""
 
 import re
+from collections.abc import Sequence
 
 from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.arithmetic import Evaluator
-from polyshade.glsl.preprocess.blocks import Branch, Conditional, TooMuch
-from polyshade.glsl.preprocess.macros import PREDEFINED, Malformed
+from polyshade.glsl.preprocess.blocks import BranchLine, Conditional, TooMuch
+from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, Malformed
 from polyshade.glsl.preprocess.reading import Directive, Reading
 from polyshade.glsl.preprocess.tokens import Token
 from polyshade.source import limits
@@ -30,7 +31,21 @@ def conditional(reading: Reading, directive: Directive) -> None:
             reading.refuse_extra(directive, next(iter(directive.tokens), None))
         stack = stack[:-1] if word == "endif" else (*stack[:-1], _next_branch(reading, directive, stack[-1]))
     reading.state = reading.state._replace(conditionals=stack)
-    reading.block.branches.append(Branch(directive.start, directive.end, word, reading.active))
+    tokens = () if word in ("else", "endif") else tuple(directive.tokens[: 1 if "def" in word else None])
+    macros = _dependencies(tokens, reading.macros)
+    reading.block.branches.append(BranchLine(directive.start, directive.end, word, reading.active, tokens, macros))
+
+
+def _dependencies(tokens: Sequence[Token], macros: dict[str, Macro]) -> dict[str, Macro | None]:
+    """The names in a condition, and those in the macros that it uses."""
+    found: dict[str, Macro | None] = {}
+    names = [token[0] for token in tokens]
+    for name in names:
+        if name not in found and name != "defined" and is_name(name):
+            found[name] = macro = macros.get(name)
+            if macro:
+                names += [token[0] for token in macro.body if token[0] not in (macro.parameters or ())]
+    return found
 
 
 def _next_branch(reading: Reading, directive: Directive, last: Conditional) -> Conditional:

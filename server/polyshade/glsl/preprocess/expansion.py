@@ -15,6 +15,7 @@ from polyshade.source.diagnostic import Diagnostic, Related
 from polyshade.source.span import Span
 
 if TYPE_CHECKING:
+    from polyshade.glsl.preprocess.branches import Branch
     from polyshade.glsl.preprocess.macro_index import MacroIndex
 
 BlockKey = tuple[str, State, bool]
@@ -52,11 +53,18 @@ class Expansion:
         return MacroIndex(self)
 
     @cached_property
+    def branches(self) -> "list[Branch]":
+        """Those of every conditional, in the order read: also in inactive text, and once for each reading of a file."""
+        from polyshade.glsl.preprocess.branches import branches_of
+
+        return branches_of(self.placed, self.sources)
+
+    @cached_property
     def inactive(self) -> list[Span]:
         """The lines that a conditional switches off in every reading of their file."""
         from polyshade.glsl.preprocess.inactive import inactive_spans
 
-        return inactive_spans(self.placed, self.sources)
+        return inactive_spans(self.placed, self.branches)
 
     def locate(self, start: int, end: int) -> Located:
         """Where the user wrote what became `text[start:end]`. An empty range goes with the character before it."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from polyshade.glsl.preprocess import conditionals
-from polyshade.glsl.preprocess.blocks import Block, Position, State, Unfinished
+from polyshade.glsl.preprocess.blocks import Block, BranchLine, Position, State, Unfinished
 from polyshade.glsl.preprocess.cleaning import Cleaned, clean, with_line_feeds
 from polyshade.glsl.preprocess.code import Memo, pass_code
 from polyshade.glsl.preprocess.context import Context
@@ -63,6 +63,10 @@ class Scanner:
             _refuse_continuations(reading, continuations, end)
             done = min(end + 1, len(text))
             word = _WORD.match(text, start, end)
+            if word and word[1] == "error":
+                block.branches.append(
+                    BranchLine(start, start + len(text[start:end].rstrip()), "error", reading.active, (), {})
+                )
             if reading.active or (word and word[1] in conditionals.WORDS):
                 tokens = tokenize(text, start + 1, end, start)
                 end = start + len(text[start:end].rstrip())
