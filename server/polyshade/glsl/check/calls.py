@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from polyshade.glsl import builtins, keywords
-from polyshade.glsl.builtins.folding import fold, is_foldable
 from polyshade.glsl.check import access, generic_types, names, overloads
 from polyshade.glsl.check.builtin_arguments import check_arguments
 from polyshade.glsl.check.constructors import construct
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler, kind
 from polyshade.glsl.check.conversions import conversion_fix, with_basic
-from polyshade.glsl.check.folding import cast_all
+from polyshade.glsl.check.folding_calls import fold, is_foldable
 from polyshade.glsl.check.lvalues import check_readable, check_writable, memory_words
 from polyshade.glsl.check.promotion import higher
 from polyshade.glsl.check.type_specifiers import type_in_expression
@@ -218,8 +217,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
     precision = returns.precision or (precision if returns.family != "bool" else "")
     node.type = returns.qualified("const" if constant else "", precision)
     if constant and returns.family and all(argument.value for argument in arguments):
-        value = fold(function, [argument.value for argument in arguments if argument.value])
-        node.value = value and cast_all(value, returns.basic)
+        node.value = fold(function, [argument.value for argument in arguments if argument.value])
     check_arguments(c, node, function)
     if function.name.startswith(("barrier", "beginInvocationInterlock", "endInvocationInterlock")):
         _check_place_in_main(c, node, function.name)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from polyshade.glsl.check import gates
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
-from polyshade.glsl.check.folding import cast
 from polyshade.glsl.extensions import EXTENSIONS
 from polyshade.glsl.nodes import Constant, Typed
+from polyshade.glsl.scalars import constant
 from polyshade.glsl.symbols import Value
 from polyshade.glsl.types import BOOL, SCALARS, STRING, Type, named
 
@@ -49,12 +49,12 @@ def _read(text: str) -> tuple[Type, Value, str] | str:
             return f"'{text}' does not fit in the {SCALARS[basic].bits} bits of {basic}"
         if digits[:2] in ("0b", "0B"):
             return f"'{text}' is not a number: GLSL has no binary literals"
-        return named(basic).qualified("const"), (cast(number, basic),), gate
+        return named(basic).qualified("const"), (constant(number, basic),), gate
     if (parts := _FLOAT.fullmatch(text)) and parts[2].lower() in _FLOAT_SUFFIXES:
         basic, gate = _FLOAT_SUFFIXES[parts[2].lower()]
         if "x" in parts[1].lower():
             return f"'{text}' is not a number: GLSL has no hexadecimal floating-point literals"
-        return named(basic).qualified("const"), (cast(float(parts[1]), basic),), gate
+        return named(basic).qualified("const"), (constant(float(parts[1]), basic),), gate
     if text[-1] in "fF" and text[:-1].isdigit():
         return f"'{text}' needs a decimal point: write '{text[:-1]}.0'"
     return f"'{text}' is not a number"

@@ -6,6 +6,8 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from polyshade.glsl.check.folding import cast_all, spread
+from polyshade.glsl.scalars import nearest, unrounded
 from polyshade.glsl.symbols import Function, Value
 
 
@@ -19,7 +21,7 @@ def _smoothstep(low: float, high: float, x: float) -> float:
 
 
 def _reinterpret(source: str, target: str) -> Callable[[float], Any]:
-    return lambda x: struct.unpack(target, struct.pack(source, x))[0]
+    return lambda x: struct.unpack(target, struct.pack(source, nearest(x, "float") if source == "f" else x))[0]
 
 
 def _dot(a: Value, b: Value) -> float:
@@ -34,7 +36,7 @@ _EACH_COMPONENT: dict[str, Callable[..., float]] = {
     "inversesqrt": lambda x: 1 / math.sqrt(x),
     "abs": abs,
     "sign": lambda x: (x > 0) - (x < 0),
-    "round": round,
+    "round": lambda x: math.floor(x + 0.5),
     "roundEven": round,
     "fract": lambda x: x - math.floor(x),
     "mod": lambda x, y: x - y * math.floor(x / y),
@@ -87,14 +89,14 @@ def is_foldable(function: Function) -> bool:
 def fold(function: Function, values: list[Value]) -> Value | None:
     """`None` where the result is undefined or is not worked out."""
     name = function.name
+    values = [tuple(map(unrounded, value)) for value in values]
     if name == "atan" and len(values) == 1:
         values = [*values, (1.0,)]
     try:
         if name in _WHOLE:
-            return tuple(_WHOLE[name](*values))
+            return cast_all(tuple(_WHOLE[name](*values)), function.returns.basic)
         if name in _EACH_COMPONENT:
-            size = max(map(len, values))
-            return tuple(map(_EACH_COMPONENT[name], *(value * (size // len(value)) for value in values)))
+            return cast_all(tuple(map(_EACH_COMPONENT[name], *spread(*values))), function.returns.basic)
     except (ArithmeticError, ValueError):
         pass
     return None
