@@ -2,7 +2,8 @@
 
 import re
 
-from polyshade.ide.glsl.text import COMMENT, STRING, line_end, line_start, previous_line_end
+from polyshade.glsl.lexing import COMMENT, STRING
+from polyshade.ide.glsl.text import line_end, line_start, previous_line_end
 from polyshade.ide.pacing import paced
 from polyshade.ide.records import Fold
 from polyshade.source.span import Span

@@ -1,10 +1,11 @@
 """Go to definition and to type definition, links and selection ranges."""
 
+from polyshade.glsl.lexing import without_comments
 from polyshade.glsl.symbols import Declaration, Function, Struct
 from polyshade.ide.glsl.names import first
 from polyshade.ide.glsl.occurrences import macro_parameter_spans
 from polyshade.ide.glsl.scope import look_up
-from polyshade.ide.glsl.text import code_before, directive_at, in_comment, open_bracket, without_comments
+from polyshade.ide.glsl.text import code_before, directive_at, in_comment, open_bracket
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import Link
 from polyshade.source.span import Span

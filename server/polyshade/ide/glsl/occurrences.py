@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from polyshade.glsl.lexing import find_word
 from polyshade.glsl.symbols import Declaration
 from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.names import Name, is_local, names_in
-from polyshade.ide.glsl.text import directive_at, find_word
+from polyshade.ide.glsl.text import directive_at
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import Occurrence
 from polyshade.source.span import Span

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from polyshade.glsl import builtins, keywords
 from polyshade.glsl.analysis import analyse
 from polyshade.glsl.findings import Place
+from polyshade.glsl.lexing import NAME, find_word
 from polyshade.glsl.preprocess import Included
 from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.glsl.unit import Unit
@@ -19,7 +20,7 @@ from polyshade.ide.glsl.occurrences import (
     own_group,
 )
 from polyshade.ide.glsl.scope import declarations_of
-from polyshade.ide.glsl.text import NAME, code_before, find_word
+from polyshade.ide.glsl.text import code_before
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import Refused
 from polyshade.source.lines import LineIndex

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from polyshade.glsl import keywords
+from polyshade.glsl.lexing import without_comments
 from polyshade.glsl.symbols import Function, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type, numeric
 from polyshade.ide.glsl.documentation import documentation, macro_documentation
 from polyshade.ide.glsl.navigation import defining
 from polyshade.ide.glsl.scope import look_up
-from polyshade.ide.glsl.text import code_before, in_comment, open_bracket, split_arguments, without_comments, word_at
+from polyshade.ide.glsl.text import code_before, in_comment, open_bracket, split_arguments, word_at
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import Signature, SignatureHelp
 
