@@ -30,6 +30,8 @@ class Checked:
         self.writes: dict[str, object] = {}
         self.nodes: list[Aggregate] = []
         self.findings: list[Finding] = []
+        self.excused: list[Finding] = []
+        """Errors, but for what unseen text may declare, define or enable. See `holes`."""
         self.declarations: list[Declaration] = []
         """All that it declares, locals and members too, in order."""
         self.references: list[Reference] = []

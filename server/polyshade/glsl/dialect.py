@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import Literal, NamedTuple
 
+from polyshade.glsl.findings import Lack
 from polyshade.source.wording import listed
 
 Stage = Literal[
@@ -93,6 +94,9 @@ class Refusal(NamedTuple):
     """Completes a sentence whose subject is the feature: "needs GLSL 1.30"."""
     extension: str | None = None
     """Enabling this would lift the refusal."""
+    lacks: Lack = "version"
+    has_remedy: bool = False
+    """The reason says what would bring the feature."""
 
 
 class Gate:
@@ -115,9 +119,11 @@ class Gate:
     def refusal(self, dialect: Dialect) -> Refusal | None:
         if self.stages and dialect.stage is not None and dialect.stage not in self.stages:
             stages = listed([STAGE_NAMES[stage] for stage in self.stages], "and")
-            return Refusal(f"exists only in {stages} shaders, and this is a {STAGE_NAMES[dialect.stage]} shader")
+            reason = f"exists only in {stages} shaders, and this is a {STAGE_NAMES[dialect.stage]} shader"
+            return Refusal(reason, lacks="stage")
         if self.vulkan is not None and self.vulkan != (dialect.target == "vulkan") and not dialect.any_version:
-            return Refusal("exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan")
+            reason = "exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan"
+            return Refusal(reason, lacks="target")
         if not self.ways or any(all(_holds(term, dialect) for term in way) for way in self.ways):
             return self.further.refusal(dialect) if self.further else None
         return self._what_is_needed(dialect)
@@ -136,9 +142,13 @@ class Gate:
                 needs.append(str(Version(int(versions[2]), dialect.profile)))
         unhelpful = ("GL_3DL_", "GL_EXT_gpu_shader4", *(("GL_ARB_", "GL_NV_gpu") if dialect.es else ("GL_OES_",)))
         extension = next((name for name in extensions if not name.startswith(unhelpful)), None)
+        lacks: Lack = "extension" if extension and not needs else "version"
+        if any(way[0].startswith("stage:") for way in self.ways):
+            lacks = "stage"
         if extension:
             needs.append(f"the line '#extension {extension} : enable'")
-        return Refusal(f"needs {listed(needs)}" if needs else f"does not exist in {dialect.name}", extension)
+        reason = f"needs {listed(needs)}" if needs else f"does not exist in {dialect.name}"
+        return Refusal(reason, extension, lacks, bool(needs))
 
 
 def _holds(term: str, dialect: Dialect) -> bool:

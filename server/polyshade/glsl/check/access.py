@@ -4,6 +4,7 @@ from polyshade.glsl.check import gates, generic_types, io_arrays, names
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler
 from polyshade.glsl.check.conversions import CONSTANTS
 from polyshade.glsl.check.promotion import joint_qualifier
+from polyshade.glsl.findings import Evidence
 from polyshade.glsl.nodes import Binary, Field, Swizzle, Symbol, Typed, Unary
 from polyshade.glsl.symbols import Struct
 from polyshade.glsl.types import ERROR, INT, SCALARS, UNKNOWN_SIZE, UNSIZED, Type, numeric
@@ -107,6 +108,11 @@ def _is_run_time_sized(c: Context, base: Typed) -> bool:
     return isinstance(base, Field) and struct is not None and (not struct.members or base.member is struct.members[-1])
 
 
+def _may_be_sized_elsewhere(array: Typed) -> bool:
+    """A layout sizes inputs and outputs, and a redeclaration other storage."""
+    return bool(array.type.qualifier)
+
+
 def _check_dynamic_index(c: Context, node: Binary) -> None:
     base, index = node.left, node.right
     type = base.type
@@ -115,10 +121,11 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
         if type.qualifier in ("uniform", "buffer") and (type.basic == "block" or type.is_opaque):
             if c.lacks(f"{gates.BINDLESS} GL_EXT_descriptor_heap"):
                 c.require(node, "a variable index into an array without a size", "GL_EXT_nonuniform_qualifier")
-        elif not (c.dialect.open_world or name.startswith("gl_Sample") or c.stage == "mesh"):
+        elif not (name.startswith("gl_Sample") or c.stage == "mesh"):
             per_vertex = isinstance(base, Symbol) and io_arrays.is_per_vertex(c, base.variable.qualifiers)
             how = "a layout" if per_vertex else "a declaration"
-            c.error(node, "invalid-index", f"{c.quote(base)} needs {how} with its size before a variable indexes it")
+            message = f"{c.quote(base)} needs {how} with its size before a variable indexes it"
+            c.error(node, "invalid-index", message, excusable=_may_be_sized_elsewhere(base))
     if type.basic == "block" and type.qualifier == "buffer":
         c.require(index, "a variable index into an array of buffer blocks", "110 GL_EXT_nonuniform_qualifier")
     elif type.basic == "block" and type.qualifier == "uniform":
@@ -166,9 +173,10 @@ def _member(c: Context, syntax: Syntax, base: Typed, field: Syntax, struct: Stru
     name = c.text_of(field)
     member = struct.by_name.get(name)
     if member is None:
-        if not struct.incomplete and not (c.dialect.open_world and name.startswith("gl_")):
-            guess = closest(name, struct.by_name)
-            names.report_with_guess(c, field, "unknown-member", f"{struct.type.name} has no member '{name}'", guess)
+        if not struct.incomplete:
+            message, guess = f"{struct.type.name} has no member '{name}'", closest(name, struct.by_name)
+            excusable = name.startswith("gl_") or names.may_be_macro(name)
+            names.report_with_guess(c, field, "unknown-member", message, guess, Evidence(name, "member"), excusable)
         return c.invalid(syntax, base)
     if member.gate:
         c.require(field, f"'{name}'", member.gate)
@@ -192,7 +200,8 @@ def _swizzle(c: Context, syntax: Syntax, base: Typed, field: Syntax, letters: st
     chosen = next((letter_set for letter_set in _LETTER_SETS if letters[0] in letter_set), "")
     components = tuple([chosen.find(letter) for letter in letters])
     if min(components) < 0 or max(components) >= type.size or len(components) > 4:
-        c.error(field, "invalid-swizzle", _swizzle_problem(type, letters, components))
+        message, evidence = _swizzle_problem(type, letters, components), Evidence(letters, "member")
+        c.error(field, "invalid-swizzle", message, evidence=evidence, excusable=names.may_be_macro(letters))
         return c.invalid(syntax, base)
     if len(components) > 1 and type.basic in gates.SMALL_ARITHMETIC:
         c.require(field, f"a swizzle of {type}", gates.SMALL_ARITHMETIC[type.basic])
@@ -231,8 +240,9 @@ def length(c: Context, syntax: Syntax, base: Typed) -> Typed:
             c.error(syntax, "unknown-member", f".length() works on arrays, vectors and matrices, not on {type}")
         return c.invalid(syntax, base)
     if size == UNSIZED and not _is_run_time_sized(c, base):
-        if not (c.dialect.open_world or _array_name(base).startswith("gl_Sample")):
-            c.error(syntax, "invalid-array", f"{c.quote(base)} has no size yet, so it has no .length()")
+        if not _array_name(base).startswith("gl_Sample"):
+            message = f"{c.quote(base)} has no size yet, so it has no .length()"
+            c.error(syntax, "invalid-array", message, excusable=_may_be_sized_elsewhere(base))
         return c.invalid(syntax, base)
     qualifier = "const" if size > 0 else "specialization const" if size == UNKNOWN_SIZE else ""
     value = (size,) if size > 0 else None

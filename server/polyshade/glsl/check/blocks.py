@@ -236,8 +236,8 @@ def _claim_locations(c: Context, where: Syntax, variable: Variable, one: Type, m
         return
     elif not any(located):
         exempt = any(each.qualifiers.words & {"taskNV", "spirv"} for each in (variable, *(pair[0] for pair in members)))
-        if c.is_vulkan and members and not exempt and not c.dialect.open_world:
-            c.error(where, "invalid-layout", f"in Vulkan the block '{one.name}' needs layout(location = ...)")
+        if members and not exempt:
+            locations.report_missing(c, where, f"the block '{one.name}'")
         return
     position = layout.get("location")
     if one.element:
@@ -277,8 +277,7 @@ def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: M
     original = built_in.type.struct if built_in else None
     replaced = {name} if name else PER_VERTEX_OUTPUTS if storage == "out" else {member.name for member, _ in members}
     if name and c.stage and (not built_in or not original or built_in.qualifiers.storage != storage):
-        if not c.dialect.open_world:
-            c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'")
+        c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'", excusable=True)
     elif struct.name not in ("gl_PerVertex", "gl_PerFragment") and not (original and original.name == struct.name):
         c.error(where, "reserved-name", f"cannot declare '{struct.name}': names that start with 'gl_' are reserved")
     elif c.find_global(f"#block {storage} {struct.name}"):
@@ -300,8 +299,8 @@ def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: M
 
 def _check_builtin_member(c: Context, where: Syntax, member: Variable, known: Variable | None, block: Struct) -> None:
     if known is None:
-        if c.stage and not c.dialect.open_world and not builtins.variables(member.name):
-            c.error(where, "redeclaration", f"{block.name} has no member '{member.name}'")
+        if c.stage and not builtins.variables(member.name):
+            c.error(where, "redeclaration", f"{block.name} has no member '{member.name}'", excusable=True)
     elif not same_type(known.type.innermost, member.type.innermost) or bool(known.type.element) != bool(
         member.type.element
     ):

@@ -103,9 +103,10 @@ def _atomic_image(c: Context, argument: Typed, name: str) -> str | None:
 
 def _located(space: str) -> Demand:
     def demand(c: Context, argument: Typed, name: str) -> str | None:
-        if argument.value and not c.dialect.open_world and name.endswith("EXT") and not name.startswith("hit"):
+        if argument.value and name.endswith("EXT") and not name.startswith("hit"):
             if not c.find_global(f"#location {space} {argument.value[0]} 0"):
-                return f"the location of a {space} variable"
+                message = f"the last argument of '{name}' must be the location of a {space} variable"
+                c.error(argument, "invalid-argument", message, excusable=True)
         return _constant(c, argument, name)
 
     return demand

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from polyshade.glsl import builtins, keywords
 from polyshade.glsl.check import access, generic_types, names, overloads
 from polyshade.glsl.check.builtin_arguments import check_arguments
 from polyshade.glsl.check.constructors import construct
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler, kind
-from polyshade.glsl.check.conversions import conversion_fix, with_basic
+from polyshade.glsl.check.conversions import with_basic
 from polyshade.glsl.check.folding_calls import fold, is_foldable
 from polyshade.glsl.check.lvalues import check_readable, check_writable, memory_words
+from polyshade.glsl.check.mismatched_calls import report_ambiguity, report_misfit, report_no_match
 from polyshade.glsl.check.promotion import higher
 from polyshade.glsl.check.type_specifiers import type_in_expression
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.symbols import Function, Struct, Variable
 from polyshade.glsl.types import ERROR, Precision, Type
-from polyshade.source.wording import counted, listed
+from polyshade.source.wording import listed
 
 _IDENTIFIER, _FIELD = kind("identifier"), kind("field_expression")
-_CANDIDATES_SHOWN = 4
 _MEMORY_WORDS = ("readonly", "writeonly", "coherent", "volatile")
 
 
@@ -72,24 +71,17 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
     shapes = tuple([argument.type.bare for argument in arguments])
     is_long = not own and "GL_EXT_long_vector" in c.dialect.extensions
     matches = _resolve(c, name, own, _shortened(name, shapes) if is_long else shapes)
-    if ERROR in shapes:
-        candidates = [function for function in own if len(function.shapes) == len(shapes)]
-        if candidates:
-            c.references.append((callee.start_byte, callee.end_byte, (matches or candidates)[0]))
-            c.item.callees.extend(candidates if len(candidates) == 1 else ())
-        elif built_in := names.builtin_functions(name, c.dialect):
-            c.references.append((callee.start_byte, callee.end_byte, overloads.nearest(built_in, shapes, c.dialect)[0]))
-        elif not own:
-            _report_no_match(c, syntax, callee, own, arguments)
-        return c.invalid(syntax, *arguments)
-    if len(matches) == 1:
+    if not matches:
+        report_no_match(c, callee, own, arguments)
+    elif ERROR in shapes:
+        c.references.append((callee.start_byte, callee.end_byte, matches[0]))
+        if len(matches) == 1 and not matches[0].is_builtin:
+            c.item.callees.append(matches[0])
+    elif len(matches) == 1:
         c.references.append((callee.start_byte, callee.end_byte, matches[0]))
         return _apply(c, syntax, matches[0], arguments)
-    if not matches:
-        _report_no_match(c, syntax, callee, own, arguments)
-    elif not c.dialect.open_world:
-        choices = listed([function.signature for function in matches[:_CANDIDATES_SHOWN]])
-        c.error(callee, "no-matching-overload", f"the call of '{name}' is ambiguous: it could mean {choices}")
+    else:
+        report_ambiguity(c, callee, matches)
     return c.invalid(syntax, *arguments)
 
 
@@ -116,63 +108,13 @@ def _resolve(c: Context, name: str, own: Sequence[Function], shapes: tuple[Type,
     return built_in if built_in and (not matches or built_in[0].shapes == shapes) else matches
 
 
-def _report_no_match(
-    c: Context, syntax: Syntax, callee: Syntax, own: Sequence[Function], arguments: Sequence[Typed]
-) -> None:
-    name = c.text_of(callee)
-    shapes = tuple([argument.type.bare for argument in arguments])
-    candidates = overloads.nearest([*own, *names.builtin_functions(name, c.dialect)], shapes, c.dialect)
-    if candidates:
-        c.references.append((callee.start_byte, callee.end_byte, candidates[0]))
-    # Unseen text may overload the user's functions; that it overloads a built-in one is too rare to stay silent.
-    # Without #version every extension's functions are offered, but their names, such as `average`, are free.
-    is_core = any(c.dialect._replace(any_version=False).has(function.gate) for function in candidates)
-    if names.is_excused(c, name, callee.start_byte) and (own or not is_core or c.dialect.extensions):
-        return
-    elsewhere = [f for f in builtins.functions(name) if overloads.viable(f, shapes, c.dialect) and c.lacks(f.gate)]
-    exact = [function for function in elsewhere if function.shapes == shapes]
-    if exact or (not candidates and builtins.functions(name)):
-        gate = names.best_gate(c, [function.gate for function in exact or elsewhere or builtins.functions(name)])
-        c.require(callee, f"'{name}({', '.join(map(str, shapes))})'" if candidates else f"'{name}'", gate)
-    elif not candidates:
-        if keywords.builtin_type(name):
-            names.resolve_type(c, callee)
-        else:
-            names.report_unknown(c, callee, "function")
-    elif len(candidates) == 1:
-        _report_misfit(c, syntax, candidates[0], arguments)
-    else:
-        shown = "; ".join(function.signature for function in candidates[:_CANDIDATES_SHOWN])
-        more = f"; and {len(candidates) - _CANDIDATES_SHOWN} more" if len(candidates) > _CANDIDATES_SHOWN else ""
-        message = f"no overload of '{name}' takes ({', '.join(map(str, shapes))}); the candidates are {shown}{more}"
-        fix = None
-        if len(candidates[0].shapes) == len(shapes) > 0:
-            index = overloads.first_misfit(candidates[0], shapes, c.dialect)
-            fix = conversion_fix(c, arguments[index], candidates[0].shapes[index])
-        c.error(callee, "no-matching-overload", message, candidates[0], fix and fix._replace(safe=False))
-
-
-def _report_misfit(c: Context, syntax: Syntax, function: Function, arguments: Sequence[Typed]) -> None:
-    if len(arguments) != len(function.parameters) or not arguments:
-        message = f"{function.signature} takes {counted(len(function.parameters), 'argument')}, not {len(arguments)}"
-        c.error(syntax.children[0], "no-matching-overload", message, function)
-        return
-    index = overloads.first_misfit(function, [argument.type.bare for argument in arguments], c.dialect)
-    argument, wanted = arguments[index], function.shapes[index]
-    message = f"argument {index + 1} of {function.signature} must be {wanted}, not {argument.type}"
-    is_input = function.parameters[index].qualifiers.storage == "in"
-    c.error(
-        argument, "no-matching-overload", message, function, conversion_fix(c, argument, wanted) if is_input else None
-    )
-
-
 def _call_through(c: Context, syntax: Syntax, callee: Typed, arguments: list[Typed]) -> Typed:
     """A call of something that is not a function's name, which only a subroutine uniform may be."""
     function = c.find_global(f"#subroutine {callee.type.name}") if not callee.type.element else None
     shapes = [argument.type.bare for argument in arguments]
     if isinstance(function, Function):
         if not overloads.viable(function, shapes, c.dialect):
-            _report_misfit(c, syntax, function, arguments)
+            report_misfit(c, syntax.children[0], [function], arguments)
         # Which function runs is not known, so the body is not one to reason about.
         node = c.invalid(syntax, callee, *arguments)
         node.type = function.returns.bare

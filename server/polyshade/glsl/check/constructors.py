@@ -7,10 +7,11 @@ from polyshade.glsl.check.context import Context, Syntax
 from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.folding import cast_all
 from polyshade.glsl.check.lvalues import check_readable
+from polyshade.glsl.check.mismatched_calls import may_be_several
 from polyshade.glsl.check.promotion import higher, joint_qualifier
 from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.symbols import Value
-from polyshade.glsl.types import ERROR, UNSIZED, Precision, Type
+from polyshade.glsl.types import ERROR, UNKNOWN_SIZE, UNSIZED, Precision, Type
 from polyshade.source.wording import counted
 
 # Constants built from constants can double with each line; past this many scalars the value is not kept.
@@ -38,7 +39,7 @@ def construct(c: Context, syntax: Syntax, type: Type, arguments: list[Typed]) ->
         c.error(syntax, "invalid-constructor", f"the constructor of {type} needs arguments")
         fits = False
     elif type.family:
-        fits = is_known and _check_numeric(c, node, arguments)
+        fits = _check_numeric(c, node, arguments) if is_known else _check_room(c, node, arguments)
     elif type.element or type.basic == "struct":
         fits = fill_composite(c, node, arguments) and is_known
     else:
@@ -66,8 +67,7 @@ def _check_numeric(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> b
         if not source.family:
             return _check_unusual_source(c, node, argument)
         if given >= needed:
-            message = f"{type} has {counted(needed, 'component')}, and the arguments before this one give them all"
-            c.error(argument, "invalid-constructor", message)
+            _report_surplus(c, type, argument)
             return False
         given += source.size * (source.columns or 1)
         if source.is_matrix and type.is_matrix:
@@ -85,6 +85,19 @@ def _check_numeric(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> b
         c.error(node, "invalid-constructor", f"{type} needs {needed} components, but the arguments give {given}")
         return False
     return True
+
+
+def _check_room(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> bool:
+    """An argument whose type is not known gives at least one component."""
+    given = sum(argument.type.components for argument in arguments[:-1] if not may_be_several(argument))
+    if given >= node.type.components and not c.dropped:
+        _report_surplus(c, node.type, arguments[-1])
+    return False
+
+
+def _report_surplus(c: Context, type: Type, argument: Typed) -> None:
+    message = f"{type} has {counted(type.components, 'component')}, and the arguments before this one give them all"
+    c.error(argument, "invalid-constructor", message)
 
 
 def _check_storage_conversion(c: Context, node: Aggregate, arguments: Sequence[Typed]) -> None:
@@ -151,7 +164,8 @@ def fill_composite(c: Context, node: Aggregate, parts: list[Typed]) -> bool:
             return False
         size = type.array_sizes[0]
         element = sized_like(type.element, parts[0].type) if parts else type.element
-        node.type = element.array(len(parts) if size == UNSIZED else size)
+        listed_size = UNKNOWN_SIZE if any(map(may_be_several, parts)) else len(parts)
+        node.type = element.array(listed_size if size == UNSIZED else size)
         wanted = [element] * (size if 0 < size <= len(parts) else len(parts) + (size > 0))
         count, unit = size, "element"
     else:
@@ -161,7 +175,8 @@ def fill_composite(c: Context, node: Aggregate, parts: list[Typed]) -> bool:
         wanted = [member.type for member in members]
         count, unit = len(members), "member"
     if len(wanted) != len(parts):
-        c.error(node, "invalid-constructor", f"{type} has {counted(count, unit)}, but {len(parts)} are given")
+        message = f"{type} has {counted(count, unit)}, but {len(parts)} are given"
+        c.error(node, "invalid-constructor", message, excusable=any(map(may_be_several, parts)))
         return False
     if type.contains_opaque and c.lacks(gates.BINDLESS):
         c.error(node, "invalid-constructor", f"cannot construct {type}, which holds an opaque type")

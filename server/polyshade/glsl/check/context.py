@@ -9,7 +9,7 @@ import tree_sitter
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect, gate
-from polyshade.glsl.findings import Finding, Place, Replacement
+from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Finding, Place, Replacement, Role
 from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
 from polyshade.glsl.parse import GRAMMAR
 from polyshade.glsl.symbols import Declaration, Function, Variable
@@ -165,28 +165,41 @@ class Context:
         see: Declaration | None = None,
         fix: Replacement | None = None,
         missing_line: str | None = None,
+        evidence: Evidence = NO_EVIDENCE,
+        excusable: bool = False,
     ) -> None:
-        self.is_sound = False
+        """It is `excusable` if unseen text could explain it; where there is such text, it is then only recorded."""
         related = ((see.place, f"'{see.name}' is declared here"),) if see and see.place else ()
         fixes = (fix,) if fix else ()
-        self.item.findings.append(Finding(code, message, *bounds(where), "error", related, fixes, missing_line))
+        finding = Finding(code, message, *bounds(where), "error", related, fixes, missing_line, False, evidence)
+        self.report(finding, excusable)
+
+    def report(self, finding: Finding, excusable: bool) -> None:
+        if excusable and self.dialect.open_world:
+            self.item.excused.append(finding)
+        else:
+            self.is_sound = False
+            self.item.findings.append(finding)
 
     def invalid(self, where: Where, *parts: Node) -> Invalid:
         self.is_sound = False
         start, end = bounds(where)
         return Invalid(start, end, self.text[start : min(end, start + 200)], parts)
 
-    def require(self, where: Where, feature: str, gate_text: str) -> bool:
-        """Whether the dialect has the feature; if not, says what would bring it."""
+    def require(self, where: Where, feature: str, gate_text: str, name: str = "", role: Role = "") -> bool:
+        """Whether the feature may be used; if not, says what would bring it. `name` is that of a built-in."""
         dialect = self.dialect
         refusal = None if dialect.has(gate_text) else gate(gate_text).refusal(dialect)
-        if refusal is None or (dialect.open_world and refusal.extension):
+        if refusal is None:
             return True
         line = f"#extension {refusal.extension} : enable" if refusal.extension else None
-        advice = _SUCCESSORS.get(feature.strip("'")) if refusal.reason.startswith("does not") else None
+        advice = _SUCCESSORS.get(feature.strip("'")) if not refusal.has_remedy and refusal.lacks != "stage" else None
         message = f"{feature} {refusal.reason}" + (f"; {advice} instead" if advice else "")
-        self.error(where, "unavailable-feature", message, missing_line=line)
-        return False
+        # Unseen text may enable an extension, or stand in for a built-in of another version or target.
+        excusable = bool(line or (name and refusal.lacks != "stage"))
+        evidence = Evidence(name, role, gate_text, refusal.lacks)
+        self.error(where, "unavailable-feature", message, missing_line=line, evidence=evidence, excusable=excusable)
+        return excusable and dialect.open_world
 
     def lacks(self, gate_text: str) -> bool:
         return not self.dialect.has(gate_text)

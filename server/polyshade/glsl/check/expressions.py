@@ -48,22 +48,20 @@ def _not_the_users(c: Context, syntax: Syntax, name: str, found: object) -> Vari
         is_subroutine = c.is_only("400 GL_ARB_shader_subroutine") and "subroutine" in found[0].qualifiers.words
         if not is_subroutine and not c.is_only("GL_NV_cooperative_matrix2"):
             c.error(syntax, "unknown-name", f"'{name}' is a function; call it as {name}(...)", found[0])
-    elif (unavailable := builtins.variables(name)) and not names.is_excused(c, name, syntax.start_byte):
-        if name not in c.unknown_names:
-            c.unknown_names.add(name)
-            c.require(syntax, f"'{name}'", names.best_gate(c, [variable.gate for variable in unavailable]))
+    elif unavailable := builtins.variables(name):
+        names.report_unavailable(c, syntax, "variable", [variable.gate for variable in unavailable])
     elif found is None and keywords.builtin_type(name) and keywords.reserved(name, c.dialect):
         names.resolve_type(c, syntax)
     else:
-        names.report_unknown(c, syntax, "name")
+        names.report_unknown(c, syntax, "variable")
     return None
 
 
 def _workgroup_size(c: Context, syntax: Syntax, built_in: Variable) -> Variable:
     size = c.find_global("#local size")
     if not isinstance(size, tuple):
-        if not c.dialect.open_world:
-            c.error(syntax, "invalid-layout", "gl_WorkGroupSize needs a layout(local_size_x = ...) before it")
+        message = "gl_WorkGroupSize needs a layout(local_size_x = ...) before it"
+        c.error(syntax, "invalid-layout", message, excusable=True)
         return built_in
     is_known = None not in size
     type = built_in.type.qualified("const" if is_known else "specialization const", built_in.type.precision)

@@ -191,10 +191,10 @@ def check_body(c: Context, definition: Syntax) -> None:
     body = unscoped(c, block)
     while c.scopes:
         c.close_scope(body.end)
-    may_return_unseen = c.dropped or c.dialect.open_world
-    if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not may_return_unseen and function.place:
+    if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not c.dropped and function.place:
         message = f"'{function.name}' returns {function.returns}, but has no 'return'"
-        c.error(At(function.place.start, function.place.end), "invalid-return", message)
+        # An unseen macro may return, or switch on the lines that do.
+        c.error(At(function.place.start, function.place.end), "invalid-return", message, excusable=True)
     if c.dialect.target == "webgl1":
         appendix_a.check_indexes(c)
     items = [*_parameter_nodes(function), body]

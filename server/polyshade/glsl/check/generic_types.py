@@ -49,8 +49,8 @@ def specify(c: Context, where: Where, base: Type, arguments: Sequence[Type | Typ
     form, spelled = _FORMS.get(base.name, (".*", ""))
     type = generic(base.name, tuple(values))
     if not re.fullmatch(form, letters) or (base.name.endswith("matNV") and values[0] and component(type) is ERROR):
-        if not c.dialect.open_world:
-            c.error(where, "invalid-declaration", f"this type is written {base}{spelled}")
+        # Without arguments, a name such as `vector` may be a type of the host's.
+        c.error(where, "invalid-declaration", f"this type is written {base}{spelled}", excusable=not arguments)
         return ERROR
     if base.name == "tensorARM" and (suffix := _TENSOR_EXTENSIONS.get(component(type).basic)):
         c.require(where, f"a tensor of {component(type)}", f"GL_ARM_tensors_{suffix}")

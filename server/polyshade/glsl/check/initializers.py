@@ -4,6 +4,7 @@ from polyshade.glsl.check import gates
 from polyshade.glsl.check.constructors import fill_composite, joined_value
 from polyshade.glsl.check.context import Context, Syntax, kind
 from polyshade.glsl.check.conversions import convert, report_mismatch
+from polyshade.glsl.check.mismatched_calls import may_be_several
 from polyshade.glsl.check.promotion import joint_qualifier
 from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.types import ERROR, UNSIZED, Type, numeric
@@ -65,7 +66,8 @@ def _fill_numeric(c: Context, node: Aggregate, parts: list[Typed]) -> bool:
         return False
     count, unit = (type.columns, "column") if type.is_matrix else (type.size, "component")
     if len(parts) != count:
-        c.error(node, "invalid-constructor", f"{type} has {counted(count, unit)}, but {len(parts)} are given")
+        message = f"{type} has {counted(count, unit)}, but {len(parts)} are given"
+        c.error(node, "invalid-constructor", message, excusable=any(map(may_be_several, parts)))
         return False
     target = _part_type(type, 0)
     for index, part in enumerate(parts):

@@ -3,6 +3,7 @@
 from polyshade.glsl.check import descriptor_heaps, gates, generic_types, io_arrays, layouts, locations
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.check.qualifiers import forbid, in_group
+from polyshade.glsl.findings import OTHER_TARGET
 from polyshade.glsl.symbols import Qualifiers, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
@@ -51,8 +52,9 @@ def check_stage_has(c: Context, where: Where, qualifiers: Qualifiers) -> bool:
     storage = qualifiers.storage
     if storage == "inout":
         fetch = "frag GL_EXT_shader_framebuffer_fetch GL_EXT_shader_framebuffer_fetch_non_coherent"
-        if c.lacks(fetch) and not c.dialect.open_world:
-            c.error(where, "invalid-qualifier", "'inout' is for parameters, not for globals")
+        if c.lacks(fetch):
+            may_fetch = c.stage in ("frag", None)
+            c.error(where, "invalid-qualifier", "'inout' is for parameters, not for globals", excusable=may_fetch)
             return False
     if storage not in ("in", "out") or "spirv" in qualifiers.words:
         return True
@@ -123,9 +125,11 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
             check_flat(c, where, name, type, qualifiers.words, way)
             io_arrays.check_declaration(c, where, name, type, qualifiers)
     elif type.basic == "atomic_uint" and c.is_vulkan:
-        c.error(where, "invalid-declaration", "Vulkan has no atomic counters: use a uint in a buffer block")
+        message = "Vulkan has no atomic counters: use a uint in a buffer block"
+        c.error(where, "invalid-declaration", message, evidence=OTHER_TARGET)
     elif storage == "uniform" and c.is_vulkan and not type.contains_opaque and type.basic not in ("error", "generic"):
-        c.error(where, "invalid-declaration", f"Vulkan has no loose uniforms: put '{name}' in a uniform block")
+        message = f"Vulkan has no loose uniforms: put '{name}' in a uniform block"
+        c.error(where, "invalid-declaration", message, evidence=OTHER_TARGET)
     elif storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn", "taskPayloadShared")):
         claim_single(c, where, storage)
     if not layouts.check_placement(c, where, qualifiers, "variable", way):
@@ -141,10 +145,8 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
             locations.claim_location(c, where, variable, locations.without_vertices(c, type, qualifiers), way, location)
     elif needs := [name for name in ("component", "index") if name in layout]:
         c.error(where, "invalid-layout", f"'{needs[0]}' needs a location beside it")
-    elif (
-        way in ("in", "out") and c.is_vulkan and not qualifiers.words & {"taskNV", "spirv"} and not c.dialect.open_world
-    ):
-        c.error(where, "invalid-layout", f"in Vulkan the {way}put '{name}' needs layout(location = ...)")
+    elif way in ("in", "out") and not qualifiers.words & {"taskNV", "spirv"}:
+        locations.report_missing(c, where, f"the {way}put '{name}'")
     if (layout.get("index") or 0) > 1 and way == "out":
         c.error(where, "invalid-layout", "the index of a fragment output is 0 or 1")
     if (c.stage, way) == ("frag", "out"):

@@ -49,7 +49,8 @@ def check(
         item.findings = [finding for finding in item.findings if finding.code != "misplaced-statement"]
     for start, end in parsed.guessed:
         # What is wrong with our repair of a statement says nothing about what the user meant.
-        item.findings = [finding for finding in item.findings if finding.end < start or end < finding.start]
+        for findings in (item.findings, item.excused):
+            findings[:] = [finding for finding in findings if finding.end < start or end < finding.start]
     if step is not functions.check_header:
         for offset, name in parsed.maybe_declared:
             if step is not functions.check_body or not syntax.start_byte <= offset < syntax.end_byte:

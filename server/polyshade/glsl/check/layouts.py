@@ -6,6 +6,7 @@ from polyshade.glsl.check import gates, io_arrays, names
 from polyshade.glsl.check.context import Context, Syntax, Where, kind
 from polyshade.glsl.check.layout_names import LAYOUTS, Layout
 from polyshade.glsl.dialect import STAGE_NAMES
+from polyshade.glsl.findings import Evidence
 from polyshade.glsl.symbols import Qualifiers
 from polyshade.glsl.types import ERROR, Type
 from polyshade.source.spelling import closest
@@ -34,9 +35,11 @@ def read_layout(c: Context, syntax: Syntax, layout: dict[str, int | None]) -> No
         value = _value(c, name, rest[0]) if rest else None
         row = LAYOUTS.get(name)
         if row is None:
-            if name and not c.dialect.open_world:
-                message = f"unknown layout qualifier '{written}'"
-                names.report_with_guess(c, identifier, "invalid-layout", message, closest(name, LAYOUTS))
+            if name:
+                message, evidence = f"unknown layout qualifier '{written}'", Evidence(written, "layout")
+                names.report_with_guess(
+                    c, identifier, "invalid-layout", message, closest(name, LAYOUTS), evidence, True
+                )
         elif row.takes_value != bool(rest):
             how = f"needs a value: {written} = 0" if row.takes_value else "takes no value"
             c.error(item, "invalid-layout", f"the layout qualifier '{written}' {how}")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from polyshade.glsl.check import gates, io_arrays, names
 from polyshade.glsl.check.context import Context, Where
+from polyshade.glsl.findings import OTHER_TARGET
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
@@ -40,6 +41,13 @@ def check_location_gate(c: Context, where: Where, storage: str) -> None:
     elif storage in ("in", "out") and c.stage and (c.stage, storage) not in (("vert", "in"), ("frag", "out")):
         if not c.is_vulkan:
             c.require(where, f"a location on this stage's '{storage}' variables", _SEPARATE)
+
+
+def report_missing(c: Context, where: Where, what: str) -> None:
+    """A host that completes a text may also assign its locations."""
+    if c.is_vulkan:
+        message = f"in Vulkan {what} needs layout(location = ...)"
+        c.error(where, "invalid-layout", message, evidence=OTHER_TARGET, excusable=True)
 
 
 def without_vertices(c: Context, type: Type, qualifiers: Qualifiers) -> Type:

@@ -1,11 +1,12 @@
 """Looks names up, among the user's and then the built-in ones, and says which may be declared."""
 
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import lru_cache
 
 from polyshade.glsl import builtins, keywords
 from polyshade.glsl.check.context import Context, Syntax, Where, bounds
 from polyshade.glsl.dialect import Dialect, gate
-from polyshade.glsl.findings import Replacement
+from polyshade.glsl.findings import Evidence, Finding, Replacement, Role
 from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
 from polyshade.glsl.types import ERROR, Type
 from polyshade.source.spelling import closest
@@ -64,9 +65,8 @@ def resolve_type(c: Context, syntax: Syntax) -> Type:
         declared = found if isinstance(found, Variable) else found[0]
         what = "variable" if isinstance(found, Variable) else "function"
         c.error(syntax, "unknown-name", f"'{name}' is a {what} here, not a type", declared)
-    elif (unavailable := keywords.builtin_type(name)) and not c.dialect.open_world:
-        if name not in c.unknown_names:
-            c.require(syntax, f"the type '{name}'", unavailable[1])
+    elif (unavailable := keywords.builtin_type(name)) and c.lacks(unavailable[1]):
+        report_unavailable(c, syntax, "type", [unavailable[1]])
     else:
         report_unknown(c, syntax, "type")
     c.is_sound = False
@@ -78,50 +78,87 @@ def best_gate(c: Context, candidates: list[str]) -> str:
 
     def helpfulness(text: str) -> tuple[bool, bool]:
         refusal = gate(text).refusal(c.dialect)
-        reason = refusal.reason if refusal else ""
-        return reason.startswith("needs"), not reason.startswith("exists only")
+        return (refusal.has_remedy, refusal.lacks != "stage") if refusal else (False, True)
 
     return max(candidates, key=helpfulness)
 
 
-def is_excused(c: Context, name: str, offset: int) -> bool:
-    """Whether the name may be declared in text that we cannot see or could not parse."""
+def is_unreadable(c: Context, name: str, offset: int) -> bool:
+    """Whether the name may be declared in text that we could not parse."""
     return (
         not name
-        or c.dialect.open_world
         or any(maybe == name and at <= offset for at, maybe in c.maybe_declared)
         or c.find_global(f"#maybe {name}") is not None
     )
 
 
-def report_unknown(c: Context, syntax: Syntax, what: str) -> None:
-    """Once an item for each name; `what` is `name`, `type` or `function`."""
+def _is_first_report(c: Context, syntax: Syntax) -> bool:
+    """An error is given once an item for each name, while every use is a hole."""
     name = c.text_of(syntax)
     c.is_sound = False
-    if name in c.unknown_names or is_excused(c, name, syntax.start_byte):
+    if name in c.unknown_names or is_unreadable(c, name, syntax.start_byte):
+        return False
+    if not c.dialect.open_world:
+        c.unknown_names.add(name)
+    return True
+
+
+def report_unavailable(c: Context, syntax: Syntax, role: Role, candidates: list[str]) -> None:
+    """A built-in name that this dialect lacks; `candidates` are its gates."""
+    name = c.text_of(syntax)
+    if _is_first_report(c, syntax):
+        feature = f"the type '{name}'" if role == "type" else f"'{name}'"
+        if not c.require(syntax, feature, best_gate(c, candidates), name, role):
+            c.unknown_names.add(name)
+
+
+def report_unknown(c: Context, syntax: Syntax, role: Role) -> None:
+    """`role` is `variable`, `type` or `function`."""
+    name = c.text_of(syntax)
+    if not _is_first_report(c, syntax):
         return
-    c.unknown_names.add(name)
+    evidence = Evidence(name, role)
     if reason := keywords.reserved(name, c.dialect):
-        c.error(syntax, "reserved-name", f"'{name}' cannot be used here: {_because(name, reason)}")
+        message = f"'{name}' cannot be used here: {_because(name, reason)}"
+        c.error(syntax, "reserved-name", message, evidence=evidence, excusable=True)
         return
-    guess = _OTHER_LANGUAGES.get(name)
-    if guess is None and len(c.unknown_names) <= _SUGGESTIONS_AN_ITEM:
-        wanted = {"name": Variable, "type": Struct, "function": tuple | Struct}[what]
-        own = [key for key, meaning in c.visible_names().items() if isinstance(meaning, wanted) and key[:1] != "#"]
-        guess = closest(name, [*own, *_builtin_names(what, name.startswith("gl"), c.dialect)])
-    report_with_guess(c, syntax, "unknown-name", f"unknown {what} '{name}'", guess)
+    guess = None
+    # Most excused names are the host's, so `holes` looks for their near misses only when asked.
+    if not c.dialect.open_world and (len(c.unknown_names) <= _SUGGESTIONS_AN_ITEM or name in _OTHER_LANGUAGES):
+        guess = near_miss(name, role, c.visible_names(), c.dialect)
+    message = f"unknown {'name' if role == 'variable' else role} '{name}'"
+    report_with_guess(c, syntax, "unknown-name", message, guess, evidence, excusable=True)
 
 
-def report_with_guess(c: Context, where: Where, code: str, message: str, guess: str | None) -> None:
-    fix = Replacement(f"Change to '{guess}'", *bounds(where), guess) if guess else None
-    c.error(where, code, message + (f"; did you mean '{guess}'?" if guess else ""), fix=fix)
+def near_miss(name: str, role: Role, visible: Mapping[str, object], dialect: Dialect) -> str | None:
+    """The visible or built-in name that an unknown one is most likely a slip for."""
+    wanted = {"variable": Variable, "type": Struct, "function": tuple | Struct}[role]
+    own = [key for key, meaning in visible.items() if isinstance(meaning, wanted) and key[:1] != "#"]
+    return _OTHER_LANGUAGES.get(name) or closest(name, [*own, *_builtin_names(role, name.startswith("gl"), dialect)])
 
 
-@cache
-def _builtin_names(what: str, looks_built_in: bool, dialect: Dialect) -> list[str]:
-    if what == "name":
+def with_guess(finding: Finding, guess: str | None) -> Finding:
+    if guess is None:
+        return finding
+    fix = Replacement(f"Change to '{guess}'", finding.start, finding.end, guess)
+    return finding._replace(message=f"{finding.message}; did you mean '{guess}'?", fixes=(fix,))
+
+
+def report_with_guess(
+    c: Context, where: Where, code: str, message: str, guess: str | None, evidence: Evidence, excusable: bool
+) -> None:
+    c.report(with_guess(Finding(code, message, *bounds(where), evidence=evidence), guess), excusable)
+
+
+def may_be_macro(name: str) -> bool:
+    return name.isupper()
+
+
+@lru_cache(maxsize=64)
+def _builtin_names(role: Role, looks_built_in: bool, dialect: Dialect) -> list[str]:
+    if role == "variable":
         return [*(builtins.variable_names(dialect) if looks_built_in else ()), "true", "false"]
-    return [*keywords.type_names(dialect), *(builtins.function_names(dialect) if what == "function" else ())]
+    return [*keywords.type_names(dialect), *(builtins.function_names(dialect) if role == "function" else ())]
 
 
 def _because(name: str, reason: str) -> str:

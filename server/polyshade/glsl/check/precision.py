@@ -36,11 +36,12 @@ def precision_of(c: Context, where: Where, type: Type, qualifiers: Qualifiers) -
         return "lowp"
     if key == "atomic_uint" or (key in ("float", "int") and c.stage != "frag"):
         return "highp"
-    if key != "int" and not c.dialect.open_world and key not in ("texture2D", "textureCube"):
+    if key != "int" and key not in ("texture2D", "textureCube"):
         line = f"precision {'mediump' if key == 'float' else 'highp'} {key};"
         message = f"{key} has no default precision here; add '{line}' or qualify this declaration"
-        c.error(where, "missing-precision", message, missing_line=line)
-        c.bind_global(f"#precision {key}", "mediump")
+        c.error(where, "missing-precision", message, missing_line=line, excusable=True)
+        if not c.dialect.open_world:
+            c.bind_global(f"#precision {key}", "mediump")
     return "mediump"
 
 

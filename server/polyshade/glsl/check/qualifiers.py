@@ -137,8 +137,8 @@ def _clash(c: Context, earlier: list[str], word: str, parameter: bool) -> str | 
         if parameter and pair in ({"const", "in"}, {"in", "out"}):
             if word == "const" and not any_order:
                 return f"in {c.dialect.name} 'const' must come before 'in'"
-        elif "varying" in pair and group == other_group and c.dialect.open_world:
-            continue
+        elif pair in ({"varying", "in"}, {"varying", "out"}) and c.dialect.open_world:
+            continue  # as GL_EXT_gpu_shader4 and GL_EXT_geometry_shader4 write it
         elif group == other_group and (group in _ONE_EACH or all(each.endswith("coherent") for each in pair)):
             return f"'{word}' and '{other}' cannot stand together: a declaration has one {group} qualifier"
         elif not any_order and _OLD_ORDER.get(group, 9) < _OLD_ORDER.get(other_group, -1):

@@ -73,8 +73,8 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
     if not fits:
         c.error(where, "redeclaration", f"'{name}' is {built_in.type}, and a redeclaration cannot change that")
     elif direction(c, qualifiers.storage) != storage and not name.startswith("gl_Last") and c.stage:
-        if qualifiers.storage or not type.element or not c.dialect.open_world:
-            c.error(where, "redeclaration", f"'{name}' is an '{storage}' variable, and must be redeclared as one")
+        message = f"'{name}' is an '{storage}' variable, and must be redeclared as one"
+        c.error(where, "redeclaration", message, excusable=bool(type.element) and not qualifiers.storage)
     elif name in _BEFORE_USE:
         _check_fragment_layout(c, where, qualifiers, earlier)
     layouts.check_placement(c, where, qualifiers, "variable", "" if name.startswith("gl_Last") else storage)

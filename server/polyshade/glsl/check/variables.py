@@ -246,7 +246,7 @@ def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
     name = c.text_of(syntax)
     variable = c.find(name) or names.builtin_variable(name, c.dialect)
     if not isinstance(variable, Variable):
-        names.report_unknown(c, syntax, "name")
+        names.report_unknown(c, syntax, "variable")
         return
     c.references.append((syntax.start_byte, syntax.end_byte, variable))
     if "constant_id" in qualifiers.layout and variable.kind == "builtin":
