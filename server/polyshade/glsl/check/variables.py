@@ -262,6 +262,7 @@ def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
             c.error(syntax, "invalid-qualifier", f"'{name}' is not an output, so it cannot be invariant", variable)
         elif c.find_global(f"#used {name}"):
             c.error(syntax, "invalid-qualifier", f"'{name}' must be made invariant before its first use")
+        c.bind_global(f"#invariant {name}", c.place(syntax))
 
 
 @statement_handler("precision_declaration")
