@@ -9,6 +9,7 @@ from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import SCALARS, UNSIZED, Type, numeric
 
 Packing = Literal["std140", "std430", "scalar"]
+_PACKINGS: tuple[Packing, ...] = ("std140", "std430", "scalar")
 
 _VEC4_BYTES = 16
 _ADDRESS_BYTES = 8
@@ -26,6 +27,11 @@ class MemberLayout(NamedTuple):
     alignment: int
     padding: int
     """Unused bytes between this member and the one that follows it in memory, or the end of its struct."""
+
+
+def fixed_packing(layout: Mapping[str, int | None]) -> Packing | None:
+    """`None` for `shared` and `packed`, whose offsets the driver chooses."""
+    return next((packing for packing in _PACKINGS if packing in layout), None)
 
 
 def _rounded_up(number: int, alignment: int) -> int:

@@ -1,0 +1,1 @@
+"""What goes wrong when shaders are put together. It reads only their interface records."""
