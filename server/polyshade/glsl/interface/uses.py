@@ -112,4 +112,4 @@ class Uses:
 
 
 def joined(uses: Iterable[Use]) -> Use:
-    return Use(*[max(each) for each in zip(Use(), *uses, strict=True)])  # type: ignore[arg-type]
+    return Use(*[max(each) for each in zip(Use(), *uses, strict=True)])
