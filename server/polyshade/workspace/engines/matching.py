@@ -1,0 +1,45 @@
+"""Runs an engine's regular expressions over a text, and fills templates from their matches."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+
+from polyshade.glsl.lexing import without_comments
+from polyshade.workspace.engines.model import Pattern
+
+FIELD = r"\$\{(\w+)\}"
+
+
+@lru_cache(maxsize=512)
+def compiled(regex: str) -> re.Pattern[str]:
+    return re.compile(regex, re.MULTILINE | re.ASCII)
+
+
+class Subject:
+    """A text as patterns see it: with its own offsets, but every line ends in a line feed."""
+
+    def __init__(self, written: str) -> None:
+        self.written = written
+        self.text = written.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+
+    @cached_property
+    def code(self) -> str:
+        return without_comments(self.written).replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+
+    def matches(self, pattern: Pattern) -> Iterator[re.Match[str]]:
+        return compiled(pattern.regex).finditer(self.text if pattern.sees_comments else self.code)
+
+    def has(self, pattern: Pattern) -> bool:
+        return next(self.matches(pattern), None) is not None
+
+
+def filled(template: str, values: Mapping[str, str | None]) -> str:
+    return re.sub(FIELD, lambda field: values.get(field[1]) or "", template)
+
+
+def trimmed(match: re.Match[str]) -> tuple[int, int]:
+    """The match without the white space around it, where comments may lie."""
+    start = match.end() - len(match[0].lstrip())
+    return start, max(start, match.start() + len(match[0].rstrip()))

@@ -1,0 +1,84 @@
+"""Finds which engines a file is written for, and the evidence."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from polyshade.workspace.engines import catalog
+from polyshade.workspace.engines.including import folders_above
+from polyshade.workspace.engines.matching import Subject, compiled
+from polyshade.workspace.engines.model import NO_ENGINE, Engine, Read, Sign, combined
+from polyshade.workspace.files.sources import Source
+from polyshade.workspace.settings import Settings
+
+
+class Recognition(NamedTuple):
+    engine: Engine = NO_ENGINE
+    """One engine together with its additions. Its `name` is empty if there is none."""
+    names: tuple[str, ...] = ()
+    evidence: str = "because nothing points to one"
+    """Follows the engine's name: "because it has '//!HOOK' lines"."""
+
+
+def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
+    """A header is read under the engine of the shader that includes it; ask here only if there is none."""
+    if settings.preset:
+        named = [entry.engine() for entry in catalog.entries(settings, read) if entry.name == settings.preset]
+        found = [(engine, "from the settings") for engine in named]
+    else:
+        found = []
+    clues = _Clues(source, read)
+    for entry in catalog.entries(settings, read):
+        has_main_engine = any(not engine.is_addition for engine, _ in found)
+        if entry.name != settings.preset and clues.hint_at(entry):
+            engine = entry.engine()
+            if engine.is_addition or not has_main_engine:
+                if sign := next(filter(clues.show, engine.signs), None):
+                    found.append((engine, f"because {sign.says}"))
+    if not found:
+        return Recognition()
+    found.sort(key=lambda pair: pair[0].is_addition)
+    engines = [engine for engine, _ in found]
+    evidence = ", and ".join(dict.fromkeys(reason for _, reason in found))
+    return Recognition(combined(engines), tuple(engine.name for engine in engines), evidence)
+
+
+class _Clues:
+    def __init__(self, source: Source, read: Read) -> None:
+        self._source = source
+        self._path = source.file.replace(os.sep, "/")
+        self._read = read
+        self._subject: Subject | None = None
+        self._folders: list[str] = []
+        for folder in folders_above(source.file):
+            self._folders.append(folder)
+            if os.path.exists(os.path.join(folder, ".git")):
+                break
+
+    def hint_at(self, entry: catalog.Entry) -> bool:
+        """Cheap enough to ask of every engine for every file."""
+        if not entry.hints or self._path.lower().endswith(entry.suffixes):
+            return True
+        texts = [self._path, self._source.text]
+        for name in entry.manifests:
+            for manifest in self._manifests(name):
+                texts += name, manifest.text
+        return any(hint in text for hint in entry.hints for text in texts)
+
+    def show(self, sign: Sign) -> bool:
+        subject = self._subject = self._subject or Subject(self._source.text)
+        if sign.path and not compiled(sign.path).search(self._path):
+            return False
+        if sign.pattern and not subject.has(sign.pattern):
+            return False
+        if sign.lacks and compiled(sign.lacks).search(subject.code):
+            return False
+        wanted = compiled(sign.manifest_holds or "")
+        return not sign.manifest or any(wanted.search(one.text) for one in self._manifests(sign.manifest))
+
+    def _manifests(self, name: str) -> Iterator[Source]:
+        """In the file's folder and those above it, up to the top of its repository."""
+        sources = (self._read(os.path.join(folder, name)) for folder in self._folders)
+        return (source for source in sources if source.exists)
