@@ -1,7 +1,7 @@
 """Which GLSL a text is written in, and the notation that says where a feature exists."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from polyshade.glsl.findings import Lack
@@ -168,11 +168,11 @@ def _holds(term: str, dialect: Dialect) -> bool:
     return dialect.any_version or (bool(versions[1]) == dialect.es and first <= dialect.version <= last)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def gate(text: str) -> Gate:
     return Gate(text)
 
 
-@cache
+@lru_cache(maxsize=16384)
 def _allows(text: str, dialect: Dialect) -> bool:
     return gate(text).refusal(dialect) is None

@@ -1,6 +1,6 @@
 """The extensions that polyshade knows. What each brings is gated on its name in the other tables."""
 
-from functools import cache
+from functools import lru_cache
 
 from polyshade.glsl.dialect import Dialect, Stage, Target, Version
 
@@ -105,7 +105,7 @@ EXTENSIONS = {f"GL_{name}": gate for gate, name, _ in _ROWS}
 _IMPLIES = {f"GL_{name}": [f"GL_{each}" for each in others.split(",")] for _, name, others in _ROWS if others}
 
 
-@cache
+@lru_cache(maxsize=512)
 def implied(name: str) -> frozenset[str]:
     """The extension and those that enabling it enables."""
     return frozenset({name}).union(*map(implied, _IMPLIES.get(name, ())))
@@ -120,7 +120,7 @@ def supported(name: str, version: Version | None, target: Target) -> bool:
     )
 
 
-@cache
+@lru_cache(maxsize=256)
 def macros(version: Version | None, target: Target, stage: Stage | None) -> tuple[str, ...]:
     if version is None:
         return tuple(name for name, gate in EXTENSIONS.items() if gate != "es100")

@@ -1,9 +1,9 @@
 """The names of built-in types, and the words that cannot be declared, each with where that holds."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.types import Type, generic, named
 
@@ -125,7 +125,7 @@ def builtin_type(name: str) -> tuple[Type, str] | None:
     return generic(name, ()) if name in _GENERIC else named(_SAME_TYPE.get(name, name)), gate
 
 
-@cache
+@lru_cache(maxsize=64)
 def type_names(dialect: Dialect) -> frozenset[str]:
     return frozenset(name for name, gate in _type_gates().items() if dialect.has(gate))
 

@@ -62,9 +62,8 @@ def _bare_expression(node: Node) -> tuple[str, int]:
         return _unary(node)
     if isinstance(node, Binary):
         return _binary(node)
-    if isinstance(node, Selection) and node.if_false:
-        condition = _expression(node.condition, _TERNARY + 1)
-        return f"{condition} ? {_expression(node.if_true)} : {_expression(node.if_false, _TERNARY)}", _TERNARY
+    if isinstance(node, Selection):
+        return _ternary(node), _TERNARY
     assert isinstance(node, Aggregate)
     if node.op == "declaration":  # the condition of a loop
         return _declaration(node), 0
@@ -72,6 +71,18 @@ def _bare_expression(node: Node) -> tuple[str, int]:
     if node.op == "list":
         return f"{{{arguments}}}", _POSTFIX
     return f"{node.function.name if node.function else node.text or node.type}({arguments})", _POSTFIX
+
+
+def _unconverted(node: Node) -> Node:
+    return node.operand if isinstance(node, Unary) and node.op == "convert" else node
+
+
+def _ternary(node: Node) -> str:
+    parts = []
+    while isinstance(node, Selection) and node.if_false:
+        parts.append(f"{_expression(node.condition, _TERNARY + 1)} ? {_expression(node.if_true)}")
+        node = _unconverted(node.if_false)
+    return " : ".join([*parts, _expression(node, _TERNARY)])
 
 
 def _unary(node: Unary) -> tuple[str, int]:
@@ -100,9 +111,14 @@ def _binary(node: Binary) -> tuple[str, int]:
         declared = f"{node.left.type.innermost} " if isinstance(node.left, Symbol) else ""
         return declared + _declarator(node), 0
     binding = _BINDING[node.op]
-    left, right = (_PREFIX, binding) if binding == _ASSIGNMENT else (binding, binding + 1)
-    operator = ", " if node.op == "," else f" {node.op} "
-    return _expression(node.left, left) + operator + _expression(node.right, right), binding
+    if binding == _ASSIGNMENT:
+        return f"{_expression(node.left, _PREFIX)} {node.op} {_expression(node.right, binding)}", binding
+    parts = []
+    left: Node = node
+    while isinstance(left, Binary) and _BINDING.get(left.op) == binding:
+        parts.append((", " if left.op == "," else f" {left.op} ") + _expression(left.right, binding + 1))
+        left = _unconverted(left.left)
+    return _expression(left, binding) + "".join(reversed(parts)), binding
 
 
 def _declarator(node: Node, type_dimensions: int = 0) -> str:
@@ -174,16 +190,21 @@ def _block(statements: list[Node], indent: str) -> str:
 
 def _takes_an_else(node: Node) -> bool:
     """Whether an `else` printed after this statement would be read as part of it."""
-    if isinstance(node, Selection) and not node.is_ternary:
-        return node.if_false is None or _takes_an_else(node.if_false)
+    while isinstance(node, Selection) and not node.is_ternary:
+        if node.if_false is None:
+            return True
+        node = node.if_false
     return isinstance(node, Loop) and node.type != "do-while" and _takes_an_else(node.body)
 
 
-def _if(node: Selection, indent: str) -> str:
-    braced = node.if_false is not None and _takes_an_else(node.if_true)
-    if_true = _block([node.if_true], indent) if braced else _statement(node.if_true, indent)
-    text = f"if ({_expression(node.condition)}) {if_true}"
-    return f"{text} else {_statement(node.if_false, indent)}" if node.if_false else text
+def _if(node: Node | None, indent: str) -> str:
+    parts = []
+    while isinstance(node, Selection) and not node.is_ternary:
+        braced = node.if_false is not None and _takes_an_else(node.if_true)
+        if_true = _block([node.if_true], indent) if braced else _statement(node.if_true, indent)
+        parts.append(f"if ({_expression(node.condition)}) {if_true}")
+        node = node.if_false
+    return " else ".join([*parts, _statement(node, indent)] if node else parts)
 
 
 def _statement(node: Node, indent: str) -> str:

@@ -28,15 +28,26 @@ class Traverser:
         """After the children."""
 
     def traverse(self, node: Node) -> None:
-        if not self.pre_visit(node):
-            return
-        for position, child in enumerate(reversed(node.children) if self.right_to_left else node.children):
-            if position and not self.in_visit(node, child):
-                return
-            self.path.append(node)
-            self.traverse(child)
-            self.path.pop()
-        self.post_visit(node)
+        """It does not recurse, since a sum of thousands of terms is as deep as it is long."""
+        pending = [(node, self._children(node))] if self.pre_visit(node) else []
+        while pending:
+            parent, children = pending[-1]
+            position, child = next(children, (0, None))
+            if child is None:
+                self.post_visit(parent)
+            elif not position or self.in_visit(parent, child):
+                self.path.append(parent)
+                if self.pre_visit(child):
+                    pending.append((child, self._children(child)))
+                else:
+                    self.path.pop()
+                continue
+            pending.pop()
+            if pending:
+                self.path.pop()
+
+    def _children(self, node: Node) -> Iterator[tuple[int, Node]]:
+        return enumerate(reversed(node.children) if self.right_to_left else node.children)
 
 
 def walk(node: Node) -> Iterator[Node]:

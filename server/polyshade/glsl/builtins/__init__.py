@@ -38,11 +38,11 @@ def struct(name: str) -> tuple[Struct, str] | None:
     return (read_struct(name), found[0].gate) if found and found[0].text.startswith("struct") else None
 
 
-@cache
+@lru_cache(maxsize=64)
 def function_names(dialect: Dialect) -> frozenset[str]:
     return frozenset(name for name, row in (*rows.every("functions"), *textures.every()) if dialect.has(row.gate))
 
 
-@cache
+@lru_cache(maxsize=64)
 def variable_names(dialect: Dialect) -> frozenset[str]:
     return frozenset(name for name, row in rows.every("variables") if dialect.has(row.gate))

@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from polyshade.glsl import keywords
+from polyshade.glsl import gates, keywords
 from polyshade.glsl.builtins import rows
 from polyshade.glsl.builtins.rows import Row
-from polyshade.glsl.check import gates
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, STRING, UNSIZED, Precision, Type, named, numeric

@@ -1,7 +1,8 @@
 """Indexes, members, swizzles and `.length()`."""
 
-from polyshade.glsl.check import gates, generic_types, io_arrays, names
-from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types, io_arrays, names
+from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.check.conversions import CONSTANTS
 from polyshade.glsl.check.promotion import joint_qualifier
 from polyshade.glsl.findings import Evidence
@@ -24,7 +25,7 @@ BUILT_IN_ARRAY_LIMITS = {
 @expression_handler("subscript_expression")
 def _subscript(c: Context, syntax: Syntax) -> Typed:
     parts = syntax.children
-    base = c.expression(parts[0])
+    base = c.operand(parts[0])
     if len(parts) == 3:
         if base.type is not ERROR:
             c.error(syntax, "invalid-index", "expected an index between '[' and ']'")
@@ -140,7 +141,7 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
 @expression_handler("field_expression")
 def _field(c: Context, syntax: Syntax) -> Typed:
     first, _, field = syntax.children
-    base = EXPRESSIONS[first.kind_id](c, first)
+    base = c.operand(first)
     name = c.text[field.start_byte : field.end_byte]
     type = base.type
     if type is ERROR or not name:

@@ -1,10 +1,9 @@
 """Interface blocks and buffer references."""
 
-from polyshade.glsl import builtins
+from polyshade.glsl import builtins, gates
 from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
 from polyshade.glsl.check import (
     descriptor_heaps,
-    gates,
     generic_types,
     interface,
     io_arrays,

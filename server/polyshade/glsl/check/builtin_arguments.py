@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from polyshade.glsl.check import gates, generic_types, names
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types, names
 from polyshade.glsl.check.context import Context
 from polyshade.glsl.check.conversions import CONSTANTS
 from polyshade.glsl.check.lvalues import access_path, memory_words

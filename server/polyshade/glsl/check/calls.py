@@ -37,7 +37,7 @@ def _call(c: Context, syntax: Syntax) -> Typed:
         return _call_by_name(c, syntax, callee, arguments)
     if callee.kind_id == _FIELD:
         operand, _, method = callee.children
-        base = c.expression(operand)
+        base = c.operand(operand)
         if c.text_of(method) == "length" and not arguments:
             return access.length(c, syntax, base)
         if c.text_of(method) == "length64" and c.is_only("GL_EXT_shader_64bit_indexing"):
@@ -47,7 +47,7 @@ def _call(c: Context, syntax: Syntax) -> Typed:
         return c.invalid(syntax, base, *arguments)
     if type := type_in_expression(c, callee):
         return construct(c, syntax, type, arguments)
-    return _call_through(c, syntax, c.expression(callee), arguments)
+    return _call_through(c, syntax, c.operand(callee), arguments)
 
 
 def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Typed]) -> Typed:

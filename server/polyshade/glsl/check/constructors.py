@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from polyshade.glsl.check import gates, generic_types
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types
 from polyshade.glsl.check.context import Context, Syntax
 from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.folding import cast_all

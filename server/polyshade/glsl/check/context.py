@@ -11,8 +11,9 @@ from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect, gate
 from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Finding, Place, Replacement, Role
 from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
-from polyshade.glsl.parse import GRAMMAR
+from polyshade.glsl.parse import GRAMMAR, TooDeep
 from polyshade.glsl.symbols import Declaration, Function, Variable
+from polyshade.source.limits import NESTING
 
 Syntax = tree_sitter.Node
 ExpressionHandler = Callable[["Context", Syntax], Typed]
@@ -73,6 +74,7 @@ class Context:
         self.maybe_declared: Sequence[tuple[int, str]] = ()
         self.dropped: Sequence[tuple[int, int]] = ()
         self.is_sound = True
+        self._depth = 0
 
         self.function: Function | None = None
         self.enclosing: list[str] = []
@@ -88,6 +90,15 @@ class Context:
 
     def expression(self, syntax: Syntax) -> Typed:
         return EXPRESSIONS[syntax.kind_id](self, syntax)
+
+    def operand(self, syntax: Syntax) -> Typed:
+        """Brackets are counted before parsing, but operators also nest without them, as in `- - -x` and `a = b = c`."""
+        self._depth += 1
+        if self._depth > NESTING:
+            raise TooDeep(syntax.start_byte)
+        node = EXPRESSIONS[syntax.kind_id](self, syntax)
+        self._depth -= 1
+        return node
 
     def statement(self, syntax: Syntax) -> Node:
         return STATEMENTS[syntax.kind_id](self, syntax)

@@ -1,8 +1,9 @@
 """Implicit conversions."""
 
-from functools import cache
+from functools import lru_cache
 
-from polyshade.glsl.check import gates, generic_types
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types
 from polyshade.glsl.check.context import Context
 from polyshade.glsl.check.folding import cast_all
 from polyshade.glsl.dialect import Dialect
@@ -13,7 +14,7 @@ from polyshade.glsl.types import ERROR, SCALARS, UNKNOWN_SIZE, Type, numeric
 CONSTANTS = ("const", "specialization const")
 
 
-@cache
+@lru_cache(maxsize=4096)
 def scalar_converts(source: str, target: str, dialect: Dialect) -> bool:
     if source == target:
         return True

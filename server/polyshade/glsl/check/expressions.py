@@ -1,73 +1,17 @@
-"""Names and operators."""
+"""Operators. A flat chain of them is as deep as it is long, so it is checked in a loop."""
 
-from polyshade.glsl import builtins, keywords
-from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
-from polyshade.glsl.check import gates, generic_types, io_arrays, names
-from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, Where, expression_handler
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types
+from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, Where, expression_handler, kind
 from polyshade.glsl.check.conversions import CONSTANTS, conversion_fix, convert, report_mismatch, with_basic
 from polyshade.glsl.check.folding import fold_binary, fold_product, fold_unary
 from polyshade.glsl.check.lvalues import check_readable, check_writable
 from polyshade.glsl.check.promotion import INTEGER_OPERATORS, Promotion, higher, joint_qualifier, promote
-from polyshade.glsl.nodes import Binary, Selection, Symbol, Typed, Unary
-from polyshade.glsl.symbols import Struct, Variable
+from polyshade.glsl.nodes import Binary, Selection, Typed, Unary
 from polyshade.glsl.types import BOOL, ERROR, UNSIZED, VOID, Type, named
 
+_BINARY, _CONDITIONAL, _COMMA = kind("binary_expression"), kind("conditional_expression"), kind("comma_expression")
 _PLAIN = frozenset({"float", "int", "uint", "bool", "double"})
-
-
-@expression_handler("identifier")
-def _name(c: Context, syntax: Syntax) -> Typed:
-    start, end = syntax.start_byte, syntax.end_byte
-    name = c.text[start:end]
-    variable = c.find(name)
-    if not isinstance(variable, Variable):
-        variable = _not_the_users(c, syntax, name, variable)
-        if variable is None:
-            return c.invalid(syntax)
-    c.references.append((start, end, variable))
-    node = Symbol(start, end, variable)
-    if variable.type.element:
-        io_arrays.size_use(c, node)
-    elif variable.type is ERROR:
-        c.is_sound = False
-    if variable.kind == "global" and variable.type.qualifier in ("out", "varying"):
-        c.bind_global(f"#used {name}", True)
-    return node
-
-
-def _not_the_users(c: Context, syntax: Syntax, name: str, found: object) -> Variable | None:
-    if found is None and (variable := names.builtin_variable(name, c.dialect)):
-        if name in PER_VERTEX_OUTPUTS and c.stage != "frag" and c.find_global("#block out gl_PerVertex"):
-            if variable.type.qualifier == "out":
-                c.error(syntax, "unknown-name", f"'{name}' is not among the members of the redeclared gl_PerVertex")
-        c.bind_global(f"#used {name}", True)
-        return _workgroup_size(c, syntax, variable) if name == "gl_WorkGroupSize" else variable
-    if isinstance(found, Struct) or (found is None and names.builtin_type(name, c.dialect)):
-        c.error(syntax, "unknown-name", f"'{name}' is a type, not a value; a constructor is written {name}(...)")
-    elif isinstance(found, tuple):
-        is_subroutine = c.is_only("400 GL_ARB_shader_subroutine") and "subroutine" in found[0].qualifiers.words
-        if not is_subroutine and not c.is_only("GL_NV_cooperative_matrix2"):
-            c.error(syntax, "unknown-name", f"'{name}' is a function; call it as {name}(...)", found[0])
-    elif unavailable := builtins.variables(name):
-        names.report_unavailable(c, syntax, "variable", [variable.gate for variable in unavailable])
-    elif found is None and keywords.builtin_type(name) and keywords.reserved(name, c.dialect):
-        names.resolve_type(c, syntax)
-    else:
-        names.report_unknown(c, syntax, "variable")
-    return None
-
-
-def _workgroup_size(c: Context, syntax: Syntax, built_in: Variable) -> Variable:
-    size = c.find_global("#local size")
-    if not isinstance(size, tuple):
-        message = "gl_WorkGroupSize needs a layout(local_size_x = ...) before it"
-        c.error(syntax, "invalid-layout", message, excusable=True)
-        return built_in
-    is_known = None not in size
-    type = built_in.type.qualified("const" if is_known else "specialization const", built_in.type.precision)
-    variable = Variable(built_in.name, type, "builtin", built_in.qualifiers, value=size if is_known else None)
-    variable.first = built_in
-    return variable
 
 
 @expression_handler("parenthesized_expression")
@@ -160,10 +104,18 @@ def _reference_arithmetic(c: Context, syntax: Syntax, op: str, a: Type, b: Type)
 
 @expression_handler("binary_expression")
 def _binary(c: Context, syntax: Syntax) -> Typed:
-    first, operator, second = syntax.children
-    left = EXPRESSIONS[first.kind_id](c, first)
-    right = EXPRESSIONS[second.kind_id](c, second)
-    op = operator.type
+    chain = []
+    while syntax.kind_id == _BINARY:
+        first, operator, second = syntax.children
+        chain.append((syntax, operator.type, second))
+        syntax = first
+    node = EXPRESSIONS[syntax.kind_id](c, syntax)
+    for syntax, op, second in reversed(chain):
+        node = _operation(c, syntax, op, node, EXPRESSIONS[second.kind_id](c, second))
+    return node
+
+
+def _operation(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> Typed:
     promotion = _promote(c, syntax, op, left, right)
     if promotion is None or promotion.type is ERROR:
         c.is_sound = False
@@ -191,7 +143,7 @@ def _binary(c: Context, syntax: Syntax) -> Typed:
 def _assignment(c: Context, syntax: Syntax) -> Typed:
     first, operator, second = syntax.children
     left = EXPRESSIONS[first.kind_id](c, first)
-    right = EXPRESSIONS[second.kind_id](c, second)
+    right = c.operand(second)
     op = operator.type
     target = left.type
     node = Binary(syntax.start_byte, syntax.end_byte, target.qualified("", target.precision), None, op, left, right)
@@ -222,13 +174,13 @@ def _assignment(c: Context, syntax: Syntax) -> Typed:
 @expression_handler("unary_expression")
 def _prefix(c: Context, syntax: Syntax) -> Typed:
     operator, operand = syntax.children
-    return _unary(c, syntax, operator.type, "", c.expression(operand))
+    return _unary(c, syntax, operator.type, "", c.operand(operand))
 
 
 @expression_handler("postfix_expression")
 def _postfix(c: Context, syntax: Syntax) -> Typed:
     operand, operator = syntax.children
-    return _unary(c, syntax, operator.type, "post", c.expression(operand))
+    return _unary(c, syntax, operator.type, "post", c.operand(operand))
 
 
 def _unary(c: Context, syntax: Syntax, op: str, position: str, operand: Typed) -> Typed:
@@ -273,8 +225,18 @@ def check_condition(c: Context, node: Typed) -> None:
 
 @expression_handler("conditional_expression")
 def _conditional(c: Context, syntax: Syntax) -> Typed:
-    parts = syntax.children
-    test, yes, no = condition(c, parts[0]), c.expression(parts[2]), c.expression(parts[4])
+    chain = []
+    while syntax.kind_id == _CONDITIONAL:
+        parts = syntax.children
+        chain.append((syntax, condition(c, parts[0]), c.operand(parts[2])))
+        syntax = parts[4]
+    node = c.expression(syntax)
+    for syntax, test, yes in reversed(chain):
+        node = _choice(c, syntax, test, yes, node)
+    return node
+
+
+def _choice(c: Context, syntax: Syntax, test: Typed, yes: Typed, no: Typed) -> Typed:
     node = Selection(syntax.start_byte, syntax.end_byte, test, yes, no)
     node.is_ternary = True
     node.type = ERROR
@@ -312,8 +274,18 @@ def _check_webgl_operand(c: Context, syntax: Syntax, op: str, type: Type) -> Non
 
 @expression_handler("comma_expression")
 def _comma(c: Context, syntax: Syntax) -> Typed:
-    first, _, second = syntax.children
-    left, right = c.expression(first), c.expression(second)
+    chain = []
+    while syntax.kind_id == _COMMA:
+        first, _, second = syntax.children
+        chain.append((syntax, second))
+        syntax = first
+    node = c.expression(syntax)
+    for syntax, second in reversed(chain):
+        node = _sequence(c, syntax, node, c.expression(second))
+    return node
+
+
+def _sequence(c: Context, syntax: Syntax, left: Typed, right: Typed) -> Typed:
     _check_webgl_operand(c, syntax, ",", left.type if left.type.bare is VOID or left.type.holds_array else right.type)
     constant = left.type.is_const and right.type.is_const and c.is_only("es100-100 110-110")
     type = right.type.qualified("const" if constant else "", right.type.precision)

@@ -2,7 +2,8 @@
 
 import sys
 
-from polyshade.glsl.check import appendix_a, gates, interface, names, subroutines
+from polyshade.glsl import gates
+from polyshade.glsl.check import appendix_a, interface, names, subroutines
 from polyshade.glsl.check.context import At, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import forbid

@@ -1,6 +1,6 @@
 """Initial values, written as expressions or as lists in braces."""
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.check.constructors import fill_composite, joined_value
 from polyshade.glsl.check.context import Context, Syntax, kind
 from polyshade.glsl.check.conversions import convert, report_mismatch

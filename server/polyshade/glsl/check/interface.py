@@ -1,6 +1,7 @@
 """What a global variable of each storage may be: inputs, outputs, uniforms and shared variables."""
 
-from polyshade.glsl.check import descriptor_heaps, gates, generic_types, io_arrays, layouts, locations
+from polyshade.glsl import gates
+from polyshade.glsl.check import descriptor_heaps, generic_types, io_arrays, layouts, locations
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.check.qualifiers import forbid, in_group
 from polyshade.glsl.findings import OTHER_TARGET

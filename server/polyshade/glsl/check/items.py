@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from polyshade.glsl.check import access, blocks, calls, functions, literals, loops
+from polyshade.glsl.check import access, blocks, calls, functions, identifiers, literals, loops
 from polyshade.glsl.check.context import Context, Syntax, kind
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect
@@ -10,7 +10,7 @@ from polyshade.glsl.nodes import Aggregate
 from polyshade.glsl.parse import ParsedItem, parse_item
 from polyshade.glsl.types import ERROR, Type
 
-HANDLER_MODULES = (access, blocks, calls, literals, loops)
+HANDLER_MODULES = (access, blocks, calls, identifiers, literals, loops)
 """Importing them fills the tables in `context`."""
 
 _DEFINITION, _EXPRESSION = kind("function_definition"), kind("expression_statement")

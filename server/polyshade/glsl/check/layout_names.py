@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 
 
 class Layout(NamedTuple):

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from polyshade.glsl.check import gates, io_arrays, names
+from polyshade.glsl import gates
+from polyshade.glsl.check import io_arrays, names
 from polyshade.glsl.check.context import Context, Syntax, Where, kind
 from polyshade.glsl.check.layout_names import LAYOUTS, Layout
 from polyshade.glsl.dialect import STAGE_NAMES

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.extensions import EXTENSIONS
 from polyshade.glsl.nodes import Constant, Typed

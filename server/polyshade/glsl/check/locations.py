@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from polyshade.glsl.check import gates, io_arrays, names
+from polyshade.glsl import gates
+from polyshade.glsl.check import io_arrays, names
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.findings import OTHER_TARGET
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable

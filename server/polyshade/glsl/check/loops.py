@@ -44,7 +44,7 @@ def _loop(c: Context, syntax: Syntax, type: LoopType) -> Loop:
         loop = Loop(syntax.start_byte, syntax.end_byte, type, init, *header, inner)
     c.enclosing.pop()
     c.close_scope(loop.end)
-    loop.header_end = (body.prev_sibling or body).end_byte
+    loop.header_end = syntax.children[0 if type == "do-while" else -2].end_byte
     loop.index = _index(loop)
     c.loops.insert(position, loop)
     if loop.index:

@@ -1,6 +1,6 @@
 """What may be written, and what may be read."""
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.check.context import Context
 from polyshade.glsl.nodes import Binary, Field, Swizzle, Symbol, Typed, Unary
 from polyshade.glsl.symbols import Variable

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.check.conversions import converts, same_type
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Variable

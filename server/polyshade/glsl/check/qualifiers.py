@@ -3,7 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from polyshade.glsl.check import gates, names
+from polyshade.glsl import gates
+from polyshade.glsl.check import names
 from polyshade.glsl.check.context import Context, Syntax, Where, kind
 from polyshade.glsl.check.layouts import read_layout
 from polyshade.glsl.check.precision import PRECISIONS

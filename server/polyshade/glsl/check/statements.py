@@ -1,6 +1,6 @@
 """Statements other than declarations and loops."""
 
-from polyshade.glsl.check import gates
+from polyshade.glsl import gates
 from polyshade.glsl.check.context import EXPRESSIONS, STATEMENTS, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.expressions import condition
@@ -14,7 +14,7 @@ from polyshade.glsl.types import ERROR, VOID
 from polyshade.source.limits import NESTING
 
 _IDENTIFIER, _COMPOUND, _CASE = kind("identifier"), kind("compound_statement"), kind("case_label")
-_COMMA = kind("comma_expression")
+_COMMA, _IF, _ATTRIBUTED = kind("comma_expression"), kind("if_statement"), kind("attributed_statement")
 _EXTENSION_STATEMENTS = {
     "demote": "frag GL_EXT_demote_to_helper_invocation",
     "terminateInvocation": "frag GL_EXT_terminate_invocation",
@@ -94,9 +94,11 @@ def attribute_names(c: Context, syntax: Syntax) -> list[str]:
 
 @statement_handler("attributed_statement")
 def _attributed(c: Context, syntax: Syntax) -> Node:
-    attributes, statement = syntax.children
-    names = attribute_names(c, attributes)
-    node = c.statement(statement)
+    names = []
+    while syntax.kind_id == _ATTRIBUTED:
+        attributes, syntax = syntax.children
+        names += attribute_names(c, attributes)
+    node = c.statement(syntax)
     if isinstance(node, Loop) and "unroll" in names:
         node.unroll = True
     return node
@@ -104,14 +106,20 @@ def _attributed(c: Context, syntax: Syntax) -> Node:
 
 @statement_handler("if_statement")
 def _if(c: Context, syntax: Syntax) -> Node:
-    parts = syntax.children
-    test = condition(c, parts[2])
-    c.enclosing.append("if")
-    if_true = scoped(c, parts[4])
-    # An `else if` declares nothing, so a chain of them is flat.
-    if_false = (unscoped if parts[6].kind_id == syntax.kind_id else scoped)(c, parts[6]) if len(parts) > 6 else None
+    """An `else if` declares nothing, so a chain of them is flat."""
+    chain: list[Selection] = []
+    rest: Syntax | None = syntax
+    while rest and rest.kind_id == _IF:
+        parts = rest.children
+        test = condition(c, parts[2])
+        if not chain:
+            c.enclosing.append("if")
+        chain.append(Selection(rest.start_byte, rest.end_byte, test, scoped(c, parts[4]), None))
+        rest = parts[6] if len(parts) > 6 else None
+    for node, following in zip(chain, [*chain[1:], rest and scoped(c, rest)], strict=True):
+        node.if_false = following
     c.enclosing.pop()
-    return Selection(syntax.start_byte, syntax.end_byte, test, if_true, if_false)
+    return chain[0]
 
 
 @statement_handler("jump_statement")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from polyshade.glsl.check import gates, generic_types, names
+from polyshade.glsl import gates
+from polyshade.glsl.check import generic_types, names
 from polyshade.glsl.check.context import Context, Syntax, Where, bounds, expression_handler, kind
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import read_qualifiers

@@ -1,6 +1,7 @@
 """Declarations of variables, and those that only qualify or set a default."""
 
-from polyshade.glsl.check import gates, interface, io_arrays, layouts, locations, names, precision, redeclarations
+from polyshade.glsl import gates
+from polyshade.glsl.check import interface, io_arrays, layouts, locations, names, precision, redeclarations
 from polyshade.glsl.check.constructors import sized_like
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
 from polyshade.glsl.check.conversions import CONSTANTS, convert, report_mismatch
