@@ -53,6 +53,8 @@ class Config(NamedTuple):
     """File and text of what an engine puts between the `#version` line and the rest."""
     partial: bool = False
     """The text is part of something unseen, so unknown names and unused declarations prove nothing."""
+    pinned: tuple[tuple[str, str | None], ...] = ()
+    """Macros that have this body, or are undefined, whatever `#define` and `#undef` lines say."""
 
 
 class Dialect(NamedTuple):
