@@ -4,8 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from polyshade.isl.gaps import Gap
 from polyshade.isl.nodes import Group, Node, Object, Piece, Variable
 from polyshade.isl.token import Deferred, Token
+from polyshade.source.cache import new_memo
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
 from polyshade.syntax.parsing import Parsed
@@ -25,6 +27,13 @@ class IslOptions(NamedTuple):
     """Ranges of the text that stand for unknown, interpolated text."""
 
 
+class Reusable(NamedTuple):
+    """What the next version of a text need not read, if the same rules are run on it."""
+
+    gaps: list[Gap]
+    codes: frozenset[str]
+
+
 class Document:
     """
     `roots` are, by kind: `Object`s (a codegen input has three; a PIP file has two, then `Constant` words), one
@@ -36,8 +45,10 @@ class Document:
         "diagnostics",
         "file",
         "kind",
+        "memo",
         "options",
         "parsed",
+        "reusable",
         "roots",
         "text",
         "tokens",
@@ -59,6 +70,8 @@ class Document:
         self.trailing: Span | None = None
         """Text after the outermost YAML mapping, which isl drops."""
         self.parsed: Parsed | None = None
+        self.reusable: Reusable | None = None
+        self.memo = new_memo()
 
     def walk(self) -> Iterator[Node]:
         for root in self.roots:

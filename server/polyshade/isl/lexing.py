@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Tree
 
+from polyshade.isl.gaps import Gap
 from polyshade.isl.token import CONNECTIVES, KEYWORDS, Token
 from polyshade.source import limits
 from polyshade.source.lines import LineIndex
@@ -33,8 +34,9 @@ class Lexed(NamedTuple):
 
 
 class Lexer:
-    def __init__(self, file: str, text: str, holes: Sequence[tuple[int, int]] = ()) -> None:
+    def __init__(self, file: str, text: str, holes: Sequence[tuple[int, int]] = (), gaps: Sequence[Gap] = ()) -> None:
         self._file = file
+        self._gaps = gaps
         self._holes = sorted(holes)
         self._lines = LineIndex(text)
         self._mark_width = int(text.startswith("\ufeff"))
@@ -49,7 +51,7 @@ class Lexer:
 
     def lex(self, start: int, end: int, previous: Parsed | None = None) -> Lexed:
         """The tokens of the whole text, or of what stands between two quotes."""
-        text, joints, shifts = _spliced(self._text[start:end], start)
+        text, joints, shifts = self._spliced(start, end)
         self._refuse_deep_nesting(text, joints, shifts)
         parsed = GRAMMAR.parse(text, previous)
         tokens, comments = [], []
@@ -75,6 +77,19 @@ class Lexer:
             token.col = token.start - (starts[line - 1] or self._mark_width) + 1
             token.on_new_line = line != previous
             previous = line
+
+    def _spliced(self, start: int, end: int) -> tuple[str, list[int], list[int]]:
+        """The text without gaps and continuations, where they were, and how far each stretch between is behind."""
+        first, last = (bisect_right(self._gaps, offset, key=lambda gap: gap.start) for offset in (start - 1, end))
+        stretches, joints, shifts = [], [], [start]
+        for gap_start, gap_end in [*((gap.start, gap.end) for gap in self._gaps[first:last]), (end, end)]:
+            cuts = [match.span() for match in _CONTINUATION.finditer(self._text, start, gap_start)]
+            for cut_start, cut_end in [*cuts, (gap_start, gap_end)]:
+                stretches.append(self._text[start:cut_start])
+                joints.append(cut_start - shifts[-1])
+                shifts.append(shifts[-1] + cut_end - cut_start)
+                start = cut_end
+        return "".join(stretches).replace("\r", "\n"), joints, shifts
 
     def _mark_holes(self, tokens: list[Token], start: int, end: int) -> None:
         for hole_start, hole_end in self._holes:
@@ -104,15 +119,6 @@ class Lexer:
 
 def too_deep(span: Span) -> limits.LimitExceeded:
     return limits.LimitExceeded(f"this is nested deeper than the limit of {limits.NESTING} levels", span)
-
-
-def _spliced(text: str, start: int) -> tuple[str, list[int], list[int]]:
-    """The text without continuations, where they were, and how far behind the original each stretch between is."""
-    joints, shifts = [], [start]
-    for match in _CONTINUATION.finditer(text):
-        joints.append(match.start() - (shifts[-1] - start))
-        shifts.append(shifts[-1] + len(match[0]))
-    return (_CONTINUATION.sub("", text) if joints else text).replace("\r", "\n"), joints, shifts
 
 
 def _ranges(parsed: Parsed) -> Iterator[tuple[int, int]]:

@@ -7,6 +7,7 @@ from polyshade.isl.nodes import Constant, Node, Object
 from polyshade.isl.read import kinds
 from polyshade.isl.read.iscc_words import RESERVED
 from polyshade.isl.read.objects import read_alone, read_object
+from polyshade.isl.read.rows import Cell
 from polyshade.isl.read.schema import ALL_KEYS, FIRST_KEYS, VALUE_TYPES
 from polyshade.isl.read.scope import similar
 from polyshade.isl.read.script import read_script
@@ -118,6 +119,7 @@ def _read_objects(stream: Stream) -> None:
     document = stream.reading.document
     objects: list[Object] = []
     last_opener = max((index for index, token in enumerate(stream.tokens) if token.type == "{"), default=-1)
+    row = stream.row("objects")
     while stream.next.type != "end":
         if len(objects) == 1 and stream.next.type == "-" and stream.peek(1).text == "1":
             document.kind = "pip"
@@ -131,8 +133,10 @@ def _read_objects(stream: Stream) -> None:
             if objects[-1].valid:
                 objects[-1].trailing = stream.span(stream.next)._replace(end=stream.tokens[-2].end)
             break
-        objects.append(read_object(stream))
-        document.roots.append(objects[-1])
+        found = read_object(stream)
+        objects.append(found)
+        document.roots.append(found)
+        row.cells.append(Cell(found.span.start, found, found.valid and stream.previous.type == "}"))
     if document.kind != "pip":
         document.kind = (
             "codegen_input" if _is_codegen_input(stream, objects) else "objects" if objects[1:] else "object"

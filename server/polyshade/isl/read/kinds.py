@@ -46,10 +46,10 @@ def a_kind(kind: ObjectKind) -> str:
 def piece_kind(piece: Piece) -> ObjectKind:
     if piece.value is None:
         return "map" if len(piece.tuples) == 2 else "set"
-    return "pw_qpolynomial_fold" if _fold(piece) else "pw_qpolynomial"
+    return "pw_qpolynomial_fold" if fold_of(piece) else "pw_qpolynomial"
 
 
-def _fold(piece: Piece) -> str:
+def fold_of(piece: Piece) -> str:
     return piece.value.op if isinstance(piece.value, Operation) and piece.value.op in ("min", "max") else ""
 
 
@@ -69,7 +69,7 @@ def check_pieces_agree(stream: Stream, pieces: list[Piece]) -> None:
         kind, first = piece_kind(piece), piece_kind(pieces[0])
         if kind != first:
             message = f"this piece is {a_kind(kind)}, but the first is {a_kind(first)}; one object cannot hold both"
-        elif _fold(piece) != _fold(pieces[0]):
+        elif fold_of(piece) != fold_of(pieces[0]):
             message = "one fold cannot mix 'min' and 'max'"
         else:
             continue
@@ -103,11 +103,11 @@ def _converts(found: Object, reader: str) -> bool:
     if reader in ("Set", "BasicSet") and found.kind == "map" and found.pieces:
         return found.pieces[0].tuples[0].space == "[0]"
     if reader == "UnionMap" and found.kind in ("set", "union_set") and not found.polylib:
-        return all(_may_be_plainly_empty(piece) for piece in found.pieces)
+        return all(may_be_plainly_empty(piece) for piece in found.pieces)
     return False
 
 
-def _may_be_plainly_empty(piece: Piece) -> bool:
+def may_be_plainly_empty(piece: Piece) -> bool:
     """`false` and `1 = 0`: isl takes an empty set for an empty union map."""
     if piece.formula is None or (isinstance(piece.formula, Constant) and piece.formula.text == "true"):
         return False

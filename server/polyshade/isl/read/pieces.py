@@ -6,6 +6,7 @@ from polyshade.isl.nodes import Element, Piece, Tuple
 from polyshade.isl.read.affine import affine
 from polyshade.isl.read.formula import formula
 from polyshade.isl.read.polynomial import polynomial_or_fold
+from polyshade.isl.read.rows import Cell
 from polyshade.isl.read.scope import Scope
 from polyshade.isl.read.stream import Mistake, Stream
 from polyshade.isl.read.tuples import declaring_tuple, is_range, starts_tuple, tuple_of
@@ -25,10 +26,13 @@ def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semi
         stream.take()
         stream.expect("=", "after 'Sym', which lists the parameters")
         declaring_tuple(scope, "parameter", c_style=False)
+    row = stream.row(read_piece, owner=scope.owner)
     while stream.next.type != "}":
         if stream.next.type == "end" or stream.peek(1).type == ":=":
             break
+        start, mistakes = stream.next.start, stream.reading.mistakes
         whole = _mended_piece(scope, read_piece, pieces)
+        row.cells.append(Cell(start, pieces[-1], stream.reading.mistakes == mistakes))
         semicolon = stream.accept(";")
         if semicolon is None:
             if not whole:

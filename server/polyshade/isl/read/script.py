@@ -1,15 +1,19 @@
 """iscc scripts. Nothing is carried out: `source`, `read` and `write` touch no file."""
 
+from polyshade.isl.gaps import ASSIGNED, Binding
 from polyshade.isl.nodes import Constant, Missing, Name, Node, Object, Operation, Variable
 from polyshade.isl.read.iscc_words import INFIXES, PREFIXES, RESERVED
 from polyshade.isl.read.numbers import small_value
 from polyshade.isl.read.objects import identifier, read_object
+from polyshade.isl.read.rows import Cell, Row
 from polyshade.isl.read.scope import similar
 from polyshade.isl.read.stream import Mistake, Stream, shortened
 from polyshade.isl.read.yaml import read_yaml
 from polyshade.isl.token import Token
 from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
+
+_UNDEFINED = "undefined"
 
 
 def read_script(stream: Stream) -> list[Node]:
@@ -23,8 +27,11 @@ class _Script:
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
         self.variables: dict[str, Variable] = {}
-        self.sorts: dict[Node | Variable, str | None] = {}
+        self.sorts: dict[Node, str | None] = {}
         """`set` or `map`, where that is certain."""
+        self.defined: dict[str, str | None] = {}
+        """The sort of each variable, also of those that a gap assigns."""
+        self.mentions: list[Binding] = []
         self.open = False
         """Another file or a hole may have defined anything."""
         self.excused: set[str] = set()
@@ -32,9 +39,10 @@ class _Script:
     def statements(self) -> list[Node]:
         stream = self.stream
         statements = []
+        row = stream.row("statements")
         while stream.next.type != "end":
             start, mistakes = stream.position, stream.reading.mistakes
-            statements.append(self._statement())
+            statements.append(self._in_row(row))
             if stream.accept(";"):
                 continue
             if stream.reading.mistakes == mistakes:
@@ -44,6 +52,24 @@ class _Script:
             ):
                 self._skip_statement(start)
         return statements
+
+    def _in_row(self, row: Row) -> Node:
+        stream = self.stream
+        first, mistakes = stream.next, stream.reading.mistakes
+        if gap := stream.reading.gap_before.get(first.start):
+            row.lacking[gap] = gap.summary.needs - self.defined.items()
+            self.defined.update(gap.summary.assigns)
+        self.mentions = []
+        statement = self._statement()
+        assigns = tuple((name, self.defined[name]) for name, sort in self.mentions if sort == ASSIGNED)
+        is_sound = (
+            stream.reading.mistakes == mistakes
+            and stream.next.type == ";"
+            and first.text != "source"
+            and all(sort != _UNDEFINED for _, sort in self.mentions)
+        )
+        row.cells.append(Cell(first.start, statement, is_sound, tuple(self.mentions), assigns))
+        return statement
 
     def _starts_statement(self) -> bool:
         return self.stream.peek(1).type == ":=" or self.stream.next.text in ("print", "codegen", "source", "assert")
@@ -105,7 +131,8 @@ class _Script:
             variable = self.variables[token.text] = Variable(token.text, "script", stream.span(token))
             stream.reading.document.variables.append(variable)
         if variable:
-            self.sorts[variable] = self.sorts.get(value)
+            self.defined[token.text] = self.sorts.get(value)
+            self.mentions.append((token.text, ASSIGNED))
         return Operation(
             stream.since(token), ":=", (Name(stream.span(token), token.text, variable), value), (operator,)
         )
@@ -191,12 +218,14 @@ class _Script:
         token = stream.take()
         span, variable = stream.span(token), self.variables.get(token.text)
         name = Name(span, token.text, variable)
+        self.mentions.append((token.text, self.defined.get(token.text, _UNDEFINED)))
         if variable:
             variable.uses.append(span)
-            self.sorts[name] = self.sorts.get(variable)
+        if token.text in self.defined:
+            self.sorts[name] = self.defined[token.text]
         elif not self.open and token.text not in self.excused:
             self.excused.add(token.text)
-            near = (similar(token.text, list(words)) for words in (self.variables, RESERVED))
+            near = (similar(token.text, list(words)) for words in (self.defined, sorted(RESERVED)))
             meant = next(filter(None, near), None) if len(self.excused) <= 20 else None
             advice = f"did you mean '{meant}'?" if meant else f"assign to it first: {token.text} := ...;"
             fixes = (stream.replacement(token, meant),) if meant else ()

@@ -1,11 +1,13 @@
 """A cursor over tokens, and the reporting of mistakes."""
 
-from collections.abc import Container
+from collections.abc import Container, Hashable, Sequence
 
 from polyshade.isl.document import Document
+from polyshade.isl.gaps import Gap
 from polyshade.isl.lexing import Lexer
-from polyshade.isl.nodes import Node
+from polyshade.isl.nodes import Node, Object
 from polyshade.isl.read.holes import first_doubt
+from polyshade.isl.read.rows import Row
 from polyshade.isl.read.slips import explain
 from polyshade.isl.token import Token
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
@@ -22,9 +24,11 @@ class Mistake(Exception):
 class Reading:
     """What the streams of one document share."""
 
-    def __init__(self, document: Document, lexer: Lexer) -> None:
+    def __init__(self, document: Document, lexer: Lexer, gaps: Sequence[Gap]) -> None:
         self.document = document
         self.lexer = lexer
+        self.gap_before = {gap.end: gap for gap in gaps}
+        self.rows: list[Row] = []
         self.mistakes = 0
         """Those that were not reported count too."""
         self.lost = False
@@ -90,6 +94,10 @@ class Stream:
     def skip_to(self, types: Container[str]) -> None:
         while self.next.type != "end" and self.next.type not in types:
             self.take()
+
+    def row(self, *setting: Hashable, owner: Object | None = None) -> Row:
+        self.reading.rows.append(Row((self.reading.document.kind == "iscc", self.container, *setting), owner))
+        return self.reading.rows[-1]
 
     def span(self, token: Token) -> Span:
         return Span(self.file, token.start, token.end)

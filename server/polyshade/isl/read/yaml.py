@@ -4,6 +4,7 @@ from polyshade.isl.lexing import too_deep
 from polyshade.isl.nodes import Constant, Entry, Items, Missing, Node, Object, Record, RecordKind
 from polyshade.isl.read import numbers
 from polyshade.isl.read.objects import identifier, read_alone, read_object, refuse_open_string
+from polyshade.isl.read.rows import Cell, Row
 from polyshade.isl.read.schema import ALL_KEYS, AST_OPERATIONS, FIRST_KEYS, KINDS, SHAPES, VALUE_TYPES
 from polyshade.isl.read.scope import similar
 from polyshade.isl.read.stream import CLOSERS, OPENERS, Mistake, Stream, shortened
@@ -124,10 +125,11 @@ class _Reader:
         stream = self.stream
         first = stream.next
         items = []
+        row = stream.row(type, first.type, first.col if first.type == "-" else 0)
         if stream.accept("["):
             more = stream.next.type != "]"
             while more:
-                items.append(self._value(type, key))
+                items.append(self._item(row, type, key, stream.next, is_regular=stream.next.type == "{"))
                 more = stream.accept(",") is not None
             stream.close(first, "',' or ")
             return Items(stream.since(first), items)
@@ -137,9 +139,17 @@ class _Reader:
                 raise Mistake
             items.append(self._value(type, key))
         while stream.next.type == "-" and stream.next.col >= first.col - 2 * (first.type != "-"):
-            stream.take()
-            items.append(self._value(type, key))
+            dash = stream.take()
+            items.append(self._item(row, type, key, dash, is_regular=dash.on_new_line and dash.col == first.col))
         return Items(stream.since(first), items)
+
+    def _item(self, row: Row, type: str, key: str, first: Token, is_regular: bool) -> Node:
+        """`is_regular`: where it ends does not depend on the columns of the items around it."""
+        mistakes = self.stream.reading.mistakes
+        item = self._value(type, key)
+        is_sound = is_regular and not self.astray and self.stream.reading.mistakes == mistakes
+        row.cells.append(Cell(first.start, item, is_sound))
+        return item
 
     def _out_of_place(self, message: str, token: Token) -> None:
         if self.astray:
