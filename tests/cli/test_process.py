@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from polyshade.cli import arguments, checking, inputs, pool
-from polyshade.cli.findings import merged
+from polyshade.cli.findings import findings_in, merged
 from tests.benchmarks.shaders import includers, shader
 from tests.cli.samples import BAD_ISL, COMMAND, ERROR
 
@@ -123,7 +123,7 @@ def test_the_pool_finds_what_one_process_finds(project, monkeypatch, start_metho
 @pytest.mark.skipif(sys.platform != "linux", reason="the fault is handed down by forking")
 def test_a_process_that_dies_costs_one_file(project, monkeypatch):
     def dying(workspace, file):
-        return os._exit(9) if file.endswith("3.frag") else checking.findings_in(workspace, file)
+        return os._exit(9) if file.endswith("3.frag") else findings_in(workspace, file)
 
     monkeypatch.setattr(pool, "findings_in", dying)
     for number in range(10, 40):

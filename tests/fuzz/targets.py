@@ -7,8 +7,9 @@ from polyshade.glsl import analysis as glsl
 from polyshade.glsl import rules as glsl_rules
 from polyshade.glsl.dialect import STAGE_NAMES, Config
 from polyshade.glsl.format import format_edits
+from polyshade.glsl.lexing import STRING
 from polyshade.glsl.preprocess import Included, preprocess
-from polyshade.glsl.preprocess.tokens import STRING, TOKEN
+from polyshade.glsl.preprocess.tokens import TOKEN
 from polyshade.glsl.printing import dump
 from polyshade.glsl.rules._rule import RuleSettings
 from polyshade.ide.glsl.features import GlslFeatures

@@ -1,27 +1,16 @@
 """Checks many files: in this process, until it is clear that a pool of processes would be quicker."""
 
-import gc
 import os
 import sys
 import time
 
-from polyshade.cli.findings import Finding, Placer, merged
+from polyshade.cli.findings import Finding, findings_in, merged
 from polyshade.cli.inputs import Inputs
 from polyshade.cli.terminal import Progress
-from polyshade.workspace.engine import Workspace
 
 # What a process must be given to do, to earn its start. Only on Linux is forking safe, and a fork needs no imports.
 _SECONDS_WORTH_A_PROCESS = 0.1 if sys.platform == "linux" else 0.6
 _MOST_PROCESSES = 16
-_OBJECTS_BETWEEN_COLLECTIONS = 400_000
-
-
-def findings_in(workspace: Workspace, file: str) -> list[Finding]:
-    # The collector is off while a file is checked, since nearly all that is made then stays in use.
-    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
-        gc.collect()
-    placer = Placer(workspace.lines)
-    return [placer.finding(diagnostic, file) for diagnostic in workspace.check(file).diagnostics]
 
 
 def check_all(inputs: Inputs, in_one_process: bool = False) -> list[Finding]:

@@ -1,14 +1,18 @@
 """Diagnostics as the command line reports them: placed by line and column, merged and ordered."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic, Severity
+from polyshade.source.installed import is_installed
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
+from polyshade.workspace.engine import Workspace
 
 _EXCERPT_REACH = 120
+_OBJECTS_BETWEEN_COLLECTIONS = 400_000
 
 
 class Place(NamedTuple):
@@ -63,11 +67,19 @@ class Placer:
             diagnostic.severity,
             diagnostic.code,
             diagnostic.message,
-            tuple((self.place(span), message) for span, message in diagnostic.related),
+            tuple((self.place(span), message) for span, message in diagnostic.related if not is_installed(span.file)),
             tuple(fix.title for fix in diagnostic.fixes),
             next((fix.edits for fix in diagnostic.fixes if fix.safe), ()),
             (shown_path(checked_file),) if is_included else (),
         )
+
+
+def findings_in(workspace: Workspace, file: str) -> list[Finding]:
+    # The collector is off while a file is checked, since nearly all that is made then stays in use.
+    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.collect()
+    placer = Placer(workspace.lines)
+    return [placer.finding(diagnostic, file) for diagnostic in workspace.check(file).diagnostics]
 
 
 def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:

@@ -11,8 +11,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.context import DefaultContext
 from typing import cast
 
-from polyshade.cli.checking import findings_in
-from polyshade.cli.findings import Finding, Place, shown_path
+from polyshade.cli.findings import Finding, Place, findings_in, shown_path
 from polyshade.cli.inputs import Inputs
 from polyshade.workspace.engine import Overrides, Workspace
 

@@ -9,12 +9,14 @@ from polyshade.ide.records import (
     FormatOptions,
     Hover,
     InlayHint,
+    Lens,
     Link,
     Occurrence,
     OutlineItem,
     SemanticToken,
     SignatureHelp,
 )
+from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
 
@@ -83,6 +85,13 @@ class Features:
         return ()
 
     def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
+        return ()
+
+    def lenses(self) -> Sequence[Lens]:
+        return ()
+
+    def rewrites(self, start: int, end: int) -> Sequence[Fix]:
+        """Changes on offer for a stretch, apart from the fixes of findings."""
         return ()
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:

@@ -82,7 +82,14 @@ class InlayHint(NamedTuple):
     span: Span
     """The hint is shown at its start."""
     label: str
-    kind: Literal["parameter", "loop"]
+    kind: Literal["parameter", "loop", "value"]
+
+
+class Lens(NamedTuple):
+    span: Span
+    title: str
+    detail: str = ""
+    """Plain text, shown on a click."""
 
 
 TokenType = Literal[

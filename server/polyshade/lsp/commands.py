@@ -6,7 +6,10 @@ from typing import Any
 from lsprotocol import types
 
 from polyshade.ide.previews import expanded_source, generated_loops
-from polyshade.lsp.protocol import Json, failure
+from polyshade.ide.records import Refused
+from polyshade.lsp.answers.actions import APPLY_EDIT, SHOW_DETAIL
+from polyshade.lsp.errors import failure
+from polyshade.lsp.protocol import Json
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.wording import listed
@@ -25,6 +28,8 @@ class Commands:
             "polyshade.choose": self._choose,
             "polyshade.expandedSource": self._expanded_source,
             "polyshade.generatedLoops": self._generated_loops,
+            APPLY_EDIT: self._apply_edit,
+            SHOW_DETAIL: self._show_detail,
         }
 
     def execute(self, params: types.ExecuteCommandParams) -> object:
@@ -52,6 +57,20 @@ class Commands:
                 choices = listed(offered.get(name, ()))
                 raise _invalid(f"the {name} must be {choices}" if choices else f"this file has no {name} to choose")
         self._session.outdate(workspace.choose(file, workspace.choice(file)._replace(**rest[0])))
+
+    def _apply_edit(self, _: str, rest: list[Any]) -> None:
+        if len(rest) != 1 or not isinstance(rest[0], dict):
+            raise _invalid("the second argument must be a workspace edit")
+        if not self._session.client.has("workspace.applyEdit"):
+            raise Refused("this editor does not let a language server apply edits")
+        self._session.tell(types.WORKSPACE_APPLY_EDIT, {"edit": rest[0]})
+
+    def _show_detail(self, _: str, rest: list[Any]) -> None:
+        if len(rest) != 1 or not isinstance(rest[0], str):
+            raise _invalid("the second argument must be a text")
+        self._session.protocol.notify(
+            types.WINDOW_SHOW_MESSAGE, {"type": types.MessageType.Info.value, "message": rest[0]}
+        )
 
     def _expanded_source(self, file: str, _: list[Any]) -> str:
         return expanded_source(self._session.workspace.analyse(file))

@@ -11,7 +11,7 @@ from polyshade.lsp.answers import ANSWERS, Answer, Question
 from polyshade.lsp.commands import Commands
 from polyshade.lsp.places import texts_of
 from polyshade.lsp.protocol import Json
-from polyshade.lsp.publishing import Publisher
+from polyshade.lsp.publishing import PAUSE_SECONDS, Publisher
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.survey import Survey
 from polyshade.lsp.threads import Lane
@@ -59,7 +59,7 @@ class Handlers:
             "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
         }
         # A client that can pull does so when it is offered, and would then show each finding twice.
-        if client.pulls_diagnostics or not client.has("text_document.diagnostic"):
+        if client.pulls_diagnostics or not client.has("textDocument.diagnostic"):
             found["diagnosticProvider"] = {
                 "identifier": "polyshade",
                 "interFileDependencies": True,
@@ -68,7 +68,8 @@ class Handlers:
             }
         for answer in ANSWERS:
             if answer.provider and not self._is_registered_later(answer):
-                found[answer.provider] = True if answer.options is None else answer.options
+                options = answer.options_for(client)
+                found[answer.provider] = True if options is None else options
         return found
 
     def _is_registered_later(self, answer: Answer) -> bool:
@@ -76,23 +77,26 @@ class Handlers:
         client = self._session.client
         if not answer.own_only or not answer.provider or not client.own_languages:
             return False
-        return bool(client.has(f"text_document.{answer.own_only}.dynamic_registration"))
+        return bool(client.has(f"textDocument.{answer.own_only}.dynamicRegistration"))
 
     def _initialized(self, _: types.InitializedParams) -> None:
         session = self._session
         selector = [{"language": language} for language in session.client.own_languages]
         wanted = {
-            answer.method.removesuffix("/full"): {"documentSelector": selector, **(answer.options or {})}
+            answer.method.removesuffix("/full"): {
+                "documentSelector": selector,
+                **(answer.options_for(session.client) or {}),
+            }
             for answer in ANSWERS
             if self._is_registered_later(answer)
         }
-        if session.client.has("workspace.did_change_watched_files.dynamic_registration"):
+        if session.client.watches_files:
             wanted[types.WORKSPACE_DID_CHANGE_WATCHED_FILES] = WATCHERS
         if wanted:
             rows = [{"id": method, "method": method, "registerOptions": options} for method, options in wanted.items()]
             session.tell(types.CLIENT_REGISTER_CAPABILITY, {"registrations": rows})
         self._watcher.start()
-        session.protocol.prepare(_ON_A_KEYSTROKE)
+        session.protocol.parameters.prepare(_ON_A_KEYSTROKE)
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         self._session.open(params.text_document)
@@ -118,8 +122,10 @@ class Handlers:
         analysis = session.workspace.analyse(file)
         if analysis.source.problem or (analysis.language == "host" and (answer.own_only or not analysis.regions)):
             return None
-        lane = self._lanes.get(answer.lane)
+        lane = self._publisher.prover if answer.lane == "proofs" else self._lanes.get(answer.lane)
         places = session.places(texts_of(analysis).__getitem__ if lane else None)
-        findings = partial(self._publisher.findings, file)
+        findings = self._publisher.findings(file)
         question = Question(analysis, features_for(session.workspace, file), places, session.client, findings)
-        return lane.run(partial(answer.give, question, params)) if lane else answer.give(question, params)
+        if lane is None:
+            return answer.give(question, params)
+        return lane.run(partial(answer.give, question, params), PAUSE_SECONDS if answer.lane == "proofs" else 0)

@@ -27,5 +27,10 @@ _KINDS: dict[Kind, tuple[Symbol, Item]] = {
     "folder": (Symbol.Package, Item.Folder),
 }
 
-SYMBOL_KINDS = {kind: symbol.value for kind, (symbol, _) in _KINDS.items()}
-COMPLETION_KINDS = {kind: item.value for kind, (_, item) in _KINDS.items()}
+# A client that lists no kinds knows only those of the first version of LSP.
+_OLDER_SYMBOLS = {Symbol.Struct: Symbol.Class, Symbol.Key: Symbol.Property, Symbol.Operator: Symbol.Function}
+_OLDER_SYMBOLS |= {Symbol.Object: Symbol.Variable}
+_OLDER_ITEMS = {Item.Constant: Item.Value, Item.Struct: Item.Class, Item.Operator: Item.Keyword, Item.Folder: Item.File}
+
+SYMBOL_KINDS = {kind: (one.value, _OLDER_SYMBOLS.get(one, one).value) for kind, (one, _) in _KINDS.items()}
+COMPLETION_KINDS = {kind: (one.value, _OLDER_ITEMS.get(one, one).value) for kind, (_, one) in _KINDS.items()}

@@ -37,7 +37,7 @@ def markup(markdown: str, client: Client, capability: str) -> Json:
     rich = client.reads_markdown(capability)
     if not (rich and client.shows_plots):
         markdown = _PICTURE.sub("", markdown).rstrip()
-    elif _TABLE_TAGS.issubset(client.has("general.markdown.allowed_tags") or ()):
+    elif _TABLE_TAGS.issubset(client.lists("general.markdown.allowedTags")):
         markdown = _with_picture_beside(markdown)
     if rich:
         return {"kind": "markdown", "value": markdown}

@@ -9,8 +9,10 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from polyshade.lsp.buffers import Buffer
+from polyshade.lsp.client import Client
 from polyshade.lsp.protocol import Json
-from polyshade.source.lines import Encoding, LineIndex
+from polyshade.source.installed import is_users_file
+from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.engine import Analysis
 
@@ -33,10 +35,11 @@ def texts_of(analysis: Analysis) -> dict[str, str]:
 class Places:
     """Keeps the buffers as they were when it was made, so an answer fits the text that was asked about."""
 
-    def __init__(self, buffers: Mapping[str, Buffer], text_of: Callable[[str], str], encoding: Encoding) -> None:
+    def __init__(self, buffers: Mapping[str, Buffer], text_of: Callable[[str], str], client: Client) -> None:
+        self.client = client
         self.buffers = dict(buffers)
         self._text_of = text_of
-        self._encoding = encoding
+        self._encoding = client.encoding
         self._lines = {file: buffer.lines for file, buffer in buffers.items()}
         self._uris = {file: buffer.uri for file, buffer in buffers.items()}
 
@@ -46,8 +49,8 @@ class Places:
         return self._lines[file]
 
     def exists(self, file: str) -> bool:
-        """A preset's prelude has spans too, but no editor can open it."""
-        return file in self.buffers or os.path.isabs(file)
+        """Our engines' preludes have spans too, but they are none of the user's files."""
+        return file in self.buffers or is_users_file(file)
 
     def uri(self, file: str) -> str:
         if file not in self._uris:
@@ -82,11 +85,11 @@ class Places:
     def text_edit(self, edit: Edit) -> Json:
         return {"range": self.range(edit.span), "newText": edit.text}
 
-    def workspace_edit(self, edits: Iterable[Edit], versioned: bool) -> Json:
+    def workspace_edit(self, edits: Iterable[Edit]) -> Json:
         by_file: dict[str, list[Json]] = {}
         for edit in edits:
             by_file.setdefault(edit.span.file, []).append(self.text_edit(edit))
-        if not versioned:
+        if not self.client.has("workspace.workspaceEdit.documentChanges"):
             return {"changes": {self.uri(file): changes for file, changes in by_file.items()}}
         return {
             "documentChanges": [

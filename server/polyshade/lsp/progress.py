@@ -17,7 +17,7 @@ _numbers = count(1)
 
 async def new_token(protocol: Protocol, client: Client) -> types.ProgressToken | None:
     """A token for work that the client did not ask for, if it grants one."""
-    if not client.has("window.work_done_progress"):
+    if not client.has("window.workDoneProgress"):
         return None
     token = f"polyshade/{next(_numbers)}"
     try:

@@ -1,6 +1,8 @@
-"""pygls's JSON-RPC layer, held to LSP 3.17: every request is answered, whatever its shape and whenever it comes.
+"""JSON-RPC held to LSP 3.17: every request is answered, whatever its shape and whenever it comes.
 
-Parameters arrive as lsprotocol objects. Results leave as plain JSON, which halves the cost of a large answer.
+pygls carries our requests to the client. Those of the client are dispatched here, since pygls leaves some unanswered
+and cannot start a handler in the order of the messages and finish it later. Results leave as plain JSON, which halves
+the cost of a large answer.
 """
 
 import asyncio
@@ -11,12 +13,14 @@ from concurrent.futures import Future
 from functools import partial
 from typing import IO, Any, Literal, cast
 
-from lsprotocol import converters, types
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import JsonRPCProtocol
+from pygls.protocol import JsonRPCProtocol, JsonRPCResponseMessage, default_converter
+from pygls.protocol.json_rpc import RPCError
 from pygls.server import JsonRPCServer
 
-from polyshade.ide.records import Refused
+from polyshade.lsp.errors import failure, failure_for
+from polyshade.lsp.parameters import ParameterReader
 from polyshade.lsp.transport import framed
 
 Json = dict[str, Any]
@@ -25,14 +29,6 @@ MessageId = int | str
 _UNPARSABLE = object()
 
 logger = logging.getLogger(__name__)
-
-
-def failure(code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> JsonRpcException:
-    return JsonRpcException(message, code.value)
-
-
-def _cancellation() -> JsonRpcException:
-    return failure(types.LSPErrorCodes.RequestCancelled, "the request was cancelled")
 
 
 def _parsed(body: bytes) -> object:
@@ -52,25 +48,42 @@ def _cancelled_by(message: object) -> MessageId | None:
     return _id_of(message.get("params")) if isinstance(message, dict) and is_cancel else None
 
 
-class Protocol(JsonRPCProtocol):
-    phase: Literal["new", "running", "shut down"] = "new"
-    outgoing: IO[bytes]
-    on_broken_pipe: Callable[[], None]
+def _is_request(method: str) -> bool:
+    return types.METHOD_TO_TYPES[method][1] is not None
 
-    @classmethod
-    def over(cls, outgoing: IO[bytes], on_broken_pipe: Callable[[], None]) -> "Protocol":
-        protocol = JsonRPCServer(cls, converters.get_converter).protocol
-        assert isinstance(protocol, cls)
-        protocol.outgoing, protocol.on_broken_pipe = outgoing, on_broken_pipe
-        return protocol
+
+class _Outbox:
+    def __init__(self, stream: IO[bytes], on_broken_pipe: Callable[[], None]) -> None:
+        self._stream = stream
+        self.close = on_broken_pipe
+
+    def send(self, message: Json) -> None:
+        # Text from a Latin-1 file holds lone surrogates, which Neovim's and Helix's JSON readers refuse.
+        body = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False, separators=(",", ":"))
+        try:
+            self._stream.write(framed(body.encode("utf-8", "replace")))
+            self._stream.flush()
+        except OSError:
+            self.close()
+
+    def write(self, data: bytes) -> None:
+        """Takes a request from pygls, which writes `null` for no parameters; JSON-RPC wants them left out."""
+        self.send({key: value for key, value in json.loads(data).items() if value is not None})
+
+
+class Protocol:
+    def __init__(self, outgoing: IO[bytes], on_broken_pipe: Callable[[], None]) -> None:
+        self.phase: Literal["new", "running", "shut down"] = "new"
+        self.parameters = ParameterReader()
+        self._outbox = _Outbox(outgoing, on_broken_pipe)
+        self._handlers: dict[str, Callable[[Any], object]] = {types.CANCEL_REQUEST: self._cancel}
+        self._unanswered: dict[MessageId, asyncio.Future[Any]] = {}
+        self._to_client = JsonRPCServer(JsonRPCProtocol, default_converter).protocol
+        self._to_client.set_writer(self._outbox, include_headers=False)
 
     def on(self, method: str, handler: Callable[[Any], object]) -> None:
-        self.fm.add_builtin_feature(method, handler)
-
-    def prepare(self, methods: Sequence[str]) -> None:
-        """Has cattrs generate the readers of these methods now, instead of during the first keystroke."""
-        for method in methods:
-            self._converter.get_structure_hook(types.METHOD_TO_TYPES[method][2])
+        """A handler runs at once, in the order of the messages. It gives its result, or a coroutine for the rest."""
+        self._handlers[method] = handler
 
     def receive(self, bodies: Sequence[bytes]) -> None:
         """Handles the messages that piled up. A request whose cancellation is among them is never started."""
@@ -79,18 +92,17 @@ class Protocol(JsonRPCProtocol):
         for message in messages:
             try:
                 self._dispatch(message, cancelled)
-            except JsonRpcException as error:
-                self._send_response(_id_of(message), error=error.to_response_error())
+            except (Exception, asyncio.CancelledError) as error:
+                self._refuse(_id_of(message), error)
 
-    def unanswered(self) -> list[asyncio.Task[Any]]:
-        futures: list[object] = list(self._request_futures.values())
-        return [task for task in futures if isinstance(task, asyncio.Task)]
+    def unanswered(self) -> list[asyncio.Future[Any]]:
+        return list(self._unanswered.values())
 
     def notify(self, method: str, params: Any = None) -> None:
-        self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
+        self._outbox.send({"method": method, "params": params})
 
     def ask(self, method: str, params: Json | None = None) -> Future[Any]:
-        return self.send_request(method, params)
+        return self._to_client.send_request(method, params)
 
     def _dispatch(self, message: object, cancelled: set[MessageId | None]) -> None:
         if message is _UNPARSABLE:
@@ -109,11 +121,8 @@ class Protocol(JsonRPCProtocol):
         else:
             self._admit(method)
             if identifier in cancelled and method not in (types.INITIALIZE, types.SHUTDOWN):
-                raise _cancellation()
-            params = self._structured(method, message.get("params"))
-            if method == types.SHUTDOWN:
-                self.phase = "shut down"
-            self._handle_request(identifier, method, params)
+                raise asyncio.CancelledError
+            self._take_request(identifier, method, self.parameters.read(method, message.get("params")))
 
     def _admit(self, method: str) -> None:
         if self.phase == "new" and method != types.INITIALIZE:
@@ -122,79 +131,50 @@ class Protocol(JsonRPCProtocol):
             raise failure(types.ErrorCodes.InvalidRequest, "the server was shut down")
         if self.phase == "running" and method == types.INITIALIZE:
             raise failure(types.ErrorCodes.InvalidRequest, "the server is already initialized")
-        if method not in self.fm.builtin_features or types.METHOD_TO_TYPES[method][1] is None:
+        if method not in self._handlers or not _is_request(method):
             raise failure(types.ErrorCodes.MethodNotFound, f"there is no request '{method}'")
 
+    def _take_request(self, identifier: MessageId, method: str, params: object) -> None:
+        if method == types.SHUTDOWN:
+            self.phase = "shut down"
+        result = self._handlers[method](params)
+        if asyncio.iscoroutine(result) or asyncio.isfuture(result):
+            rest = self._unanswered[identifier] = asyncio.ensure_future(result)
+            rest.add_done_callback(partial(self._finish, identifier))
+        else:
+            self._outbox.send({"id": identifier, "result": result})
+
+    def _finish(self, identifier: MessageId, rest: asyncio.Future[Any]) -> None:
+        self._unanswered.pop(identifier, None)
+        try:
+            self._outbox.send({"id": identifier, "result": rest.result()})
+        except (Exception, asyncio.CancelledError) as error:
+            self._refuse(identifier, error)
+
+    def _refuse(self, identifier: MessageId | None, error: BaseException) -> None:
+        refusal = failure_for(error)
+        self._outbox.send({"id": identifier, "error": {"code": refusal.code, "message": refusal.message}})
+
+    def _cancel(self, params: types.CancelParams) -> None:
+        if rest := self._unanswered.get(params.id):
+            rest.cancel()
+
     def _take_notification(self, method: str, params: object) -> None:
-        known = method == types.CANCEL_REQUEST or method in self.fm.builtin_features
-        if not known or types.METHOD_TO_TYPES[method][1] is not None:
+        if method not in self._handlers or _is_request(method):
             return
-        if method == types.EXIT or method == types.CANCEL_REQUEST or self.phase == "running":
+        if method in (types.EXIT, types.CANCEL_REQUEST) or self.phase == "running":
             try:
-                self._handle_notification(method, self._structured(method, params))
+                self._handlers[method](self.parameters.read(method, params))
             except JsonRpcException as error:
                 logger.warning("ignored a notification: %s", error.message)
+            except Exception:
+                logger.exception("a notification failed")
 
     def _take_response(self, identifier: MessageId | None, message: Json) -> None:
-        # Ids of the client's own requests are in the same table, as tasks.
-        if identifier is not None and isinstance(self._request_futures.get(identifier), Future):
-            refused = message.get("error") is not None
-            error = types.ResponseError(types.LSPErrorCodes.RequestFailed, str(message["error"])) if refused else None
-            self._handle_response(identifier, message.get("result"), error)
-
-    def _structured(self, method: str, params: object) -> object:
-        shape: Any = types.METHOD_TO_TYPES[method][2]
-        if shape is None:
-            return None
-        try:
-            return self._converter.structure({} if params is None else params, shape)
-        except Exception as error:
-            from cattrs import transform_error
-
-            reasons = "; ".join(transform_error(error, "params"))
-            raise failure(types.ErrorCodes.InvalidParams, f"invalid parameters for '{method}': {reasons}") from error
-
-    def _handle_cancel_notification(self, msg_id: MessageId) -> None:
-        if isinstance(task := self._request_futures.get(msg_id), asyncio.Task):
-            task.cancel()
-
-    def _send_handler_result(self, future: Future[Any], *, msg_id: MessageId) -> None:
-        """A handler runs at once, in the order of the messages. It gives its result, or a coroutine for the rest."""
-        self._request_futures.pop(msg_id, None)
-        if future.cancelled():
-            error: BaseException | None = _cancellation()
-        elif (error := future.exception()) is None:
-            if asyncio.iscoroutine(result := future.result()):
-                task = self._request_futures[msg_id] = cast(Future[Any], asyncio.ensure_future(result))
-                task.add_done_callback(partial(self._send_handler_result, msg_id=msg_id))
-            else:
-                self._send_response(msg_id, result)
+        if identifier is None:
             return
-        if isinstance(error, Refused):
-            error = failure(types.LSPErrorCodes.RequestFailed, str(error))
-        elif not isinstance(error, JsonRpcException):
-            logger.error("a request failed", exc_info=error)
-            error = failure(types.ErrorCodes.InternalError, f"polyshade failed: {type(error).__name__}: {error}")
-        self._send_response(msg_id, error=error.to_response_error())
-
-    def _check_handler_result(self, future: Future[Any]) -> None:
-        if error := future.exception():
-            logger.error("a notification failed", exc_info=error)
-
-    def _send_response(
-        self, msg_id: MessageId | None, result: Any = None, error: types.ResponseError | None = None
-    ) -> None:
-        outcome = {"result": result} if error is None else {"error": {"code": error.code, "message": error.message}}
-        self._send_data({"jsonrpc": "2.0", "id": msg_id, **outcome})
-
-    def _send_data(self, data: Any) -> None:
-        if not isinstance(data, dict):  # one of our requests, as pygls built it
-            data = {key: getattr(data, key) for key in ("jsonrpc", "id", "method", "params")}
-            data = {key: value for key, value in data.items() if value is not None}
-        # Text from a Latin-1 file holds lone surrogates, which Neovim's and Helix's JSON readers refuse.
-        body = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
-        try:
-            self.outgoing.write(framed(body))
-            self.outgoing.flush()
-        except OSError:
-            self.on_broken_pipe()
+        if message.get("error") is None:
+            self._to_client.handle_message(JsonRPCResponseMessage(identifier, "2.0", message.get("result")))
+        else:
+            error = types.ResponseError(types.LSPErrorCodes.RequestFailed.value, str(message["error"]))
+            self._to_client.handle_message(cast(RPCError, types.ResponseErrorMessage(identifier, error)))

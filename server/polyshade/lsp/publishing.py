@@ -9,7 +9,7 @@ from lsprotocol import types
 from polyshade.lsp.carried import carried_over
 from polyshade.lsp.places import Places, texts_of
 from polyshade.lsp.protocol import Json
-from polyshade.lsp.reports import encoded, report
+from polyshade.lsp.reports import encoded, report, unless_known
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
@@ -17,10 +17,11 @@ from polyshade.workspace.engine import Analysis
 from polyshade.workspace.reporting import in_order
 
 # Proofs share the interpreter with the next keystroke, so they wait to see whether one comes.
-_PAUSE_SECONDS = 0.15
+PAUSE_SECONDS = 0.15
 _REFRESHES = {
-    types.WORKSPACE_SEMANTIC_TOKENS_REFRESH: "workspace.semantic_tokens.refresh_support",
-    types.WORKSPACE_INLAY_HINT_REFRESH: "workspace.inlay_hint.refresh_support",
+    types.WORKSPACE_SEMANTIC_TOKENS_REFRESH: "workspace.semanticTokens.refreshSupport",
+    types.WORKSPACE_INLAY_HINT_REFRESH: "workspace.inlayHint.refreshSupport",
+    types.WORKSPACE_CODE_LENS_REFRESH: "workspace.codeLens.refreshSupport",
 }
 
 
@@ -39,7 +40,7 @@ class Publisher:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._pulls = session.client.pulls_diagnostics
-        self._can_refresh = bool(session.client.has("workspace.diagnostics.refresh_support"))
+        self._can_refresh = bool(session.client.has("workspace.diagnostics.refreshSupport"))
         self._checked: dict[str, _Checked] = {}
         self._waiting: dict[str, None] = {}
         """The files to check again, the most urgent last."""
@@ -47,7 +48,7 @@ class Publisher:
         self._shown: dict[str, Json] = {}
         """What was last pushed for each file, unless that was nothing."""
         self._pushes_closed_files = True
-        self._prover = Lane("proofs")
+        self.prover = Lane("proofs")
         self._job: asyncio.Task[None] | None = None
         session.on_outdated = self._outdate
 
@@ -69,7 +70,8 @@ class Publisher:
         places = session.places(texts_of(checked.analysis).__getitem__)
 
         def answer(findings: list[Diagnostic]) -> Json:
-            return report([one for one in findings if one.span.file == file], places, params.previous_result_id)
+            own = [one for one in findings if one.span.file == file]
+            return unless_known(report(own, places), params.previous_result_id)
 
         async def with_proofs() -> Json:
             return answer(await self._proofs(checked.analysis))
@@ -110,7 +112,7 @@ class Publisher:
             for method, capability in _REFRESHES.items():
                 if self._session.client.has(capability):
                     self._session.tell(method)
-        await asyncio.sleep(_PAUSE_SECONDS)
+        await asyncio.sleep(PAUSE_SECONDS)
         for file, checked in reversed(list(self._checked.items())):
             if not checked.is_proved:
                 await self._prove(file, checked)
@@ -128,7 +130,7 @@ class Publisher:
     async def _proofs(self, analysis: Analysis) -> list[Diagnostic]:
         unwanted = threading.Event()
         try:
-            return await self._prover.run(lambda: analysis.prove(unwanted.is_set))
+            return await self.prover.run(lambda: analysis.prove(unwanted.is_set))
         finally:
             unwanted.set()
 

@@ -24,21 +24,22 @@ def encoded(diagnostic: Diagnostic, places: Places) -> Json:
         "source": "polyshade",
         "message": diagnostic.message,
     }
-    if diagnostic.related:
+    if diagnostic.related and places.client.takes_in_diagnostics("relatedInformation"):
         result["relatedInformation"] = [
             {"location": places.location(span), "message": message}
             for span, message in diagnostic.related
             if places.exists(span.file)
         ]
-    if diagnostic.faded:
+    if diagnostic.faded and places.client.takes_in_diagnostics("tagSupport"):
         result["tags"] = [types.DiagnosticTag.Unnecessary.value]
     return result
 
 
-def report(diagnostics: Iterable[Diagnostic], places: Places, previous_id: str | None = None) -> Json:
+def report(diagnostics: Iterable[Diagnostic], places: Places) -> Json:
     """The answer to a pull. Its id is a digest, so nothing need be remembered to tell that it is unchanged."""
     items = [encoded(diagnostic, places) for diagnostic in diagnostics]
-    result_id = blake2b(ascii(items).encode(), digest_size=8).hexdigest()
-    if result_id == previous_id:
-        return {"kind": "unchanged", "resultId": result_id}
-    return {"kind": "full", "resultId": result_id, "items": items}
+    return {"kind": "full", "resultId": blake2b(ascii(items).encode(), digest_size=8).hexdigest(), "items": items}
+
+
+def unless_known(full: Json, previous_id: str | None) -> Json:
+    return {"kind": "unchanged", "resultId": previous_id} if full["resultId"] == previous_id else full

@@ -56,7 +56,7 @@ class _Server:
         self._inbox: deque[bytes] = deque()
         self._ended = asyncio.Event()
         self._collector = Collector()
-        self._protocol = Protocol.over(streams.outgoing, self._ended.set)
+        self._protocol = Protocol(streams.outgoing, self._ended.set)
         self._protocol.on(types.INITIALIZE, self._initialize)
         self._protocol.on(types.SHUTDOWN, self._shut_down)
         self._protocol.on(types.EXIT, lambda _: self._ended.set())

@@ -46,6 +46,8 @@ class Session:
         self.buffers: dict[str, Buffer] = {}
         self.on_outdated: Callable[[set[str], str | None], None] = lambda files, edited: None
         """Is told whose analyses are out of date, and which file the user changed, if any."""
+        self.changes = 0
+        """Grows with everything that may change a finding in any file."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     def is_checked(self, file: str) -> bool:
@@ -53,7 +55,7 @@ class Session:
         return file in self.buffers and self.buffers[file].is_ours
 
     def places(self, text_of: Callable[[str], str] | None = None) -> Places:
-        return Places(self.buffers, text_of or self.workspace.text, self.client.encoding)
+        return Places(self.buffers, text_of or self.workspace.text, self.client)
 
     def open(self, item: types.TextDocumentItem) -> None:
         file = file_of(item.uri)
@@ -69,19 +71,23 @@ class Session:
 
     def _store(self, file: str, buffer: Buffer) -> None:
         self.buffers[file] = buffer
+        self.changes += 1
         self.on_outdated(self.workspace.set_buffer(file, buffer.lines.text, buffer.language, buffer.lines), file)
 
     def close(self, uri: str) -> None:
         file = file_of(uri)
         if self.buffers.pop(file, None):
+            self.changes += 1
             self.on_outdated(self.workspace.close_buffer(file), file)
 
     def outdate(self, files: set[str]) -> None:
         """Takes what a change to the workspace gave."""
         if files:
+            self.changes += 1
             self.on_outdated(files, None)
 
     def changed_on_disk(self, uris: Iterable[str]) -> None:
+        self.changes += 1
         self.outdate(self.workspace.changed_on_disk(file_of(uri) for uri in uris if path_of(uri)))
 
     def spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -13,10 +13,11 @@ from polyshade.ide.records import OutlineItem
 from polyshade.ide.symbols import declared, match_rank
 from polyshade.lsp.answers.structure import flat_symbol
 from polyshade.lsp.buffers import Buffer
+from polyshade.lsp.kinds import SYMBOL_KINDS
 from polyshade.lsp.places import Places
 from polyshade.lsp.progress import Progress
 from polyshade.lsp.protocol import Json
-from polyshade.lsp.reports import report
+from polyshade.lsp.reports import report, unless_known
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
@@ -24,8 +25,10 @@ from polyshade.workspace.engine import Workspace
 from polyshade.workspace.reporting import in_order
 
 _MOST_SYMBOLS = 500
+_PATHS_AN_IDLE_PULL = 100
 
 _Result = TypeVar("_Result")
+_Conclusion = TypeVar("_Conclusion")
 
 logger = logging.getLogger(__name__)
 
@@ -71,6 +74,9 @@ class Survey:
         self._session = session
         self._copy = _Copy()
         self._turn = asyncio.Lock()
+        self._reports: dict[str, Json] = {}
+        self._reported_at: int | None = None
+        """The session's count of changes when `_reports` were made, if the client tells us of changes on disk."""
 
     @cached_property
     def _lane(self) -> Lane:
@@ -81,8 +87,8 @@ class Survey:
         title: str,
         token: types.ProgressToken | None,
         look: Callable[[str], list[_Result]],
-        conclude: Callable[[list[_Result], Places], object],
-    ) -> object:
+        conclude: Callable[[list[_Result], Places], _Conclusion],
+    ) -> _Conclusion:
         session, copy = self._session, self._copy
         places, roots = session.places(copy.workspace.text), list(session.workspace.roots)
         async with self._turn:
@@ -102,23 +108,38 @@ class Survey:
                 for index, (item, _) in enumerate(symbols)
                 if (rank := match_rank(params.query, item.name)) is not None
             ]
-            return [flat_symbol(places, *symbols[index]) for *_, index in sorted(ranked)[:_MOST_SYMBOLS]]
+            kinds = places.client.kinds("workspace.symbol.symbolKind", SYMBOL_KINDS)
+            return [flat_symbol(places, kinds, *symbols[index]) for *_, index in sorted(ranked)[:_MOST_SYMBOLS]]
 
         return await self._over_files("Reading symbols", params.work_done_token, self._copy.symbols, best)
 
     async def diagnostics(self, params: types.WorkspaceDiagnosticParams) -> object:
         """Files without findings are left out, unless the client holds an earlier report for them."""
+        session = self._session
+        if not await self._is_current():
+            changes = session.changes if session.client.watches_files else None
+            reports = await self._over_files("Checking", params.work_done_token, self._copy.diagnostics, _reports)
+            self._reports, self._reported_at = reports, changes
         previous = {file_of(one.uri): one.value for one in params.previous_result_ids}
+        places = session.places()
+        reports = dict.fromkeys(previous, report([], places)) | self._reports
+        items = [
+            {"uri": places.uri(file), "version": places.version(file), **unless_known(full, previous.get(file))}
+            for file, full in sorted(reports.items())
+        ]
+        return {"items": items}
 
-        def reports(found: list[Diagnostic], places: Places) -> Json:
-            by_file: dict[str, list[Diagnostic]] = {file: [] for file in previous}
-            for one in in_order(found):
-                by_file.setdefault(one.span.file, []).append(one)
-            items = [
-                {"uri": places.uri(file), "version": places.version(file), **report(own, places, previous.get(file))}
-                for file, own in sorted(by_file.items())
-                if places.exists(file) or file in previous
-            ]
-            return {"items": items}
+    async def _is_current(self) -> bool:
+        """VS Code asks every two seconds. It does not watch what lies outside its folders, so we glance at that."""
+        async with self._turn:
+            if self._reported_at == self._session.changes:
+                if await self._lane.run(lambda: self._copy.workspace.poll(_PATHS_AN_IDLE_PULL)):
+                    self._reported_at = None
+            return self._reported_at == self._session.changes
 
-        return await self._over_files("Checking", params.work_done_token, self._copy.diagnostics, reports)
+
+def _reports(found: list[Diagnostic], places: Places) -> dict[str, Json]:
+    by_file: dict[str, list[Diagnostic]] = {}
+    for one in in_order(found):
+        by_file.setdefault(one.span.file, []).append(one)
+    return {file: report(own, places) for file, own in by_file.items() if places.exists(file)}

@@ -29,8 +29,10 @@ class Lane:
         self._jobs.put((job, outcome))
         return outcome
 
-    async def run(self, job: Callable[[], _Result]) -> _Result:
+    async def run(self, job: Callable[[], _Result], after_seconds: float = 0) -> _Result:
         """The job pauses while the event loop is busy, and ends early if its caller is cancelled."""
+        if after_seconds:
+            await asyncio.sleep(after_seconds)
         is_wanted = True
 
         def between_steps() -> None:

@@ -43,6 +43,7 @@ class Watcher:
         kept = [root for root in workspace.roots if root not in removed]
         added = _folders(folder.uri for folder in params.event.added)
         self._session.outdate(workspace.set_roots(list(dict.fromkeys([*kept, *added]))))
+        self._session.changes += 1
         self._index_anew()
 
     def change_files(self, params: types.DidChangeWatchedFilesParams) -> None:

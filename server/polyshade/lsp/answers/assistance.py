@@ -12,8 +12,8 @@ from polyshade.lsp.markup import documentation, markup
 from polyshade.lsp.protocol import Json
 from polyshade.source.lines import LineIndex
 
-_COMPLETION_FORMATS = "text_document.completion.completion_item.documentation_format"
-_SIGNATURE = "text_document.signature_help.signature_information"
+_COMPLETION_FORMATS = "textDocument.completion.completionItem.documentationFormat"
+_SIGNATURE = "textDocument.signatureHelp.signatureInformation"
 _PATH_TRIGGERS = ['"', "<", "/"]
 
 
@@ -22,7 +22,7 @@ def hover(asked: Question, params: types.HoverParams) -> Json | None:
     found = asked.features.hover(asked.offset(params.position))
     if found is None:
         return None
-    contents = markup(found.markdown, asked.client, "text_document.hover.content_format")
+    contents = markup(found.markdown, asked.client, "textDocument.hover.contentFormat")
     return {"contents": contents, "range": asked.places.range(found.span)}
 
 
@@ -34,13 +34,14 @@ def completion(asked: Question, params: types.CompletionParams) -> Json:
         found = tuple(one for one in found if one.kind in ("file", "folder"))
     range_of = cache(asked.places.range)
     result: Json = {"isIncomplete": incomplete and bool(found), "items": []}
-    shared = len({one.span for one in found}) == 1 and "editRange" in (
-        asked.client.has("text_document.completion.completion_list.item_defaults") or ()
+    shared = len({one.span for one in found}) == 1 and "editRange" in asked.client.lists(
+        "textDocument.completion.completionList.itemDefaults"
     )
+    kinds = asked.client.kinds("textDocument.completion.completionItemKind", COMPLETION_KINDS)
     if shared:
         result["itemDefaults"] = {"editRange": range_of(found[0].span)}
     for label, kind, span, detail, markdown, rank in found:
-        item: Json = {"label": label, "kind": COMPLETION_KINDS[kind], "sortText": f"{rank:03}{label}"}
+        item: Json = {"label": label, "kind": kinds[kind], "sortText": f"{rank:03}{label}"}
         if not shared:
             item["textEdit"] = {"range": range_of(span), "newText": label}
         if detail:
@@ -53,14 +54,14 @@ def completion(asked: Question, params: types.CompletionParams) -> Json:
 
 def _signature(signature: Signature, client: Client) -> Json:
     label = LineIndex(signature.label)
-    by_offset = client.has(f"{_SIGNATURE}.parameter_information.label_offset_support")
+    by_offset = client.has(f"{_SIGNATURE}.parameterInformation.labelOffsetSupport")
     parameters = [
         {"label": [label.position(at, client.encoding)[1] for at in ends] if by_offset else label.text[slice(*ends)]}
         for ends in signature.parameters
     ]
     result: Json = {"label": signature.label, "parameters": parameters}
     if signature.markdown:
-        result["documentation"] = documentation(signature.markdown, client, f"{_SIGNATURE}.documentation_format")
+        result["documentation"] = documentation(signature.markdown, client, f"{_SIGNATURE}.documentationFormat")
     return result
 
 
@@ -84,10 +85,13 @@ def signature_help(asked: Question, params: types.SignatureHelpParams) -> Json |
 def inlay_hints(asked: Question, params: types.InlayHintParams) -> list[Json]:
     styles: dict[str, Json] = {
         "parameter": {"kind": types.InlayHintKind.Parameter.value, "paddingRight": True},
-        "loop": {"paddingLeft": True},
     }
     return [
-        {"position": asked.places.position(asked.file, hint.span.start), "label": hint.label, **styles[hint.kind]}
+        {
+            "position": asked.places.position(asked.file, hint.span.start),
+            "label": hint.label,
+            **styles.get(hint.kind, {"paddingLeft": True}),
+        }
         for hint in asked.features.inlay_hints(*asked.stretch(params.range))
         if asked.client.wants_hints(hint.kind)
     ]

@@ -31,7 +31,10 @@ def _by_line(places: Places, span: Span) -> Iterator[tuple[int, int, int]]:
 def _tokens(asked: Question, start: int, end: int) -> Json:
     data: list[int] = []
     last_line = last_column = last_end = 0
+    known_types = asked.client.lists("textDocument.semanticTokens.tokenTypes") or _TYPES
     for span, type, modifiers in paced(sorted(asked.features.semantic_tokens(start, end))):
+        if type not in known_types:
+            continue
         bits = sum(_MODIFIERS[modifier] for modifier in modifiers)
         for line, column, end_column in _by_line(asked.places, span):
             if end_column > column and (line, column) >= (last_line, last_end):  # tokens must not overlap
@@ -46,12 +49,12 @@ def _tokens(asked: Question, start: int, end: int) -> Json:
     "semanticTokensProvider",
     _OPTIONS,
     lane="document",
-    own_only="semantic_tokens",
+    own_only="semanticTokens",
 )
 def all_tokens(asked: Question, params: types.SemanticTokensParams) -> Json:
     return _tokens(asked, *asked.stretch())
 
 
-@answers(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, lane="document", own_only="semantic_tokens")
+@answers(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, lane="document", own_only="semanticTokens")
 def tokens_in_range(asked: Question, params: types.SemanticTokensRangeParams) -> Json:
     return _tokens(asked, *asked.stretch(params.range))

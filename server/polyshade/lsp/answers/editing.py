@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from polyshade.ide.records import FormatOptions, Refused
 from polyshade.lsp.answers.table import Question, answers
+from polyshade.lsp.client import Client
 from polyshade.lsp.protocol import Json
 from polyshade.workspace.settings.indent import WIDEST, UnreadableEditorConfig, stated_indent
 
@@ -16,11 +17,14 @@ def prepare_rename(asked: Question, params: types.PrepareRenameParams) -> Json |
     return asked.places.range(name) if name else None
 
 
-@answers(types.TEXT_DOCUMENT_RENAME, "renameProvider", {"prepareProvider": True}, lane="indexed")
+def _rename_options(client: Client) -> Json | None:
+    return {"prepareProvider": True} if client.has("textDocument.rename.prepareSupport") else None
+
+
+@answers(types.TEXT_DOCUMENT_RENAME, "renameProvider", _rename_options, lane="indexed")
 def rename(asked: Question, params: types.RenameParams) -> Json | None:
     edits = asked.features.rename(asked.offset(params.position), params.new_name)
-    versioned = asked.client.has("workspace.workspace_edit.document_changes")
-    return asked.places.workspace_edit(edits, versioned) if edits else None
+    return asked.places.workspace_edit(edits) if edits else None
 
 
 def _formatted(asked: Question, editor: types.FormattingOptions, range: types.Range | None) -> list[Json]:
@@ -38,6 +42,6 @@ def format_document(asked: Question, params: types.DocumentFormattingParams) -> 
     return _formatted(asked, params.options, None)
 
 
-@answers(types.TEXT_DOCUMENT_RANGE_FORMATTING, "documentRangeFormattingProvider", own_only="range_formatting")
+@answers(types.TEXT_DOCUMENT_RANGE_FORMATTING, "documentRangeFormattingProvider", own_only="rangeFormatting")
 def format_range(asked: Question, params: types.DocumentRangeFormattingParams) -> list[Json]:
     return _formatted(asked, params.options, params.range)

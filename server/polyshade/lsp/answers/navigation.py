@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from polyshade.ide.records import OutlineItem
-from polyshade.lsp.answers.structure import symbol_fields
+from polyshade.lsp.answers.structure import outline_kinds, symbol_fields
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.protocol import Json
 
@@ -44,7 +44,10 @@ def links(asked: Question, params: types.DocumentLinkParams) -> list[Json]:
 
 
 def _call_item(asked: Question, function: OutlineItem) -> Json:
-    return {**symbol_fields(asked.places, function), "uri": asked.places.uri(function.span.file)}
+    return {
+        **symbol_fields(asked.places, outline_kinds(asked.client), function),
+        "uri": asked.places.uri(function.span.file),
+    }
 
 
 @answers(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, "callHierarchyProvider")

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from glob import glob
 
-import polyshade
+from polyshade.source.installed import FOLDER
 from polyshade.source.spelling import closest
 
 GROUPS = ("default", "all")
@@ -18,9 +18,8 @@ def codes() -> dict[str, bool]:
     from polyshade.isl import rules as isl_rules
 
     found: dict[str, bool] = {}
-    package = os.path.dirname(polyshade.__file__)
-    for name in glob("*/codes/*.md", root_dir=package):
-        with open(os.path.join(package, name), encoding="utf-8") as doc:
+    for name in glob("*/codes/*.md", root_dir=FOLDER):
+        with open(os.path.join(FOLDER, name), encoding="utf-8") as doc:
             found |= dict.fromkeys(re.findall(r"^## ([a-z0-9-]+)$", doc.read(), re.MULTILINE), True)
     found |= {code: rule.default for code, rule in glsl_rules.rules().items()}
     return found | {code: rule.default for code, rule in isl_rules.rules().items()}
