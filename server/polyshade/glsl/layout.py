@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from polyshade.glsl.symbols import Struct, Variable
-from polyshade.glsl.types import SCALARS, UNSIZED, Type, numeric
+from polyshade.glsl.types import SCALARS, UNKNOWN_SIZE, UNSIZED, Type, numeric
 
 Packing = Literal["std140", "std430", "scalar"]
 _PACKINGS: tuple[Packing, ...] = ("std140", "std430", "scalar")
@@ -32,6 +32,16 @@ class MemberLayout(NamedTuple):
 def fixed_packing(layout: Mapping[str, int | None]) -> Packing | None:
     """`None` for `shared` and `packed`, whose offsets the driver chooses."""
     return next((packing for packing in _PACKINGS if packing in layout), None)
+
+
+@lru_cache(maxsize=256)
+def is_measurable(type: Type) -> bool:
+    """No size in it rests on a specialization constant, on an error or on text that we cannot see."""
+    if UNKNOWN_SIZE in type.array_sizes or type.basic == "error":
+        return False
+    if type.struct is None or type.basic == "reference":
+        return True
+    return not type.struct.incomplete and all(is_measurable(member.type) for member in type.struct.members)
 
 
 def _rounded_up(number: int, alignment: int) -> int:

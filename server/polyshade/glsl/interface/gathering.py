@@ -11,17 +11,19 @@ from polyshade.glsl.interface.uses import Uses, joined
 from polyshade.glsl.layout import Packing
 from polyshade.glsl.nodes import Binary, Symbol, Typed
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
-from polyshade.glsl.types import ERROR, Type
+from polyshade.glsl.types import ERROR, UNSIZED, Type
 from polyshade.glsl.unit import Unit
 from polyshade.source.cache import derived
 from polyshade.source.span import Span
 
 _IN_INTERFACE = frozenset({"in", "out", "inout", "attribute", "varying", "uniform", "buffer", "taskPayloadSharedEXT"})
 _IMPLICITLY_SIZED = ("gl_ClipDistance", "gl_CullDistance", "gl_TexCoord", "gl_in")
+_INHERITED_BY_OUTPUTS = ("xfb_buffer", "stream")
 _LAYOUT = "#layout "
+_CHANGING_LAYOUTS = ("#layout uniform", "#layout buffer", "#layout shared", "#layout xfb", "#layout stream")
 
 _Global = tuple[Variable | Struct, Typed | None]
-"""A variable with its initializer, or a block without an instance name."""
+"""A variable with its initializer, or a block or buffer reference without an instance name."""
 
 
 @derived
@@ -48,6 +50,7 @@ def interface_of(unit: Unit) -> Interface:
         outputs=tuple(stored("out", "inout")),
         uniforms=tuple(one for one in stored("uniform") if not one.is_block),
         blocks=tuple(one for one in stored("uniform", "buffer") if one.is_block),
+        references=tuple(one for one in stored("buffer") if one.type.basic == "reference"),
         constants=tuple(stored("const")),
         payloads=tuple(stored("taskPayloadSharedEXT")),
         built_ins=gatherer.built_ins(declared),
@@ -80,7 +83,7 @@ def _stated_layouts(unit: Unit) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in unit.globals.items():
         if key[0] == "#":
-            if key.startswith(_LAYOUT) and not key.startswith(("#layout uniform", "#layout buffer", "#layout xfb")):
+            if key.startswith(_LAYOUT) and not key.startswith(_CHANGING_LAYOUTS):
                 found[key.removeprefix(_LAYOUT)] = value
             elif key.startswith("#stride "):
                 found[f"xfb_{key[1:]}"] = value
@@ -97,7 +100,7 @@ def _globals_in(item: Checked) -> list[_Global]:
             elif isinstance(part, Binary) and isinstance(part.left, Symbol):
                 found.append((part.left.variable, part.right))
     if not found and not item.body:
-        found += [(one, None) for one in item.declarations if isinstance(one, Struct) and one.type.basic == "block"]
+        found += [(one, None) for one in item.declarations if isinstance(one, Struct) and one.qualifiers.storage]
     return found
 
 
@@ -117,16 +120,18 @@ class _Gatherer:
     def declarations(self, in_interface: bool) -> list[Declared]:
         """An array that is declared again with its size is there once."""
         found: dict[tuple[str, str], Declared] = {}
-        feedback_buffer: object = 0
+        defaults: dict[str, int] = {}
         for _, item in self._unit.items:
             if item.body:
                 continue
-            feedback_buffer = item.writes.get("#layout xfb_buffer", feedback_buffer)
+            for name in _INHERITED_BY_OUTPUTS:
+                if isinstance(default := item.writes.get(_LAYOUT + name), int):
+                    defaults[name] = default
             for declaration, value in _globals_in(item):
-                if _is_in_interface(declaration.qualifiers) == in_interface and declaration.type.basic != "reference":
+                if _is_in_interface(declaration.qualifiers) == in_interface:
                     one = self._global(declaration, value)
-                    if feedback_buffer and isinstance(feedback_buffer, int) and one.storage == "out":
-                        one = one._replace(layout={"xfb_buffer": feedback_buffer, **one.layout})
+                    if defaults and one.storage == "out":
+                        one = one._replace(layout={**defaults, **one.layout})
                     found[one.storage, one.name] = one
         return list(found.values())
 
@@ -155,7 +160,7 @@ class _Gatherer:
 
     def _global(self, declaration: Variable | Struct, value: Typed | None) -> Declared:
         type = declaration.type
-        block = type.struct if type.basic == "block" else None
+        block = type.struct if type.basic == "block" or isinstance(declaration, Struct) else None
         qualifiers = block.qualifiers if block else declaration.qualifiers
         storage = qualifiers.storage
         if storage in ("attribute", "varying"):
@@ -164,7 +169,10 @@ class _Gatherer:
         if f"#invariant {declaration.name}" in self._unit.globals or (self._all_invariant and storage == "out"):
             words |= {"invariant"}
         is_in_memory = block and storage in ("uniform", "buffer")
-        shape = self._shape(type, layout.fixed_packing(qualifiers.layout) if is_in_memory else None, False)
+        packing = layout.fixed_packing(qualifiers.layout) if is_in_memory else None
+        shape = self._shape(type, packing, False)
+        if block and type.basic == "reference":
+            shape = shape._replace(members=self._members_of(block, packing, False))
         if isinstance(declaration, Variable):
             use = self.uses.of(declaration)
         else:
@@ -204,30 +212,35 @@ class _Gatherer:
         key = struct, packing, row_major
         if key not in self._members:
             row_major = layout.is_row_major(struct.qualifiers.layout, row_major)
-            placed = layout.member_layouts(struct, packing, row_major) if packing else [None] * len(struct.members)
+            placements = _placements(struct, packing, row_major) if packing else {}
             members = []
-            for member, place in zip(struct.members, placed, strict=True):
+            for member in struct.members:
                 own = member.qualifiers
-                by_rows = layout.is_row_major(own.layout, row_major)
-                shape = self._shape(member.type, packing, by_rows)
-                placement = _placement(place, packing, by_rows) if place and packing else None
-                span, use = self._span(member.place), self.uses.of(member)
-                members.append(
-                    Declared(member.name, shape, span, "", member.type.precision, own.words, own.layout, use)._replace(
-                        placement=placement
-                    )
-                )
+                shape = self._shape(member.type, packing, layout.is_row_major(own.layout, row_major))
+                is_open_ended = struct.qualifiers.storage == "buffer" and member is struct.members[-1]
+                span, use = self._span(member.place), self.uses.of(member, is_open_ended)
+                declared = Declared(member.name, shape, span, "", member.type.precision, own.words, own.layout, use)
+                members.append(declared._replace(placement=placements.get(member)))
             self._members[key] = tuple(members)
         return self._members[key]
 
 
-def _placement(place: layout.MemberLayout, packing: Packing, row_major: bool) -> Placement:
-    type = place.member.type
-    matrix = type.innermost if type.columns else None
-    return Placement(
-        place.offset,
-        place.size,
-        layout.stride(type, packing, row_major) if type.element else None,
-        layout.stride(matrix, packing, row_major) if matrix else None,
-        row_major and matrix is not None,
-    )
+def _placements(struct: Struct, packing: Packing, row_major: bool) -> dict[Variable, Placement]:
+    found = {}
+    is_known = True
+    for member, offset, size, *_ in layout.member_layouts(struct, packing, row_major):
+        type, own = member.type, member.qualifiers.layout
+        is_known = is_known or own.get("offset") is not None
+        has_size = layout.is_measurable(type) and UNSIZED not in type.array_sizes
+        by_rows = bool(type.columns) and layout.is_row_major(own, row_major)
+        if is_known and type is not ERROR and own.get("offset", 0) is not None:
+            has_stride = type.element is not None and layout.is_measurable(type.element)
+            found[member] = Placement(
+                offset,
+                size if has_size else None,
+                layout.stride(type, packing, layout.is_row_major(own, row_major)) if has_stride else None,
+                layout.stride(type.innermost, packing, by_rows) if type.columns else None,
+                by_rows,
+            )
+        is_known = member in found and has_size
+    return found

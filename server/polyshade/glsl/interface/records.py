@@ -28,6 +28,17 @@ class Shape(NamedTuple):
         return self._replace(array_sizes=self.array_sizes[1:])
 
     @property
+    def end(self) -> int | None:
+        """The byte after its last member, where that is known. An open-ended array counts as empty."""
+        ends = []
+        for member in self.members:
+            place = member.placement
+            if place is None or (place.size is None and member.type.array_sizes[:1] != (UNSIZED,)):
+                return None
+            ends.append(place.offset + (place.size or 0))
+        return max(ends, default=0) if self.is_known else None
+
+    @property
     def array_suffix(self) -> str:
         return "".join(f"[{size if size > 0 else '' if size == UNSIZED else '?'}]" for size in self.array_sizes)
 
@@ -39,7 +50,8 @@ class Placement(NamedTuple):
     """In bytes. The offset counts from the start of the block or struct that has the member."""
 
     offset: int
-    size: int
+    size: int | None
+    """`None` for an array whose length the host or a specialization constant decides."""
     array_stride: int | None
     matrix_stride: int | None
     is_row_major: bool
@@ -78,7 +90,7 @@ class Declared(NamedTuple):
     is_per_vertex: bool = False
     """The outermost array has an element for each vertex."""
     placement: Placement | None = None
-    """For a member of a block whose layout the language fixes."""
+    """For a member of a block whose layout the language fixes, unless it follows one of unknown size."""
 
     @property
     def is_block(self) -> bool:
@@ -134,6 +146,8 @@ class Interface(NamedTuple):
     """Those outside blocks."""
     blocks: tuple[Declared, ...]
     """Uniform and buffer blocks."""
+    references: tuple[Declared, ...]
+    """The blocks that buffer references point to."""
     constants: tuple[Declared, ...]
     """Specialization constants."""
     payloads: tuple[Declared, ...]

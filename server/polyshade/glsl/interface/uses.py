@@ -99,9 +99,9 @@ class Uses:
             if item.body is None or item in self.reached_bodies:
                 self._reached.update(named)
 
-    def of(self, variable: Variable) -> Use:
-        is_unsized = variable.type.array_sizes[:1] == (UNSIZED,) and variable.type.qualifier != "buffer"
-        return self.of_key(_key(variable), is_unsized)
+    def of(self, variable: Variable, is_open_ended: bool = False) -> Use:
+        """The indexes into a buffer's open-ended array say nothing of its size."""
+        return self.of_key(_key(variable), variable.type.array_sizes[:1] == (UNSIZED,) and not is_open_ended)
 
     def of_key(self, key: Key, is_unsized: bool) -> Use:
         if key not in self.first_places:

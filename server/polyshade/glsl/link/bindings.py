@@ -114,15 +114,7 @@ def push_constants(program: Program) -> Iterator[Fault]:
     blocks = sides(program.shaders, lambda shader: [one for one in shader.blocks if "push_constant" in one.layout])
     for index, side in enumerate(blocks):
         yield from [fault for other in blocks[:index] if (fault := _drift(side, other))][:1]
-        size = block_size(side.declared)
+        size = side.declared.type.end
         if size and size > _GUARANTEED_PUSH_BYTES:
             message = f"these push constants end at byte {size}; before 1.4, Vulkan guarantees {_GUARANTEED_PUSH_BYTES}"
             yield Fault("large-push-constants", message, side.place, weight="hint")
-
-
-def block_size(block: Declared) -> int | None:
-    """Up to the end of its last member."""
-    places = [member.placement for member in block.type.members]
-    if not block.type.is_known or None in places:
-        return None
-    return max([place.offset + place.size for place in places if place], default=0)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
 from polyshade.glsl.interface.records import BuiltIn, Declared, Interface
 from polyshade.glsl.link import differences
-from polyshade.glsl.link.program import Fault, Place, Program, Side, called
+from polyshade.glsl.link.program import Fault, Place, Program, Side, called, called_beside
+from polyshade.source.span import Span
 
 _INVARIANT_SOURCES = {"gl_FragCoord": "gl_Position", "gl_PointCoord": "gl_PointSize"}
 _EXCLUSIVE = (
@@ -94,14 +96,25 @@ def _against_redeclaration(name: str, built_in: BuiltIn, stated: Declared) -> st
 
 
 def _same_blocks(ends: Sequence[tuple[Interface, str]], code: str) -> Iterator[Fault]:
-    """Each end is a shader, with `in` or `out`."""
-    stated = [(shader, shader.per_vertex_blocks[way]) for shader, way in ends if way in shader.per_vertex_blocks]
-    for shader, block in stated[1:]:
-        other, first = stated[0]
-        if [one.name for one in block.type.members] != [one.name for one in first.type.members]:
-            message = "the redeclarations of gl_PerVertex on both sides must have the same members"
-            places = Place(shader, block.span), Place(other, first.span)
-            yield Fault(code, message, *places, f"{called(other)} redeclares it here", "tolerated")
+    """Each end is a shader, with `in` or `out`. Once one redeclares gl_PerVertex, all that use it must, and alike."""
+    stated = [Side(shader, shader.per_vertex_blocks[way]) for shader, way in ends if way in shader.per_vertex_blocks]
+    for shader, way in ends if stated else ():
+        first, block = stated[0], shader.per_vertex_blocks.get(way)
+        other = called_beside(first.shader, shader)
+        span = block.span if block else _per_vertex_use(shader, way)
+        if span and shader.is_whole and (block is None or _member_names(block) != _member_names(first.declared)):
+            how = " with other members" if block else ", so this shader must do the same"
+            message = f"{other} redeclares gl_PerVertex{how}"
+            yield Fault(code, message, Place(shader, span), first.place, "it is redeclared here", "tolerated")
+
+
+def _member_names(block: Declared) -> list[str]:
+    return [member.name for member in block.type.members]
+
+
+def _per_vertex_use(shader: Interface, way: str) -> Span | None:
+    names = ["gl_in"] if way == "in" else ["gl_out", *sorted(PER_VERTEX_OUTPUTS)]
+    return next((one.span for name in names if (one := shader.built_ins.get(name)) and one.use.is_named), None)
 
 
 def across(program: Program, earlier: Sequence[Interface], later: Sequence[Interface]) -> Iterator[Fault]:

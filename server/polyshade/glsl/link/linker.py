@@ -50,6 +50,7 @@ def _within_stage(program: Program, shaders: Sequence[Interface]) -> Iterator[Fa
     yield from functions.check(program, shaders)
     yield from stage_layouts.check(program, shaders)
     yield from built_ins.within_stage(program, shaders)
+    yield from shared_globals.unsized_members(shaders)
     yield from outputs.feedback(shaders)
     if len(shaders) > 1:
         yield from shared_globals.check(shaders)

@@ -8,7 +8,7 @@ from polyshade.glsl.interface.records import Declared, Interface
 from polyshade.glsl.interface.uses import joined
 from polyshade.glsl.link import differences
 from polyshade.glsl.link.differences import Difference, Types, in_layout, in_value, in_words
-from polyshade.glsl.link.program import Fault, Side, by_name, sides
+from polyshade.glsl.link.program import Fault, Place, Side, by_name, sides
 from polyshade.glsl.types import UNSIZED
 
 
@@ -48,6 +48,15 @@ def check(shaders: Sequence[Interface]) -> Iterator[Fault]:
                         "global-mismatch", "block" if here.is_block else "global", side, other, difference
                     )
                     break
+
+
+def unsized_members(shaders: Sequence[Interface]) -> Iterator[Fault]:
+    """The host sizes only the last member of a buffer; any other needs a size, or constant indexes that give one."""
+    for shader, block in merged(sides(shaders, lambda shader: shader.blocks)):
+        for member in block.type.members[:-1] if block.storage == "buffer" and not shader.is_es else ():
+            if member.type.array_sizes[:1] == (UNSIZED,) and member.use.largest_index < 0:
+                message = f"'{member.name}' is not the last member of its buffer, so it needs a size"
+                yield Fault("invalid-array", message, Place(shader, member.span), weight="tolerated")
 
 
 def merged(all_sides: list[Side]) -> list[Side]:

@@ -45,7 +45,7 @@ def check(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
     stated = merged(shaders)
     for shader in shaders:
         for name, value in _stated_by(shader).items():
-            if value != stated[name] and name != "stream":
+            if value != stated[name]:
                 other = next(one for one in shaders if name in _stated_by(one))
                 what = _WORDING.get(name, name)
                 message = f"this shader's {what} is {value}, but that of another of its stage is {stated[name]}"

@@ -59,6 +59,9 @@ class Boundary:
         for side, outputs in self.matches:
             if not outputs:
                 yield from self._missing(side)
+            elif stream := outputs[0].declared.layout.get("stream"):
+                message = f"nothing feeds the input '{side.declared.name}': its output goes to stream {stream}, not 0"
+                yield Fault("missing-output", message, side.place, outputs[0].place, "it is declared here", "tolerated")
             elif self._program.is_vulkan or side.declared.is_block != outputs[0].declared.is_block:
                 yield from self._by_location(side, outputs[0])
             else:
@@ -99,6 +102,7 @@ class Boundary:
         always: list[Comparison] = [_RATE, *([_INTERPOLATION] if program.is_es else [])]
         placed: list[Comparison] = [in_layout("location", may_be_left_out=True), in_layout("component", default=0)]
         strictly: list[Comparison] = [_INTERPOLATION] if program.is_before(440, 0) else []
+        strictly += [in_words("sample")] if program.is_before(430, 0) else []
         if not here.is_block:
             strictly += [in_words("invariant")] if program.is_before(420, 300) else []
             strictly += [in_layout("location")] if here.use.is_named else []

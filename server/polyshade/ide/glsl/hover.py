@@ -76,7 +76,7 @@ def _name_markdown(view: View, declaration: Declaration, use: Node | None) -> st
         others = len(overloads(view, declaration.name, len(view.expansion.text))) - 1
         parts.append(f"{counted(others, 'other overload')}." if others > 0 else "")
     elif isinstance(declaration, Struct):
-        parts.append(block_markdown(view, view.completed(declaration)))
+        parts.append(block_markdown(view.completed(declaration)))
     else:
         parts += _variable_facts(view, declaration, use)
     return "\n\n".join(filter(None, parts))
@@ -88,7 +88,7 @@ def _variable_facts(view: View, variable: Variable, use: Node | None) -> list[st
     if variable.kind == "member" or variable.block:
         facts.append(member_markdown(view, variable, use))
     if type.struct and type.basic == "block" and variable.place:
-        facts.append(block_markdown(view, type.struct))
+        facts.append(block_markdown(type.struct))
     if type.qualifier == "specialization const":
         facts.append("A specialization constant: the application may give it another value.")
     if variable.qualifiers.storage == "uniform" and type.basic != "error" and not type.is_opaque:

@@ -3,49 +3,37 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from polyshade.glsl.layout import MemberLayout, Packing, is_row_major, member_layouts, stride
+from polyshade.glsl.layout import (
+    MemberLayout,
+    Packing,
+    fixed_packing,
+    is_measurable,
+    is_row_major,
+    member_layouts,
+    stride,
+)
 from polyshade.glsl.nodes import Binary, Field, Node, Symbol
 from polyshade.glsl.symbols import Struct, Variable
-from polyshade.glsl.types import UNKNOWN_SIZE, UNSIZED, Type
+from polyshade.glsl.types import UNSIZED, Type
 from polyshade.ide.glsl.view import View
 from polyshade.ide.markdown import inline_code
 from polyshade.source.wording import counted
 
-_PACKINGS: tuple[Packing, ...] = ("std140", "std430", "scalar")
 _MOST_ROWS = 30
-
-
-def _packing(view: View, block: Struct) -> Packing | None:
-    """`None` where the driver decides."""
-    layout = block.qualifiers.layout
-    stated = [name for name in layout if name in (*_PACKINGS, "shared", "packed")]
-    if stated:
-        return next((packing for packing in _PACKINGS if packing == stated[-1]), None)
-    if view.unit.dialect.target == "vulkan":
-        return "std140" if block.qualifiers.storage == "uniform" and "push_constant" not in layout else "std430"
-    return None
 
 
 def _is_in_memory(struct: Struct) -> bool:
     return struct.type.basic != "struct" and struct.qualifiers.storage in ("uniform", "buffer")
 
 
-def _is_measurable(type: Type) -> bool:
-    if UNKNOWN_SIZE in type.array_sizes or type.basic == "error":
-        return False
-    if type.struct is None or type.basic == "reference":
-        return True
-    return not type.struct.incomplete and all(_is_measurable(member.type) for member in type.struct.members)
-
-
 def _packing_text(packing: Packing | None) -> str:
     return f"**{packing}**" if packing else "The driver decides this block's layout; under **std140** it would be"
 
 
-def block_markdown(view: View, block: Struct) -> str:
-    if not _is_in_memory(block) or block.incomplete or not all(_is_measurable(one.type) for one in block.members):
+def block_markdown(block: Struct) -> str:
+    if not _is_in_memory(block) or block.incomplete or not all(is_measurable(one.type) for one in block.members):
         return ""
-    packing = _packing(view, block)
+    packing = fixed_packing(block.qualifiers.layout)
     placed = member_layouts(block, packing or "std140")
     size = counted(max([one.offset + one.size for one in placed], default=0), "byte")
     open_ended = " and the elements of its last array" if placed and _is_unsized(placed[-1].member.type) else ""
@@ -99,7 +87,7 @@ def member_markdown(view: View, member: Variable, use: Node | None) -> str:
     if found is None or not _is_in_memory(found[0]):
         return ""
     block, route = found
-    stated = _packing(view, block)
+    stated = fixed_packing(block.qualifiers.layout)
     packing = stated or "std140"
     owner: Struct | None = block
     row_major = is_row_major(block.qualifiers.layout, False)
@@ -108,7 +96,7 @@ def member_markdown(view: View, member: Variable, use: Node | None) -> str:
         if owner is None or step not in owner.members:
             return ""
         position = owner.members.index(step)
-        if not all(_is_measurable(one.type) for one in owner.members[: position + 1]):
+        if not all(is_measurable(one.type) for one in owner.members[: position + 1]):
             return ""
         placed = member_layouts(owner, packing, row_major)[position]
         row_major = is_row_major(step.qualifiers.layout, row_major)

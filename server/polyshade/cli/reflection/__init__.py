@@ -1,0 +1,1 @@
+"""The formats of `polyshade reflect`. Each module has `render(interface)`."""
