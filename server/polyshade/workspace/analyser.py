@@ -119,12 +119,13 @@ class Analyser:
 
 def _isl(analysis: Analysis, region: Region | None, earlier: Work) -> _Findings:
     from polyshade.isl import rules
-    from polyshade.isl.analysis import IslOptions, analyse
+    from polyshade.isl.checking import check
+    from polyshade.isl.document import IslOptions
 
     options = region.isl_options if region else IslOptions()
-    document = analysis.document = analyse(analysis.file, analysis.source.text, options, earlier.document)
     wants = analysis.settings.wants
-    quick = [*document.diagnostics, *rules.lint(document, wants)]
+    document, quick = check(analysis.file, analysis.source.text, options, wants, earlier.document)
+    analysis.document = document
     return _Findings(quick, lambda cancelled: rules.prove(document, wants, cancelled), Work(document=document))
 
 
