@@ -53,12 +53,9 @@ class Placer:
 
     def place(self, span: Span) -> Place:
         index = self._lines_of(span.file)
-        # Not `index.position`, which copies the line: a generated shader may be one line with many findings.
-        line, end_line = index.line_of(span.start), index.line_of(span.end)
-        line_start = index.starts[line]
-        columns = span.start - line_start + 1, span.end - index.starts[end_line] + 1
-        excerpt = _excerpt(index.text, line_start, span.start, span.end)
-        return Place(shown_path(span.file), line + 1, columns[0], end_line + 1, columns[1], excerpt)
+        line, column = index.numbered(span.start)
+        excerpt = _excerpt(index.text, span.start - column + 1, span.start, span.end)
+        return Place(shown_path(span.file), line, column, *index.numbered(span.end), excerpt)
 
     def finding(self, diagnostic: Diagnostic, checked_file: str) -> Finding:
         is_included = diagnostic.span.file != checked_file and diagnostic.code != "invalid-settings"

@@ -74,14 +74,10 @@ def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
 def _overrides(options: Namespace) -> Overrides:
     select, ignore = (tuple(options.select or ()), tuple(options.ignore or ()))
     if select or ignore:
-        from polyshade.workspace.settings.catalog import GROUPS, complaint_about
+        from polyshade.workspace.settings.catalog import complaint_about_selection
 
-        for flag, codes, groups in (("--select", select, GROUPS), ("--ignore", ignore, ())):
-            for code in codes:
-                if complaint := complaint_about(code, groups):
-                    raise Failure(f"{flag}: {complaint}")
-        for code in FAILURES.intersection(ignore):
-            raise Failure(f"--ignore: '{code}' says that a file was not checked, so it cannot be ignored")
+        if complaint := complaint_about_selection(select, ignore):
+            raise Failure(f"--{complaint}")
     return Overrides(
         stage=options.stage,
         target=options.target,

@@ -42,6 +42,11 @@ class LineIndex:
         end = starts[line + 1] if line + 1 < len(starts) else len(self.text)
         return self.text[starts[line] : end].rstrip("\r\n")
 
+    def numbered(self, offset: int) -> tuple[int, int]:
+        """The line and column as people count them, from 1. Unlike `position` it does not copy the line."""
+        line = self.line_of(offset)
+        return line + 1, offset - self.starts[line] + 1
+
     def position(self, offset: int, encoding: Encoding = "utf-32") -> tuple[int, int]:
         line = self.line_of(offset)
         before = self.text[self.starts[line] : offset]

@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cache
 from glob import glob
 
 from polyshade.source.installed import FOLDER
 from polyshade.source.spelling import closest
+from polyshade.workspace.settings import FAILURES
 
 GROUPS = ("default", "all")
 
@@ -31,3 +33,13 @@ def complaint_about(code: str, groups: tuple[str, ...] = ()) -> str | None:
         return None
     guess = closest(code, [*codes(), *groups])
     return f"there is no code '{code}'; " + (f"did you mean '{guess}'?" if guess else "'polyshade rule' lists them")
+
+
+def complaint_about_selection(select: Iterable[str], ignore: Iterable[str]) -> str | None:
+    for name, named, groups in (("select", select, GROUPS), ("ignore", ignore, ())):
+        for code in named:
+            if complaint := complaint_about(code, groups):
+                return f"{name}: {complaint}"
+    for code in FAILURES.intersection(ignore):
+        return f"ignore: '{code}' says that a file was not checked, so it cannot be ignored"
+    return None
