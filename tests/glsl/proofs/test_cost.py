@@ -40,7 +40,16 @@ def test_plain_loops_are_settled_from_their_headers():
     for (int s = 64; s > 0; s >>= 1) sum += w[s & 7];
     while (sum < 4.0) sum += w[material];
     """
-    assert loaded(source(body)) == {"flow", "storage", "node_ranges", "loops", "ordinary", "indexes", "open_indexes"}
+    assert loaded(source(body)) == {
+        "flow",
+        "intervals",
+        "storage",
+        "node_ranges",
+        "loops",
+        "ordinary",
+        "indexes",
+        "open_indexes",
+    }
 
 
 def test_a_small_kernel_needs_no_isl():

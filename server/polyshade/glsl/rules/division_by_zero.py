@@ -26,7 +26,7 @@ from polyshade.glsl.findings import Finding
 from polyshade.glsl.nodes import Binary, Constant
 from polyshade.glsl.rules._divisions import divisions
 from polyshade.glsl.rules._flow import is_switched_off
-from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import walk
 
@@ -60,7 +60,7 @@ def _findings(item: Checked) -> list[Finding]:
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
-    return per_item(unit, __name__, _findings)
+    return per_item(unit, _findings)
 
 
 RULE = UnitRule(check)

@@ -26,7 +26,7 @@ from polyshade.glsl.nodes import Aggregate, Binary, Constant, Node, Typed, Unary
 from polyshade.glsl.printing import to_glsl
 from polyshade.glsl.rules._divisions import divisions
 from polyshade.glsl.rules._flow import is_switched_off
-from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import path_to
 from polyshade.glsl.types import numeric
@@ -102,7 +102,7 @@ def _findings(item: Checked) -> list[Finding]:
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
-    return per_item(unit, __name__, _findings)
+    return per_item(unit, _findings)
 
 
 RULE = UnitRule(check)

@@ -31,7 +31,7 @@ from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
 from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch
 from polyshade.glsl.rules._flow import exits, is_label
-from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _depends_on_preprocessor(unit: Unit, item: Checked, dead: _Dead) -> bool:
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
-    for item, dead in per_item(unit, __name__, _dead_code):
+    for item, dead in per_item(unit, _dead_code):
         if _depends_on_preprocessor(unit, item, dead):
             continue
         cause = dead.cause

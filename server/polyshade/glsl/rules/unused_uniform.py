@@ -26,10 +26,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
-from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.symbols import Variable
+from polyshade.source.cache import derived
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -57,17 +58,13 @@ def _declared(item: Checked) -> list[_Uniform]:
     return list(uniforms.values())
 
 
+@derived
 def _used(item: Checked) -> set[str]:
-    key = f"{__name__}.used"
-    names: set[str] | None = item.memo.peek(key)
-    if names is None:
-        names = {used.name for used in {one[2] for one in item.references} if _is_uniform(used)}
-        item.memo.put(key, names)
-    return names
+    return {used.name for used in {one[2] for one in item.references} if _is_uniform(used)}
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
-    uniforms = list(per_item(unit, __name__, _declared)) if is_whole_shader(unit) else []
+    uniforms = list(per_item(unit, _declared)) if is_whole_shader(unit) else []
     if not uniforms:
         return
     used = set().union(*[_used(item) for _, item in unit.items if item.references])

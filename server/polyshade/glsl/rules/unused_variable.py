@@ -30,7 +30,7 @@ from typing import TYPE_CHECKING
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place, Replacement
 from polyshade.glsl.nodes import Aggregate, Operator
-from polyshade.glsl.rules._memo import per_item
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.traversal import path_to, walk
@@ -70,7 +70,7 @@ def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
     if not is_whole_shader(unit):
         return
     unchecked = UncheckedText(unit)
-    for item, (name, finding) in per_item(unit, __name__, _unused):
+    for item, (name, finding) in per_item(unit, _unused):
         if not unchecked.may_use_local(name, item) and is_own(unit, Place(item.origin, finding.start, finding.end)):
             yield item, finding
 

@@ -24,9 +24,9 @@ def summary(unit: Unit, item: Checked, node: Loop) -> LoopSummary:
     loop = facts.loops.get(node)
     if loop is None:
         return LoopSummary(node.type, None, None, node.unroll, None)
-    if (key := (__name__, node)) not in facts.derived:
-        facts.derived[key] = counts.trips(loop).value, counts.total(loop.body).value, domain(loop).text
-    trips, total, points = facts.derived[key]
+    trips, total, points = facts.memo.remember(
+        (summary, node), lambda: (counts.trips(loop).value, counts.total(loop.body).value, domain(loop).text)
+    )
     return LoopSummary(node.type, trips, total, node.unroll, points)
 
 

@@ -10,8 +10,9 @@ from polyshade.glsl.findings import Finding, Place
 from polyshade.glsl.nodes import Node
 from polyshade.glsl.proofs.flow.dependence import Flow, Link
 from polyshade.glsl.proofs.flow.effects import Callees, is_lookup
-from polyshade.glsl.proofs.flow.reuse import UnitFindings, kept
+from polyshade.glsl.proofs.flow.reuse import kept
 from polyshade.glsl.symbols import Function, Variable
+from polyshade.source.cache import derived
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -23,30 +24,34 @@ _VARYING_BUILTINS = ("gl_FragCoord", "gl_PointCoord", "gl_TexCoord", "gl_Color",
 _WITHOUT_LEVELS = ("Rect", "Buffer", "MS", "External")
 
 Found = Iterator[tuple[Checked, Finding]]
+UnitFindings = dict[Checked, list[Finding]]
 
 
+@derived
 def sample_dependences(unit: Unit) -> UnitFindings:
-    return _from_roots(unit, "loops.samples", _sample_dependences)
+    return _from_roots(unit, _sample_dependences)
 
 
+@derived
 def non_uniform_derivatives(unit: Unit) -> UnitFindings:
-    return _from_roots(unit, "loops.derivatives", _non_uniform_derivatives)
+    return _from_roots(unit, _non_uniform_derivatives)
 
 
-def _from_roots(unit: Unit, key: str, find: Callable[[Callees, Checked], Found]) -> UnitFindings:
+def _from_roots(unit: Unit, find: Callable[[Callees, Checked], Found]) -> UnitFindings:
     """Starts at each function that no other calls."""
-    findings: UnitFindings | None = unit.memo.peek(key)
-    if findings is None:
-        called = {unit.body_of(callee) for item in unit.bodies() for callee in item.callees}
-        roots = [item for item in unit.bodies() if item.body and item.body.is_sound and item not in called]
-        found: dict[tuple[Checked, int, int], Finding] = {}
-        for root in roots:
-            for item, finding in kept(unit, root, key, None, lambda callees, item: list(find(callees, item))):
-                found.setdefault((item, finding.start, finding.end), finding)
-        findings = UnitFindings()
-        for (item, _, _), finding in found.items():
-            findings.setdefault(item, []).append(finding)
-        unit.memo.put(key, findings)
+
+    def found_from(root: Checked) -> list[tuple[Checked, Finding]]:
+        return kept(unit, root, find.__name__, None, lambda callees: list(find(callees, root)))
+
+    called = {unit.body_of(callee) for item in unit.bodies() for callee in item.callees}
+    roots = [item for item in unit.bodies() if item.body and item.body.is_sound and item not in called]
+    found: dict[tuple[Checked, int, int], Finding] = {}
+    for root in roots:
+        for item, finding in found_from(root):
+            found.setdefault((item, finding.start, finding.end), finding)
+    findings = UnitFindings()
+    for (item, _, _), finding in found.items():
+        findings.setdefault(item, []).append(finding)
     return findings
 
 

@@ -21,6 +21,7 @@ from polyshade.glsl.nodes import (
 )
 from polyshade.glsl.proofs.flow.storage import is_shared, root_of
 from polyshade.glsl.symbols import Function, Variable
+from polyshade.source.cache import derived
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -139,16 +140,13 @@ class CallEffects(NamedTuple):
     """It touches shared memory, or may wait for other invocations."""
 
 
+@derived
 def _own_effects(item: Checked) -> CallEffects:
-    found: CallEffects | None = item.memo.peek("loops.effects")
-    if found is None:
-        assert item.body
-        effects = Effects(item.body.node)
-        ends = bool(effects.branches - ORDINARY_BRANCHES) or any(call.name in ENDING_CALLS for call in effects.calls)
-        written = frozenset(variable for variable in effects.writes if variable.kind in ("global", "builtin"))
-        found = CallEffects(written, ends, any(map(_acts, effects.calls)), effects.cooperates)
-        item.memo.put("loops.effects", found)
-    return found
+    assert item.body
+    effects = Effects(item.body.node)
+    ends = bool(effects.branches - ORDINARY_BRANCHES) or any(call.name in ENDING_CALLS for call in effects.calls)
+    written = frozenset(variable for variable in effects.writes if variable.kind in ("global", "builtin"))
+    return CallEffects(written, ends, any(map(_acts, effects.calls)), effects.cooperates)
 
 
 class Callees:

@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 from polyshade.glsl.checked import Body
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node, Selection, Symbol, Typed, Unary
+from polyshade.glsl.proofs import intervals
 from polyshade.glsl.proofs.flow.storage import root_of
+from polyshade.glsl.proofs.intervals import Range
+from polyshade.glsl.scalars import limits
 from polyshade.glsl.symbols import Variable
 
-Range = tuple[int, int]
 Indexes = dict[Variable, tuple[Loop, Range]]
 """The indexes of the loops around a place."""
 
-LIMITS = {"int": (-(1 << 31), (1 << 31) - 1), "uint": (0, (1 << 32) - 1)}
+_OPERATIONS: dict[str, Callable[..., Range | None]] = {
+    "+": intervals.add,
+    "-": intervals.subtract,
+    "*": intervals.multiply,
+    "/": intervals.integer_quotient,
+    "%": intervals.integer_remainder,
+    "&": intervals.masked,
+    "min": intervals.minimum,
+    "max": intervals.maximum,
+    "clamp": lambda _, low, high: intervals.hull(low, high),
+    "abs": intervals.absolute,
+    "negate": intervals.negate,
+    "convert": lambda a: a,
+    "construct": lambda a, *_: a,
+}
 _ANY = (-(1 << 64), 1 << 64)
 _STEPS = 200
 
@@ -42,38 +59,26 @@ class NodeRanges:
         return self._range(node, indexes)
 
     def _range(self, node: Typed, indexes: Indexes) -> Range:
-        limits = LIMITS.get(node.type.basic) if node.type.is_scalar else None
         self._steps -= 1
-        if limits is None or self._steps < 0:
+        if not (node.type.is_scalar and node.type.is_integer) or self._steps < 0:
             return _ANY
-        ends = [int(node.value[0])] if node.value else self._ends(node, indexes)
-        return (min(ends), max(ends)) if ends and limits[0] <= min(ends) and max(ends) <= limits[1] else limits
+        whole = limits(node.type.basic)
+        span = (int(node.value[0]),) * 2 if node.value else self._unwrapped(node, indexes)
+        return span if span and whole[0] <= span[0] <= span[1] <= whole[1] else whole
 
-    def _ends(self, node: Typed, indexes: Indexes) -> list[int]:
-        """Values among which are the least and the greatest."""
+    def _unwrapped(self, node: Typed, indexes: Indexes) -> Range | None:
         if isinstance(node, Symbol):
             if node.variable in indexes:
                 loop, span = indexes[node.variable]
-                return [*span] if node.start >= loop.body.start else []
+                return span if node.start >= loop.body.start else None
             definition = self._definitions.get(node.variable) if node.variable.kind == "local" else None
-            return [*self._range(definition, indexes)] if definition else []
-        if isinstance(node, Binary) and node.op in ("+", "-", "*", "/", "%", "&"):
-            a, b = self._range(node.left, indexes), self._range(node.right, indexes)
-            if node.op == "&":
-                return [0, b[1]] if b[0] >= 0 else []
-            if node.op in "/%":
-                is_plain = a[0] >= 0 and b[0] > 0
-                return [] if not is_plain else [a[0] // b[1], a[1] // b[0]] if node.op == "/" else [0, b[1] - 1]
-            return [x + y if node.op == "+" else x - y if node.op == "-" else x * y for x in a for y in b]
-        if isinstance(node, Unary) and node.op in ("convert", "-"):
-            return [-end if node.op == "-" else end for end in self._range(node.operand, indexes)]
+            return self._range(definition, indexes) if definition else None
         name = _operation(node)
-        if not isinstance(node, Aggregate) or name not in ("construct", "abs", "min", "max", "clamp"):
-            return []
-        spans = [self._range(argument, indexes) for argument in node.arguments]
-        if name in ("min", "max"):
-            return [min(ends) if name == "min" else max(ends) for ends in zip(*spans, strict=True)]
-        return [*spans[1], *spans[2]] if name == "clamp" else [0, *map(abs, spans[0])] if name == "abs" else [*spans[0]]
+        if isinstance(node, Unary) and name in ("+", "-"):
+            name = "negate" if name == "-" else "convert"
+        if name not in _OPERATIONS:
+            return None
+        return _OPERATIONS[name](*[self._range(part, indexes) for part in node.children if isinstance(part, Typed)])
 
     def is_unknown(self, node: Node, depth: int = 6) -> bool:
         """Whether a uniform, a parameter, an input or a value in memory plainly decides it."""

@@ -2,40 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from polyshade.glsl.checked import Checked
-from polyshade.glsl.findings import Finding
 from polyshade.glsl.proofs.flow.effects import Callees
 from polyshade.glsl.symbols import Function
+from polyshade.source.cache import Cache, Memo, derived
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 Result = TypeVar("Result")
-UnitFindings = dict[Checked, list[Finding]]
 
 
 class _Kept(NamedTuple, Generic[Result]):
-    stamp: object
-    """Of the last unit in which it was seen to hold."""
     given: object
     callees: dict[Function, Checked | None]
     result: Result
 
 
-def kept(unit: Unit, item: Checked, key: str, given: object, compute: Callable[[Callees, Checked], Result]) -> Result:
+@derived
+def _results(unit: Unit) -> Memo:
+    """Threads that work on one unit get the same object, which is checked against that unit only once."""
+    return Cache(8 * len(unit.items))
+
+
+def kept(unit: Unit, item: Checked, key: str, given: Hashable, compute: Callable[[Callees], Result]) -> Result:
     """`given` is whatever else the result depends on."""
-    old: _Kept[Result] | None = item.memo.peek(key)
-    # It stands for the unit without keeping it alive.
-    stamp = unit.memo.remember("loops.stamp", object)
-    if old and old.stamp is stamp:
-        return old.result
-    if old and old.given == given and all(unit.body_of(callee) is body for callee, body in old.callees.items()):
-        item.memo.put(key, old._replace(stamp=stamp))
-        return old.result
-    callees = Callees(unit)
-    result = compute(callees, item)
-    item.memo.put(key, _Kept(stamp, given, callees.seen, result))
+
+    def current() -> Result:
+        old: _Kept[Result] | None = item.memo.peek(key)
+        if old and old.given == given and all(unit.body_of(callee) is body for callee, body in old.callees.items()):
+            return old.result
+        callees = Callees(unit)
+        result = compute(callees)
+        item.memo.put(key, _Kept(given, callees.seen, result))
+        return result
+
+    result: Result = _results(unit).remember((item, key, given), current)
     return result

@@ -3,6 +3,7 @@
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Binary, Node, Symbol, Unary
 from polyshade.glsl.symbols import Variable
+from polyshade.source.cache import derived
 
 _INPUT_STORAGE = ("uniform", "in", "attribute", "const")
 
@@ -46,12 +47,9 @@ def has_fixed_length(index: Binary) -> bool:
     return length_of(index) > 0 and not (root and is_builtin_array and not root.name.startswith("gl_TessLevel"))
 
 
+@derived
 def uses_workgroup(item: Checked) -> bool:
     """Whether the function itself has a barrier or touches shared memory."""
-    found: bool | None = item.memo.peek("loops.workgroup")
-    if found is None:
-        found = any(
-            is_shared(used) if isinstance(used, Variable) else used.name == "barrier" for _, _, used in item.references
-        )
-        item.memo.put("loops.workgroup", found)
-    return found
+    return any(
+        is_shared(used) if isinstance(used, Variable) else used.name == "barrier" for *_, used in item.references
+    )

@@ -9,11 +9,11 @@ from polyshade.glsl.nodes import Binary
 from polyshade.glsl.proofs.flow.storage import has_fixed_length, length_of
 from polyshade.glsl.proofs.indexes.open_indexes import open_questions
 from polyshade.glsl.proofs.interpret.facts import FunctionFacts, IndexSite
+from polyshade.glsl.proofs.intervals import EMPTY, Range, is_within
 from polyshade.glsl.proofs.loops.walk import facts_of
 from polyshade.glsl.proofs.solver import solving
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.evaluation import Point, evaluator
-from polyshade.glsl.proofs.terms.operators import Range
 from polyshade.glsl.proofs.terms.ranges import WIDE, Known, assuming, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
@@ -21,7 +21,6 @@ from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
-_EMPTY = (1, 0)
 _SMALL_BOX = 4096
 
 
@@ -39,17 +38,14 @@ def index_range(facts: FunctionFacts, node: Binary, with_isl: bool) -> Range | N
     site = facts.indexes.get(node)
     if site is None:
         return None
-    key = "range", node, with_isl
-    if key not in facts.derived:
-        facts.derived[key] = _range(site, with_isl, len(facts.indexes))
-    found: Range = facts.derived[key]
+    found: Range = facts.memo.remember(("range", node, with_isl), lambda: _range(site, with_isl, len(facts.indexes)))
     return found
 
 
 def _range(site: IndexSite, with_isl: bool, rivals: int) -> Range:
     known, formula = site.scope.all_known(), site.scope.formula(above=True)
     if formula == 0 or known.is_impossible:
-        return _EMPTY
+        return EMPTY
     index = simplified(site.value, known)
     low, high = range_of(index, known)
     if isinstance(index, int) or (not with_isl and low >= 0 and high < length_of(site.node)):
@@ -60,7 +56,7 @@ def _range(site: IndexSite, with_isl: bool, rivals: int) -> Range:
     try:
         if found.is_all:
             values = list(map(evaluator(index), found.points))
-            return (max(low, min(values)), min(high, max(values))) if values else _EMPTY
+            return (max(low, min(values)), min(high, max(values))) if values else EMPTY
     except Undefined:
         return low, high
     is_plain = len(index.variables) == 1 and low >= 0 and high < length_of(site.node)
@@ -70,7 +66,7 @@ def _range(site: IndexSite, with_isl: bool, rivals: int) -> Range:
 
 
 def is_inside(span: Range | None, node: Binary) -> bool:
-    return span is not None and (span[0] > span[1] or (span[0] >= 0 and span[1] < length_of(node)))
+    return span is not None and is_within(span, (0, length_of(node) - 1))
 
 
 def settle_clamps(unit: Unit, item: Checked) -> None:
@@ -81,13 +77,11 @@ def settle_clamps(unit: Unit, item: Checked) -> None:
 
 
 def witness(facts: FunctionFacts, node: Binary) -> Witness | None:
-    if ("witness", node) not in facts.derived:
-        is_open = (
-            has_fixed_length(node) and node in facts.indexes and not is_inside(index_range(facts, node, False), node)
-        )
-        facts.derived["witness", node] = _witness(facts.indexes[node], len(facts.indexes)) if is_open else None
-    found: Witness | None = facts.derived["witness", node]
-    return found
+    if not has_fixed_length(node) or node not in facts.indexes or is_inside(index_range(facts, node, False), node):
+        return None
+    found: list[Witness | None]
+    found = facts.memo.remember(("witness", node), lambda: [_witness(facts.indexes[node], len(facts.indexes))])
+    return found[0]
 
 
 def _is_certain(atom: Term) -> bool:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from polyshade.glsl.checked import Body, Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, LoopIndex
-from polyshade.glsl.proofs.flow.node_ranges import LIMITS, Indexes, NodeRanges, Range
+from polyshade.glsl.proofs.flow.node_ranges import Indexes, NodeRanges
 from polyshade.glsl.proofs.flow.storage import length_of
+from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.loops.ordinary import heads_for_its_bound
+from polyshade.glsl.scalars import limits
 from polyshade.source.cache import derived
 
 
@@ -58,14 +60,14 @@ def _sized_indexes(body: Body, ranges: NodeRanges) -> Iterator[tuple[Binary, Ind
 
 def _index_range(loop: Loop, index: LoopIndex, outer: Indexes, ranges: NodeRanges) -> Range | None:
     type = index.variable.type
-    if index.is_written or index.variable.kind != "local" or type.basic not in LIMITS or not index.step:
+    if index.is_written or index.variable.kind != "local" or not type.is_integer or not index.step:
         return None
     # In a comparison with another type the index is converted, and a second declarator could change it.
     is_alone = not isinstance(loop.init, Aggregate) or len(loop.init.items) == 1
     if not (heads_for_its_bound(loop) and index.bound.type.bare is type.bare and is_alone):
         return None
     start, bound = ranges.range(index.start, outer), ranges.range(index.bound, outer)
-    is_strict, (low, high) = "=" not in index.comparison, LIMITS[type.basic]
+    is_strict, (low, high) = "=" not in index.comparison, limits(type.basic)
     last = bound[1] - is_strict if index.step > 0 else bound[0] + is_strict
     if not low <= last + index.step <= high:
         return None

@@ -13,10 +13,10 @@ from polyshade.glsl.proofs.indexes import bounds
 from polyshade.glsl.proofs.indexes.bounds import Witness
 from polyshade.glsl.proofs.indexes.open_indexes import open_questions
 from polyshade.glsl.proofs.interpret.facts import IndexSite
+from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.loops.ordinary import heads_for_its_bound
 from polyshade.glsl.proofs.loops.walk import facts_of
 from polyshade.glsl.proofs.terms import terms
-from polyshade.glsl.proofs.terms.operators import Range
 from polyshade.glsl.proofs.terms.ranges import WIDE, range_of
 from polyshade.glsl.proofs.terms.rewriting import simplified
 from polyshade.source.wording import counted, listed

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polyshade.glsl.nodes import Binary, Loop
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.ranges import Known, assuming, range_of
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Function
+from polyshade.source.cache import Cache, Memo
+
+_DERIVED = 20_000
 
 LocalSize = tuple[int | None, int | None, int | None] | None
 
@@ -100,5 +103,5 @@ class FunctionFacts:
         self.indexes: dict[Binary, IndexSite] = {}
         self.calls: list[CallSite] = []
         self.is_complete = False
-        self.derived: dict[object, Any] = {}
+        self.memo: Memo = Cache(_DERIVED)
         """What was worked out from these facts."""

@@ -12,9 +12,9 @@ from polyshade.glsl.proofs.interpret.machine import Value
 from polyshade.glsl.proofs.interpret.statements import Statements
 from polyshade.glsl.proofs.terms import algebra, terms
 from polyshade.glsl.proofs.terms.algebra import Reals, Scalar
-from polyshade.glsl.proofs.terms.arithmetic import limits, operation
 from polyshade.glsl.proofs.terms.ranges import Known, assuming
 from polyshade.glsl.proofs.terms.terms import Expr, Pool, Role, Term, Undefined
+from polyshade.glsl.scalars import limits, operation
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.types import SCALARS, Type
 

@@ -183,7 +183,9 @@ def _counter(levels: list[_Level], last: Expr, budget: list[int]) -> Callable[[P
 
 def lookups(unit: Unit, item: Checked, loop: LoopFacts) -> Count:
     """The texture lookups that the loop makes for each call of the function, in the functions that it calls too."""
-    sites = [site for site in facts_of(unit, item).calls if any(each is loop for _, each, _ in site.scope.levels())]
+    sites = [
+        site for site in facts_of(unit, item).calls if any(each.node is loop.node for _, each, _ in site.scope.levels())
+    ]
     return _lookups(unit, sites, {item: Count(None, False)})
 
 

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 from polyshade.glsl.nodes import Binary, Unary
 from polyshade.glsl.proofs.interpret.facts import LoopFacts
 from polyshade.glsl.proofs.terms import terms
-from polyshade.glsl.proofs.terms.arithmetic import limits
 from polyshade.glsl.proofs.terms.evaluation import evaluator
 from polyshade.glsl.proofs.terms.operators import NEVER
 from polyshade.glsl.proofs.terms.ranges import MODEST, WIDE, Known, assuming, modest, range_of
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
+from polyshade.glsl.scalars import limits
 
 _TABLE_LENGTH = 130
 

@@ -14,10 +14,10 @@ from polyshade.glsl.proofs.loops.ordinary import heads_for_its_bound, is_same
 from polyshade.glsl.proofs.loops.walk import facts_of
 from polyshade.glsl.proofs.solver.solving import enumerated
 from polyshade.glsl.proofs.terms import terms
-from polyshade.glsl.proofs.terms.arithmetic import COMPARISONS
 from polyshade.glsl.proofs.terms.operators import NEVER
 from polyshade.glsl.proofs.terms.rewriting import approximated
 from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.glsl.scalars import COMPARISONS
 from polyshade.source.wording import listed
 
 if TYPE_CHECKING:

@@ -38,7 +38,7 @@ Plan = dict[tuple[Variable, int], Induction | None]
 
 def facts_of(unit: Unit, item: Checked) -> FunctionFacts:
     size = unit.local_size
-    return kept(unit, item, "loops.facts", size, lambda callees, _: _found(callees, item, size))
+    return kept(unit, item, __name__, size, lambda callees: _found(callees, item, size))
 
 
 def _found(callees: Callees, item: Checked, size: LocalSize) -> FunctionFacts:

@@ -47,8 +47,8 @@ def _kernel_of(unit: Unit) -> Kernel:
     if main is None or main.body is None or not main.body.is_sound or len(size) < 3 or not 1 < prod(size) <= _LARGEST:
         return Kernel()
     declarations = [item for _, item in unit.items if not item.body and _initializers(item)]
-    given = size, declarations
-    return kept(unit, main, "loops.kernel", given, lambda callees, item: _run(callees, item, size, declarations))
+    given = tuple(size), tuple(declarations)
+    return kept(unit, main, "loops.kernel", given, lambda callees: _run(callees, main, size, declarations))
 
 
 def _initializers(item: Checked) -> list[Binary]:

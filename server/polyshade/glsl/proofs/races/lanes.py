@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any
 
-from polyshade.glsl.proofs.terms.arithmetic import Operation
+from polyshade.glsl.scalars import Operation
 
 NO_GUESSES: frozenset[str] = frozenset()
 

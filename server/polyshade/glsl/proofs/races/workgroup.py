@@ -16,7 +16,7 @@ from polyshade.glsl.proofs.races import lanes
 from polyshade.glsl.proofs.races.lanes import Lanes, Spread
 from polyshade.glsl.proofs.races.races import Race, Touch, races
 from polyshade.glsl.proofs.races.stores import Stores
-from polyshade.glsl.proofs.terms.arithmetic import COMPARISONS, limits, operation
+from polyshade.glsl.scalars import COMPARISONS, limits, operation
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import SCALARS, Type
 

@@ -3,9 +3,9 @@
 from math import prod
 from typing import NamedTuple
 
+from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.evaluation import Point, evaluator
-from polyshade.glsl.proofs.terms.operators import Range
 from polyshade.glsl.proofs.terms.ranges import Known, assuming, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, subterms
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from polyshade.glsl.proofs.terms.arithmetic import quotient, remainder
+from polyshade.glsl.proofs import intervals
+from polyshade.glsl.proofs.intervals import Range
+from polyshade.glsl.scalars import quotient, remainder
 
-Range = tuple[int, int]
 Data = tuple[int, ...]
 
 NEVER = 1 << 70
@@ -26,39 +27,17 @@ def _sum(data: Data, *spans: Range) -> Range:
     return low, high
 
 
-def _corners(compute: Callable[[int, int], int | None], a: Range, b: Range) -> Range:
-    values = [compute(x, y) or 0 for x in a for y in b]
-    return min(values), max(values)
-
-
 def _cycle(span: Range, low: int, size: int) -> Range:
     if (span[0] - low) // size != (span[1] - low) // size:
         return low, low + size - 1
     return (span[0] - low) % size + low, (span[1] - low) % size + low
 
 
-def _remainder(_: Data, a: Range, b: Range) -> Range:
-    if b[0] <= 0:
-        return _ANY
-    # Undefined for a negative operand, but compilers give one of the two remainders.
-    return (0, min(a[1], b[1] - 1)) if a[0] >= 0 else (1 - b[1], b[1] - 1)
-
-
-def _bits(_: Data, a: Range, b: Range) -> Range:
-    size = 1 << max(abs(end).bit_length() for end in (*a, *b))
-    return 0 if min(a[0], b[0]) >= 0 else -size, size - 1
-
-
-def _mask(data: Data, a: Range, b: Range) -> Range:
-    highs = [high for low, high in (a, b) if low >= 0]
-    return (0, min(highs)) if highs else _bits(data, a, b)
-
-
 def _shift(compute: Callable[[int, int], int]) -> Operator:
     """`data` holds the least amount that is undefined."""
     return Operator(
         lambda data, a, b: compute(a, b) if 0 <= b < data[0] else None,
-        lambda data, a, b: _corners(compute, a, b) if 0 <= b[0] <= b[1] < data[0] else _ANY,
+        lambda data, a, b: intervals.corners(compute, a, b) if 0 <= b[0] <= b[1] < data[0] else _ANY,
     )
 
 
@@ -70,27 +49,27 @@ def _table(data: Data, index: Range) -> Range:
 
 
 def _select(_: Data, condition: Range, a: Range, b: Range) -> Range:
-    return a if condition[0] else b if not condition[1] else (min(a[0], b[0]), max(a[1], b[1]))
+    return a if condition[0] else b if not condition[1] else intervals.hull(a, b)
 
 
 OPERATORS = {
     "sum": Operator(lambda data, *args: sum(map(int.__mul__, data, args)) + data[-1], _sum),
-    "*": Operator(lambda _, a, b: a * b, lambda _, a, b: _corners(int.__mul__, a, b)),
+    "*": Operator(lambda _, a, b: a * b, lambda _, a, b: intervals.multiply(a, b)),
     "floor": Operator(lambda data, a: a // data[0], lambda data, a: (a[0] // data[0], a[1] // data[0])),
     "mod": Operator(lambda data, a: a % data[0], lambda data, a: _cycle(a, 0, data[0])),
     "wrap": Operator(
         lambda data, a: (a - data[0]) % (data[1] - data[0] + 1) + data[0],
         lambda data, a: _cycle(a, data[0], data[1] - data[0] + 1),
     ),
-    "/": Operator(lambda _, a, b: quotient(a, b), lambda _, a, b: _corners(quotient, a, b) if b[0] > 0 else _ANY),
-    "%": Operator(lambda _, a, b: remainder(a, b), _remainder),
-    "&": Operator(lambda _, a, b: a & b, _mask),
-    "|": Operator(lambda _, a, b: a | b, _bits),
-    "^": Operator(lambda _, a, b: a ^ b, _bits),
+    "/": Operator(lambda _, a, b: quotient(a, b), lambda _, a, b: intervals.integer_quotient(a, b) or _ANY),
+    "%": Operator(lambda _, a, b: remainder(a, b), lambda _, a, b: intervals.integer_remainder(a, b) or _ANY),
+    "&": Operator(lambda _, a, b: a & b, lambda _, a, b: intervals.masked(a, b)),
+    "|": Operator(lambda _, a, b: a | b, lambda _, a, b: intervals.bitwise(a, b)),
+    "^": Operator(lambda _, a, b: a ^ b, lambda _, a, b: intervals.bitwise(a, b)),
     "<<": _shift(int.__lshift__),
     ">>": _shift(int.__rshift__),
-    "min": Operator(lambda _, a, b: min(a, b), lambda _, a, b: (min(a[0], b[0]), min(a[1], b[1]))),
-    "max": Operator(lambda _, a, b: max(a, b), lambda _, a, b: (max(a[0], b[0]), max(a[1], b[1]))),
+    "min": Operator(lambda _, a, b: min(a, b), lambda _, a, b: intervals.minimum(a, b)),
+    "max": Operator(lambda _, a, b: max(a, b), lambda _, a, b: intervals.maximum(a, b)),
     "select": Operator(lambda _, condition, a, b: a if condition else b, _select),
     "table": Operator(lambda data, index: data[max(0, min(index, len(data) - 1))], _table),
     ">=0": Operator(lambda _, a: int(a >= 0), lambda _, a: (int(a[0] >= 0), int(a[1] >= 0))),

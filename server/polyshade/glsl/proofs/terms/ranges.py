@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from polyshade.glsl.proofs.terms.operators import OPERATORS, Range
+from polyshade.glsl.proofs.intervals import Range
+from polyshade.glsl.proofs.terms.operators import OPERATORS
 from polyshade.glsl.proofs.terms.terms import Expr, Term, combined, inequality, linear, operands
 
 WIDE = 1 << 20

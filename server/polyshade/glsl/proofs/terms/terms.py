@@ -6,10 +6,12 @@ A formula is a term that is 0 or 1: `>=0` of a term, or an `and` or `or` of form
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from math import gcd
 from typing import Literal
 
-from polyshade.glsl.proofs.terms.operators import NEVER, OPERATORS, Range
+from polyshade.glsl.proofs.intervals import Range
+from polyshade.glsl.proofs.terms.operators import NEVER, OPERATORS
 
 MAX_SIZE = 300
 
@@ -19,11 +21,11 @@ the same while the shader runs; anything else."""
 
 
 class Pool:
-    """The terms of one function. Equal terms are one object."""
+    """The terms of one function. Equal terms are one object, also where several threads make them."""
 
     def __init__(self) -> None:
         self.terms: dict[object, Term] = {}
-        self.count = 0
+        self.serials = count(1)
         self._work = 0
 
     def spend(self) -> None:
@@ -53,8 +55,7 @@ class Term:
         self.args = args
         self.data = data
         self.low, self.high = span
-        pool.count += 1
-        self.serial = pool.count
+        self.serial = next(pool.serials)
         self.size = 1
         self.variables: frozenset[Term] = frozenset()
         for arg in args:
@@ -94,7 +95,7 @@ def make(op: str, args: tuple[Expr, ...], data: tuple[int, ...] = ()) -> Expr:
         if found.size > MAX_SIZE:
             unknown = pool.variable("data", low, high)
             return at_least(unknown, 1) if op in (">=0", "and", "or") else unknown
-        pool.terms[op, args, data] = found
+        found = pool.terms.setdefault((op, args, data), found)
     return found
 
 
