@@ -2,8 +2,8 @@ import asyncio
 import threading
 from itertools import count
 
-from polyshade.ide.pacing import paced
 from polyshade.lsp.threads import Lane
+from polyshade.source.pacing import paced
 
 
 async def test_a_cancelled_job_frees_its_lane():

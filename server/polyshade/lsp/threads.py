@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from polyshade.ide.pacing import run_paced
+from polyshade.source.pacing import run_paced
 
 _Result = TypeVar("_Result")
 
@@ -35,14 +35,14 @@ class Lane:
             await asyncio.sleep(after_seconds)
         is_wanted = True
 
-        def between_steps() -> None:
+        def before_step(_characters: int) -> None:
             if not loop_is_idle.is_set():
                 loop_is_idle.wait()
             if not is_wanted:
                 raise asyncio.CancelledError
 
         try:
-            return await asyncio.wrap_future(self.start(lambda: run_paced(job, between_steps)))
+            return await asyncio.wrap_future(self.start(lambda: run_paced(job, before_step)))
         finally:
             is_wanted = False
 

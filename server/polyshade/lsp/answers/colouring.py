@@ -5,11 +5,11 @@ from typing import get_args
 
 from lsprotocol import types
 
-from polyshade.ide.pacing import paced
 from polyshade.ide.records import TokenModifier, TokenType
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.places import Places
 from polyshade.lsp.protocol import Json
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 
 _TYPES = {name: number for number, name in enumerate(get_args(TokenType))}
