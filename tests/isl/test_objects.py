@@ -146,3 +146,21 @@ def test_fixes(text, mended):
 def test_implicit_parameters_are_declared_in_the_text_for_isl():
     [found] = read("{ [i] : m <= i < n }", reader="Set", implicit_parameters=True).roots
     assert (found.valid, found.text) == (True, "[m, n] -> { [i] : m <= i < n }")
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [("[n] -> { [i] : i < nn }", "[n] -> { [i] : i < n }"), ("{ [k] : kk > 0 }", "{ [k] : k > 0 }")],
+)
+def test_a_doubled_letter_is_offered_the_name_in_scope(text, mended):
+    assert fixed(text) == mended
+
+
+def test_a_short_name_is_not_taken_for_nan():
+    assert fixed("{ [i] : i < nn }") == "[nn] -> { [i] : i < nn }"
+
+
+@pytest.mark.parametrize(("text", "reader"), [("", "Set"), (" ", "Val"), ("", "Schedule"), ('domain: ""', None)])
+def test_an_empty_string_is_called_empty(text, reader):
+    [found] = read(text, reader=reader).diagnostics
+    assert found.message.endswith(" is empty")

@@ -66,8 +66,8 @@ class Scope:
         stream, name = self.stream, token.text
         self.excused.add(name)
         # Where a name follows a number, a misspelt `and` reads as a product.
-        words = [*self.names, *KEYWORDS] if len(name) > 1 else self.names
-        suggestion = similar(name, list(words)) if len(self.excused) <= _MOST_SUGGESTIONS else None
+        keywords = [word for word in KEYWORDS if len(name) > (2 if word == "nan" else 1)]
+        suggestion = similar(name, [*self.names, *keywords]) if len(self.excused) <= _MOST_SUGGESTIONS else None
         parameters = ", ".join([*(parameter.name for parameter in self.owner.parameters[-8:]), name])
         fixes = [self._declaration(name)]
         if suggestion:
@@ -91,6 +91,8 @@ class Scope:
 
 
 def similar(word: str, candidates: list[str]) -> str | None:
-    """`closest`, and also for words so short that two swapped letters look like a large change."""
+    """`closest`, and also for words so short that a doubled letter, or two swapped ones, look like a large change."""
+    if len(word) == 2 and word[0] == word[1] and word[0] in candidates:
+        return word[0]
     swapped = (other for other in candidates if other != word and len(word) > 2 and sorted(other) == sorted(word))
     return closest(word, candidates) or next(swapped, None)

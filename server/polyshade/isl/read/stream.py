@@ -139,7 +139,7 @@ class Stream:
     def expected(self, what: str, code: str = "syntax-error", related: tuple[Related, ...] = ()) -> Mistake:
         token = self.next
         if token.type == "end":
-            message = f"expected {what}, but the {self.container} ends"
+            message = f"expected {what}, but the {self.container} {'ends' if self.position else 'is empty'}"
             return self.fail(code, message, self.span(self.previous), related=related)
         slip = explain(self.previous, token, self.peek(1))
         if slip is None:

@@ -18,9 +18,10 @@ class _Host(NamedTuple):
 
 _HOSTS = (
     _Host("python", "py pyw", r"#\s*version|islpy|loopy|read_from_str|\b(?:isl|glsl)\b"),
-    _Host("c", "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp cu", r"#\s*version|read_from_str|\b(?:isl|glsl)\b"),
+    _Host("c", "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp cu", r"#\s*version|read_from_str|tiramisu|\b(?:isl|glsl)\b"),
     _Host("javascript", "js mjs cjs jsx ts mts cts tsx", r"#\s*version|\b(?:isl|glsl)\b"),
     _Host("html", "html htm xhtml", r"x-shader/|#\s*version|\b(?:isl|glsl)\b"),
+    _Host("notebook", "ipynb", r"#\s*version|islpy|loopy|read_from_str|tiramisu|isl\b|glsl\b"),
     _Host("jscop", "jscop jscop.transformed", r"[{]"),
 )
 _SUFFIXES = [(host, tuple(f".{suffix}" for suffix in host.suffixes.split())) for host in _HOSTS]
@@ -38,8 +39,10 @@ def is_host(file: str) -> bool:
 
 def regions(file: str, text: str) -> list["Region"]:
     """In the order of the text."""
+    from polyshade.workspace.embedded.scanning import scan_of
+
     host = _host_of(file)
-    if host is None or not re.search(host.clue, text, re.IGNORECASE):
+    if host is None or not scan_of(file, text).has(re.compile(host.clue, re.IGNORECASE)):
         return []
     found: list[Region] = import_module(f"{__name__}.{host.module}").regions(file, text)
     return sorted(found, key=lambda region: region.span)

@@ -1,14 +1,15 @@
 """Strings in C and C++: the arguments of isl's readers and constructors, marked strings, and shaders."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from tree_sitter import Node
 
 from polyshade.syntax.parsing import Grammar
-from polyshade.workspace.embedded import isl
+from polyshade.workspace.embedded import c_macros, glsl, isl, tiramisu
 from polyshade.workspace.embedded import parts as values
-from polyshade.workspace.embedded.host import Host
+from polyshade.workspace.embedded.host import MARK, Host
 from polyshade.workspace.embedded.parts import Part
 from polyshade.workspace.embedded.region import Region
 
@@ -19,6 +20,9 @@ _READER = re.compile(
 # `isl::set s(ctx, text)` has the form of a function's declaration.
 _ARGUMENTS = frozenset({"argument_list", "initializer_list", "parameter_list"})
 _CONTINUES = re.compile(r"(?:\s|//.*+|/\*(?s:.*?)\*/)*+[\w#\"]")
+_CONTINUES_IN_MACRO = re.compile(r"(?:[ \t]|\\\r?\n|/\*.*?\*/)*+[\w#\"]")
+_DEFINES = frozenset({"preproc_def", "preproc_function_def"})
+_VERSION = re.compile(r"#[ \t]*version")
 
 
 @cache
@@ -33,12 +37,20 @@ def _grammar(plain_c: bool) -> Grammar:
 
 
 def regions(file: str, text: str) -> list[Region]:
-    return _C(file, text, _grammar(file.endswith(".c"))).regions()
+    code = _C(file, text, _grammar(file.endswith(".c")))
+    found = code.regions()
+    return [*found, *_Macros(code).regions()]
 
 
 class _C(Host):
     LITERALS = frozenset({"string_literal", "raw_string_literal"})
     BINDINGS = frozenset({"init_declarator", "assignment_expression", "field_declaration", "initializer_pair"})
+    CONTINUES = _CONTINUES
+
+    def __init__(self, file: str, text: str, grammar: Grammar) -> None:
+        super().__init__(file, text, grammar)
+        self.read_names: dict[str, tuple[str, bool]] = {}
+        """The reader of each name that is a whole argument and may be a macro, as `add_argument` takes it."""
 
     def literal(self, node: Node) -> list[Part]:
         source = self.source(node)
@@ -53,7 +65,7 @@ class _C(Host):
     def value(self, node: Node) -> list[Part]:
         parts = super().value(node)
         # A macro call or an `#if` between literals ends the expression early in the tree.
-        if _CONTINUES.match(self.text, node.end_byte):
+        if self.CONTINUES.match(self.text, node.end_byte):
             parts.append(values.hole(node.end_byte, node.end_byte))
         terminator = values.text_of(parts).find("\0")
         return values.sliced(parts, 0, terminator) if terminator > 0 else parts
@@ -76,12 +88,65 @@ class _C(Host):
         return values.formatted(self.value(source), values.BRACE_FIELDS) if formats else self.value(source)
 
     def find_calls(self) -> None:
-        for match in _READER.finditer(self.text):
+        for match in self.scan.matches(_READER):
             reader = isl.READERS.get(match[1] or match[2])
-            listed = self.around(match.end() - 1, _ARGUMENTS, 1)
-            arguments = self._arguments(listed) if listed and listed.start_byte == match.end() - 1 else []
-            if reader and len(arguments) == 2:
-                self.add_isl(arguments[1], reader)
+            if reader and len(arguments := self._arguments_after(match)) == 2:
+                self.add_argument(arguments[1], reader, is_certain=True)
+        for match in self.scan.matches(tiramisu.CALL) if self.scan.has(tiramisu.CLUE) else ():
+            for argument, reader in zip(self._arguments_after(match), tiramisu.readers(match), strict=False):
+                self.add_argument(argument, reader, is_certain=False)
+
+    def add_argument(self, argument: Node, reader: str, is_certain: bool) -> None:
+        """`is_certain`: the function takes nothing but isl text there."""
+        string = self.assigned(argument)
+        if self.source(string).isidentifier():
+            self.read_names.setdefault(self.source(string), (reader, is_certain))
+        elif is_certain or tiramisu.is_notation(values.text_of(self.value(string))):
+            self.add_isl(string, reader)
+
+    def _arguments_after(self, call: re.Match[str]) -> list[Node]:
+        listed = self.around(call.end() - 1, _ARGUMENTS, 1)
+        return self._arguments(listed) if listed and listed.start_byte == call.end() - 1 else []
 
     def _arguments(self, listed: Node | None) -> list[Node]:
         return [child for child in listed.named_children if child.type != "comment"] if listed else []
+
+
+class _Macros(_C):
+    """The same search in the bodies of `#define`s, where a string also counts if the code reads its macro."""
+
+    CONTINUES = _CONTINUES_IN_MACRO
+
+    def __init__(self, code: _C) -> None:
+        super().__init__(code.file, code.text, _grammar(plain_c=False))
+        self.read_names = code.read_names
+        self._defines = list(self._telling_defines(code))
+
+    def _telling_defines(self, code: _C) -> Iterator[re.Match[str]]:
+        for define in code.scan.matches(c_macros.DEFINE):
+            written = c_macros.comment_before(self.text, define) + define[0]
+            clues = (_READER, _VERSION, MARK, tiramisu.CALL)
+            if '"' in define["body"] and (
+                define["name"] in self.read_names or any(clue.search(written) for clue in clues)
+            ):
+                if c_macros.is_parsable(define) and code.around(define.start(), _DEFINES, 1):
+                    yield define
+
+    @cached_property
+    def root(self) -> Node:
+        return self.grammar.parse(c_macros.as_statements(self.text, self._defines)).tree.root_node
+
+    def regions(self) -> list[Region]:
+        return super().regions() if self._defines else []
+
+    def injects(self, shader: str) -> bool:
+        """Other literals may stand before the macro."""
+        return not glsl.has_version(shader)
+
+    def find_calls(self) -> None:
+        super().find_calls()
+        for define in self._defines:
+            binding = self.around(define.start("name"), self.BINDINGS, 1)
+            string = binding.child_by_field_name("right") if binding and not define["parameters"] else None
+            if string and define["name"] in self.read_names:
+                self.add_argument(string, *self.read_names[define["name"]])

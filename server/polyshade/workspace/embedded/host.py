@@ -12,8 +12,9 @@ from polyshade.syntax.parsing import Grammar
 from polyshade.workspace.embedded import glsl, isl
 from polyshade.workspace.embedded.parts import HOLE, Part, hole, substituted, text_of
 from polyshade.workspace.embedded.region import Region
+from polyshade.workspace.embedded.scanning import scan_of
 
-_MARK = re.compile(r"(?:#|//|/\*+)[ \t]*(?:language[ \t]*=[ \t]*)?(isl|glsl)[ \t]*(?:\*/|(?=[\r\n]|\Z))", re.I)
+MARK = re.compile(r"(?:#|//|/\*+)[ \t]*(?:language[ \t]*=[ \t]*)?(isl|glsl)[ \t]*(?:\*/|(?=[\r\n]|\Z))", re.I)
 _QUOTE = re.compile(r"[\"'`]")
 _VERSION = re.compile(r"#[ \t]*version[ \t]")
 _REPLACED = re.compile(r"""\.replace(?:All)?\(\s*["']((?=\W*_*[A-Z])[^\sa-z"'\\]{3,})["']""")
@@ -22,6 +23,7 @@ _REWORKING = (
     re.compile(r"(?:[+%{\[]|<<)\s*+(\w+)"),
     re.compile(r"(?:replace|format|\bsub|printf|strcat|Template|append)\w*+\(([^()]*)"),
 )
+"""What joins or changes strings, with the names next to it."""
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _NAME_FIELDS = ("left", "name", "key", "declarator", "property", "designator")
 _STATEMENTS_SEARCHED = 50
@@ -39,12 +41,13 @@ class Host(ABC):
     def __init__(self, file: str, text: str, grammar: Grammar) -> None:
         self.file = file
         self.text = text
-        self._grammar = grammar
+        self.scan = scan_of(file, text)
+        self.grammar = grammar
         self._found: dict[int, Region] = {}
 
     @cached_property
     def root(self) -> Node:
-        return self._grammar.parse(re.sub(r"\A\ufeff|\r(?!\n)", "\n", self.text)).tree.root_node
+        return self.scan.root(self.grammar)
 
     @abstractmethod
     def literal(self, node: Node) -> list[Part]: ...
@@ -112,7 +115,7 @@ class Host(ABC):
     @cached_property
     def _placeholders(self) -> re.Pattern[str] | None:
         """The words in capitals that the program replaces in some string."""
-        words = sorted(set(_REPLACED.findall(self.text)), key=len, reverse=True)
+        words = sorted({match[1] for match in self.scan.matches(_REPLACED)}, key=len, reverse=True)
         return re.compile("|".join(map(re.escape, words))) if words else None
 
     def add(self, string: Node, region: Region | None) -> None:
@@ -176,14 +179,14 @@ class Host(ABC):
 
     def _find_versioned(self) -> None:
         seen = 0
-        for match in _VERSION.finditer(self.text):
+        for match in self.scan.matches(_VERSION):
             if match.start() >= seen and (string := self.string_at(match.start())):
                 seen = string.end_byte
                 if string.start_byte not in self._found and glsl.has_version(text_of(self.value(string))):
                     self.add_glsl(string)
 
     def _find_marked(self) -> None:
-        for mark in _MARK.finditer(self.text):
+        for mark in self.scan.matches(MARK):
             comment = self.around(mark.start(), frozenset({"comment"}), 0)
             if comment is None or comment.start_byte != mark.start():
                 continue
@@ -218,12 +221,7 @@ class Host(ABC):
             return True
         if not name:
             return string.parent.type == "argument_list"
-        return name in self._operands
-
-    @cached_property
-    def _operands(self) -> set[str]:
-        """The names that stand next to something that joins or changes strings."""
-        return {name for pattern in _REWORKING for found in pattern.findall(self.text) for name in _WORD.findall(found)}
+        return self.scan.captures(name, _REWORKING)
 
 
 def _line_ends(text: str, offset: int) -> tuple[re.Match[str], re.Match[str]]:

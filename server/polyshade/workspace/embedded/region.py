@@ -95,13 +95,13 @@ class Region(NamedTuple):
         """Whether the user wrote some of this span as GLSL or isl: it is not all hole or added text."""
         if span.file != self.file:
             return True
-        return any(run.kind in ("verbatim", "escape") for run in self._runs_of(span))
+        return any(run.kind in ("verbatim", "escape") for run in self.runs_of(span))
 
     def edit_to_host(self, edit: Edit) -> Edit | None:
         """None if the edit would break the host: it crosses a quote or a hole, or the literal cannot spell it."""
         if edit.span.file != self.file:
             return edit
-        runs = self._runs_of(edit.span)
+        runs = self.runs_of(edit.span)
         if edit.span.start < edit.span.end and any(run.kind in ("hole", "added") for run in runs):
             return None
         if any(left.host_end != right.host_start for left, right in pairwise(runs)):
@@ -114,6 +114,10 @@ class Region(NamedTuple):
     def diagnostics(self, found: Iterable[Diagnostic]) -> list[Diagnostic]:
         """Those that hold whatever the holes contain, in the host's offsets."""
         return [self._moved(diagnostic) for diagnostic in found if self._is_sure(diagnostic)]
+
+    def runs_of(self, span: Span) -> tuple[Run, ...]:
+        first = max(bisect_right(self.runs, span.start, key=_start) - 1, 0)
+        return self.runs[first : max(bisect_left(self.runs, span.end, key=_start), first + 1)]
 
     def _is_sure(self, diagnostic: Diagnostic) -> bool:
         if diagnostic.code in ("limit-exceeded", "internal-error"):
@@ -138,10 +142,6 @@ class Region(NamedTuple):
 
     def _run_up_to(self, offset: int) -> Run:
         return self.runs[max(bisect_left(self.runs, offset, key=_start) - 1, 0)]
-
-    def _runs_of(self, span: Span) -> tuple[Run, ...]:
-        first = max(bisect_right(self.runs, span.start, key=_start) - 1, 0)
-        return self.runs[first : max(bisect_left(self.runs, span.end, key=_start), first + 1)]
 
 
 def _start(run: Run) -> int:
