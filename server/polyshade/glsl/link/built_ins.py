@@ -62,7 +62,7 @@ def _position(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]
         is_whole = all(one.is_whole and "gl_Position" not in one.inactive_words for one in shaders)
         if is_whole and not _first_write(shaders, "gl_Position"):
             message = "before GLSL 1.40 a vertex shader links only if it writes gl_Position"
-            yield Fault("invalid-program", message, Place(owner, owner.main), weight="tolerated")
+            yield Fault("invalid-program", message, Place(owner, owner.main), weight="presumed")
 
 
 def _in_layout(here: Declared, there: Declared) -> differences.Difference | None:

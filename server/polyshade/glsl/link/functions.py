@@ -37,14 +37,14 @@ def _missing_main(shaders: Sequence[Interface]) -> Fault:
             "missing-main", f"{called(shader)} has no 'main'; is '{slip.name}' a slip?", Place(shader, slip.span)
         )
     # Without a sign of a slip, it may be a library that is linked with another shader of its stage.
-    return Fault("missing-main", f"{called(shader)} has no 'main'", Place(shader, shader.start), weight="tolerated")
+    return Fault("missing-main", f"{called(shader)} has no 'main'", Place(shader, shader.start), weight="presumed")
 
 
 def _resolve(shader: Interface, routine: Routine, definitions: _Definitions) -> Iterator[Fault]:
     place = Place(shader, routine.span)
     if routine.signature not in definitions:
         message = f"{routine.signature} is declared, but no shader of this stage defines it"
-        yield Fault("undefined-function", message, place, weight="tolerated")
+        yield Fault("undefined-function", message, place, weight="presumed")
         return
     owner, definition = definitions[routine.signature]
     if definition.contract != routine.contract:

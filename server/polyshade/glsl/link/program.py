@@ -13,8 +13,12 @@ from polyshade.source.span import Span
 PIPELINE: tuple[Stage, ...] = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")
 """The stages that draw, in the order in which data flows."""
 
-Weight = Literal["fatal", "tolerated", "suspect", "hint"]
-"""`tolerated` fails only on some drivers, or if there are no more shaders. `suspect` links, but looks like a slip."""
+Weight = Literal["fatal", "tolerated", "presumed", "suspect", "hint"]
+"""
+`fatal` fails everywhere. `tolerated` is against the specification, and some drivers let it pass. `presumed` is a fault
+only if the program is just as given, with no further shader and for this very target. `suspect` links, but looks like
+a slip.
+"""
 
 
 class Place(NamedTuple):

@@ -56,7 +56,7 @@ def unsized_members(shaders: Sequence[Interface]) -> Iterator[Fault]:
         for member in block.type.members[:-1] if block.storage == "buffer" and not shader.is_es else ():
             if member.type.array_sizes[:1] == (UNSIZED,) and member.use.largest_index < 0:
                 message = f"'{member.name}' is not the last member of its buffer, so it needs a size"
-                yield Fault("invalid-array", message, Place(shader, member.span), weight="tolerated")
+                yield Fault("invalid-array", message, Place(shader, member.span), weight="presumed")
 
 
 def merged(all_sides: list[Side]) -> list[Side]:

@@ -72,7 +72,7 @@ def _missing(program: Program, shaders: Sequence[Interface], stated: Mapping[str
             message = f"{called(owner)} does not state its {_WORDING.get(name, name)}, as in '{example}'"
             is_certain = not owner.undefined and "layout" not in owner.inactive_words
             yield Fault(
-                "missing-layout", message, Place(owner, owner.main), weight="fatal" if is_certain else "tolerated"
+                "missing-layout", message, Place(owner, owner.main), weight="fatal" if is_certain else "presumed"
             )
 
 

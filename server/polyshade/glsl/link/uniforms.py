@@ -9,7 +9,7 @@ from polyshade.glsl.check.layout_names import LAYOUTS
 from polyshade.glsl.interface.records import Declared, Shape
 from polyshade.glsl.link import differences
 from polyshade.glsl.link.differences import Comparison, Difference, Types, in_choice, in_layout, in_precision, in_words
-from polyshade.glsl.link.program import Fault, Place, Program, Side, by_name, called_beside, fatal_if, sides
+from polyshade.glsl.link.program import Fault, Place, Program, Side, Weight, by_name, called_beside, fatal_if, sides
 from polyshade.glsl.link.slots import element_count
 
 _MEMORY = in_words("readonly", "writeonly", "coherent", "volatile", "restrict")
@@ -38,13 +38,14 @@ def _uniforms(program: Program, side: Side, other: Side) -> Fault | None:
     here, there = side.declared, other.declared
     are_used = here.use.is_named and there.use.is_named
     comparisons = [Types().difference, *_PLACES, _in_group("format"), differences.in_value]
+    if difference := differences.first(here, there, comparisons):
+        return differences.mismatch("uniform-mismatch", "uniform", side, other, difference, fatal_if(are_used))
     # GLSL ES 1.00 and browsers compare precisions only where both stages use the uniform.
     if program.is_es and (are_used or not (program.is_webgl or program.is_before(0, 300))):
-        comparisons += [in_precision, Types(in_precision).difference]
-    difference = differences.first(here, there, comparisons)
-    return difference and differences.mismatch(
-        "uniform-mismatch", "uniform", side, other, difference, fatal_if(are_used)
-    )
+        if difference := differences.first(here, there, [in_precision, Types(in_precision).difference]):
+            weight: Weight = "fatal" if are_used else "presumed"
+            return differences.mismatch("uniform-mismatch", "uniform", side, other, difference, weight)
+    return None
 
 
 def in_placement(here: Declared, there: Declared) -> Difference | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from polyshade.glsl.interface.records import Declared, Interface
 from polyshade.glsl.link import differences, shared_globals
 from polyshade.glsl.link.differences import Comparison, Difference, Types, in_layout, in_words
-from polyshade.glsl.link.program import Fault, Place, Program, Side, called, fatal_if, sides
+from polyshade.glsl.link.program import Fault, Place, Program, Side, Weight, called, fatal_if, sides
 from polyshade.glsl.link.slots import Slot, slots_of
 from polyshade.source.spelling import closest
 
@@ -91,7 +91,7 @@ class Boundary:
             elsewhere = near.declared.layout.get("location")
             message += f"; it has '{near.declared.name}'" + ("" if elsewhere is None else f" at location {elsewhere}")
         # A shader that calls functions defined elsewhere is only a part of its stage.
-        weight = fatal_if(declared.use.is_reached and not writer.undefined)
+        weight: Weight = "presumed" if writer.undefined else fatal_if(declared.use.is_reached)
         line = "" if near and near.declared.name == declared.name else _output_for(declared, writer)
         yield Fault("missing-output", message, side.place, other, note, weight, line)
 
@@ -120,7 +120,7 @@ class Boundary:
         name = output.declared.name
         if all(one.is_whole and name not in one.inactive_words for one in self._earlier):
             message = f"nothing feeds the input '{side.declared.name}': {called(output.shader)} never writes it"
-            yield Fault("missing-output", message, side.place, output.place, "it is declared here", "tolerated")
+            yield Fault("missing-output", message, side.place, output.place, "it is declared here", "presumed")
 
     def _by_location(self, side: Side, output: Side) -> Iterator[Fault]:
         """Each component needs one of its type. An output may be a longer vector than its input."""
