@@ -4,8 +4,8 @@ import re
 
 from polyshade.glsl.lexing import COMMENT, STRING
 from polyshade.ide.glsl.text import line_end, line_start, previous_line_end
-from polyshade.ide.pacing import paced
 from polyshade.ide.records import Fold
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 
 _NEXT_LINE = r"(?:\r\n|[\r\n])[ \t]*"

@@ -15,7 +15,7 @@ from polyshade.glsl.traversal import path_to
 from polyshade.glsl.unit import Unit
 from polyshade.ide.glsl.names import Name, first, names_in
 from polyshade.ide.glsl.text import word_at
-from polyshade.ide.pacing import paced
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 
 
