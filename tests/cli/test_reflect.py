@@ -7,7 +7,8 @@ SHADER = """#version 460
 #extension GL_EXT_buffer_reference : require
 layout(constant_id = 3) const int COUNT = 4;
 struct Light { vec3 place; float power; vec2 type; };
-layout(set = 1, binding = 2) uniform Scene { float time; Light lights[2]; layout(row_major) mat2x3 turn; bool on; } scene;
+layout(set = 1, binding = 2) uniform Scene {
+    float time; Light lights[2]; layout(row_major) mat2x3 turn; bool on; } scene;
 layout(binding = 0, scalar) buffer Points { uint count; vec3 points[]; };
 layout(push_constant) uniform Push { float weights[COUNT]; float after; };
 layout(buffer_reference, std430) buffer Node { Node next; float value; };
@@ -72,11 +73,23 @@ def test_text_counts_offsets_from_the_block(reflect):
 @pytest.mark.parametrize(
     ("format", "lines"),
     [
-        ("c", ["uint8_t _pad4[12];", "float turn[3][4];", "sizeof(Scene) == 132", "offsetof(Scene, lights) == 16", "Points_points_stride = 12"]),
+        (
+            "c",
+            [
+                "uint8_t _pad4[12];",
+                "float turn[3][4];",
+                "sizeof(Scene) == 132",
+                "offsetof(Scene, lights) == 16",
+                "Points_points_stride = 12",
+            ],
+        ),
         ("rust", ["pub _pad4: [u8; 12],", "pub type_: [f32; 2],", "size_of::<Light>() == 32", "pub next: u64,"]),
-        ("typescript", ["_pad4: { offset: 4, size: 12 },", "view.setUint32(at + 128, value.on, true);", "Scene needs 132 bytes"]),
+        (
+            "typescript",
+            ["_pad4: { offset: 4, size: 12 },", "view.setUint32(at + 128, value.on, true);", "Scene needs 132 bytes"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_host_declarations_have_padding_and_assertions(reflect, format, lines):
     printed = reflect("--format", format).out
     assert [line for line in [*lines, "Push is left out"] if line not in printed] == []

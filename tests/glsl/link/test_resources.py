@@ -27,12 +27,16 @@ def pair(first, second, mark, uses=("", ""), **options):
         ("uniform B { int x; };", "layout(std140) uniform B { int x; };", "is std140 here, but shared"),
         ("uniform B { mat2 x; };", "layout(row_major) uniform B { mat2 x; };", "is row_major"),
         ("uniform B { vec2 x; };", "layout(row_major) uniform B { vec2 x; };", None),
-        ("layout(std140) uniform; uniform B { int x; };", "layout(std140) uniform B { layout(offset = 8) int x; };", "offset 8"),
+        (
+            "layout(std140) uniform; uniform B { int x; };",
+            "layout(std140) uniform B { layout(offset = 8) int x; };",
+            "offset 8",
+        ),
         ("readonly buffer B { int x; };", "buffer B { readonly int x; };", None),
         ("readonly buffer B { int x; };", "buffer B { int x; };", "is not readonly"),
         ("uniform int x;", "uniform B { int x; };", "outside any block"),
     ],
-)  # fmt: skip
+)
 def test_opengl_matches_uniforms_by_name(first, second, complaint):
     pair(first, second, complaint and f'error: uniform-mismatch "{complaint}"')
 
