@@ -52,6 +52,9 @@ class _C(Host):
         self.read_names: dict[str, tuple[str, bool]] = {}
         """The reader of each name that is a whole argument and may be a macro, as `add_argument` takes it."""
 
+    def tree_at(self, offset: int) -> Node:
+        return self.scan.root(self.grammar)
+
     def literal(self, node: Node) -> list[Part]:
         source = self.source(node)
         opener = source.find('"') + 1
@@ -132,8 +135,11 @@ class _Macros(_C):
                 if c_macros.is_parsable(define) and code.around(define.start(), _DEFINES, 1):
                     yield define
 
+    def tree_at(self, offset: int) -> Node:
+        return self._root
+
     @cached_property
-    def root(self) -> Node:
+    def _root(self) -> Node:
         return self.grammar.parse(c_macros.as_statements(self.text, self._defines)).tree.root_node
 
     def regions(self) -> list[Region]:

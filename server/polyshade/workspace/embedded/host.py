@@ -45,9 +45,9 @@ class Host(ABC):
         self.grammar = grammar
         self._found: dict[int, Region] = {}
 
-    @cached_property
-    def root(self) -> Node:
-        return self.scan.root(self.grammar)
+    def tree_at(self, offset: int) -> Node:
+        """It may hold no more than the statement there; a host that looks further overrides this."""
+        return self.scan.root_near(self.grammar, offset)
 
     @abstractmethod
     def literal(self, node: Node) -> list[Part]: ...
@@ -83,7 +83,7 @@ class Host(ABC):
         return self.text[node.start_byte : node.end_byte] if node else ""
 
     def around(self, offset: int, types: frozenset[str], levels: int = 4) -> Node | None:
-        node = self.root.descendant_for_byte_range(offset, offset + 1)
+        node = self.tree_at(offset).descendant_for_byte_range(offset, offset + 1)
         while node and node.type not in types and levels:
             node, levels = node.parent, levels - 1
         return node if node and node.type in types else None

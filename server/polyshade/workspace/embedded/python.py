@@ -53,6 +53,9 @@ class _Python(Host):
     LITERALS = frozenset({"string"})
     BINDINGS = frozenset({"assignment", "keyword_argument", "pair", "default_parameter"})
 
+    def tree_at(self, offset: int) -> Node:
+        return self.scan.root(self.grammar)
+
     def literal(self, node: Node) -> list[Part]:
         opener, *content = node.children
         prefix, quote = re.split(r"(?=['\"`])", self.source(opener).lower(), maxsplit=1)
