@@ -49,6 +49,9 @@ def _guarded(arguments: Sequence[str]) -> int:
     except OSError as error:
         print(f"polyshade: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:
+        print(f"polyshade: the installation lacks the module '{error.name}'; install polyshade again", file=sys.stderr)
+        return 2
     except Exception:
         import traceback
 
