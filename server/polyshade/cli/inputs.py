@@ -39,6 +39,10 @@ def gather(options: Namespace, paths: list[str]) -> Inputs:
 
 def _find(options: Namespace, paths: list[str]) -> Inputs:
     overrides = _overrides(options)
+    if getattr(options, "link", False):
+        if not paths or "-" in paths or options.stdin_filename or any(map(os.path.isdir, paths)):
+            raise Failure("--link takes the files of one program, and no folder or standard input")
+        overrides = overrides._replace(program=tuple(dict.fromkeys(map(os.path.abspath, paths))))
     if "-" in paths or options.stdin_filename is not None:
         if paths not in ([], ["-"]):
             raise Failure("standard input cannot be read together with files; give '-' as the only path")

@@ -25,6 +25,8 @@ class Overrides(NamedTuple):
     defines: Defines = ()
     select: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
+    program: tuple[str, ...] = ()
+    """The files of the one program that is to be linked."""
 
 
 class Settings(NamedTuple):
@@ -49,6 +51,8 @@ class Settings(NamedTuple):
     brace_style: str | None = None
     indent: str | None = None
     """One level."""
+    programs: tuple[tuple[str, ...], ...] = ()
+    """The files of each stated program."""
     origins: tuple[tuple[str, str], ...] = ()
     """For `stage` and `target`, who overrode the settings file."""
 
@@ -78,5 +82,6 @@ class Settings(NamedTuple):
             ),
             select=self.select if overrides.select is None else overrides.select,
             ignore=(*ignore, *overrides.ignore),
+            programs=(overrides.program,) if overrides.program else self.programs,
             origins=(*self.origins, *[(key, origin) for key in stated]),
         )

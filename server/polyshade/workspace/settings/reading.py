@@ -58,6 +58,10 @@ class _Reader:
             "variants": lambda value: tuple(
                 (name, values.read_defines(defines)) for name, defines in values.read_table(value).items()
             ),
+            "programs": lambda value: tuple(
+                tuple(self._path(name, os.path.isfile, "file") for name in files)
+                for files in values.read_programs(value)
+            ),
             "prelude": lambda value: self._path(value, os.path.isfile, "file"),
             "preset": lambda value: values.one_of(value, get_args(Preset)),
             "select": lambda value: values.read_codes(value, catalog.GROUPS),

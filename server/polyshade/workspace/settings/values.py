@@ -64,6 +64,14 @@ def read_strings(value: object) -> list[str]:
     return value
 
 
+def read_programs(value: object) -> list[list[str]]:
+    """A list of them, or a table that gives each a name."""
+    programs = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(programs, list) or not all(files and isinstance(files, list) for files in programs):
+        raise Wrong('expected a list of files for each program, as in [["sky.vert", "sky.frag"]]')
+    return [read_strings(files) for files in programs]
+
+
 def read_table(value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Wrong("expected a table, as in { name = value }")
