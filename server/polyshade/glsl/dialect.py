@@ -10,7 +10,7 @@ from polyshade.source.wording import listed
 Stage = Literal[
     "vert", "frag", "geom", "tesc", "tese", "comp", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"
 ]
-Target = Literal["opengl", "vulkan", "webgl1", "webgl2"]
+Target = Literal["opengl", "vulkan", "webgl1", "webgl2", "opengl-spirv"]
 Profile = Literal["core", "compatibility", "es"]
 
 STAGE_NAMES: dict[Stage, str] = {
@@ -80,6 +80,10 @@ class Dialect(NamedTuple):
         return self.target in ("webgl1", "webgl2")
 
     @property
+    def spirv(self) -> bool:
+        return self.target in ("vulkan", "opengl-spirv")
+
+    @property
     def name(self) -> str:
         return str(Version(self.version, self.profile))
 
@@ -106,8 +110,8 @@ class Gate:
 
     One of these must hold, if any is given: `130` (desktop, from that version), `110-130` (desktop, those versions),
     `es300`, `es100-100`, `compatibility` (that profile), `GL_EXT_foo` (enabled; `GL_A+GL_B` needs both, `GL_A+140`
-    a version too). Stage words (`vert frag`) limit it to those stages; `vulkan` and `!vulkan` limit the target.
-    `stage:frag` and `target:opengl` are ways to hold, like a version. `&` joins gates that must all hold.
+    a version too). Stage words (`vert frag`) limit it to those stages; `vulkan`, `spirv`, `!vulkan` and `!spirv` limit
+    the target. `stage:frag` and `target:opengl` are ways to hold, like a version. `&` joins gates that must all hold.
     """
 
     def __init__(self, text: str) -> None:
@@ -116,7 +120,9 @@ class Gate:
         words = own.split()
         self.stages = [stage for stage in STAGE_NAMES if stage in words]
         self.vulkan = True if "vulkan" in words else False if "!vulkan" in words else None
-        self.ways = [word.split("+") for word in words if word not in STAGE_NAMES and not word.endswith("vulkan")]
+        self.spirv = True if "spirv" in words else False if "!spirv" in words else None
+        ways = [word for word in words if word not in STAGE_NAMES and not word.endswith(("vulkan", "spirv"))]
+        self.ways = [word.split("+") for word in ways]
 
     def refusal(self, dialect: Dialect) -> Refusal | None:
         if self.stages and dialect.stage is not None and dialect.stage not in self.stages:
@@ -126,6 +132,9 @@ class Gate:
         if self.vulkan is not None and self.vulkan != (dialect.target == "vulkan") and not dialect.any_version:
             reason = "exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan"
             return Refusal(reason, lacks="target")
+        if self.spirv is not None and self.spirv != dialect.spirv and not dialect.any_version:
+            absent = f"does not exist in GLSL for {'Vulkan' if dialect.target == 'vulkan' else 'SPIR-V'}"
+            return Refusal("exists only in GLSL for Vulkan or SPIR-V" if self.spirv else absent, lacks="target")
         if not self.ways or any(all(_holds(term, dialect) for term in way) for way in self.ways):
             return self.further.refusal(dialect) if self.further else None
         return self._what_is_needed(dialect)
@@ -160,7 +169,7 @@ def _holds(term: str, dialect: Dialect) -> bool:
     if term.startswith("stage:"):
         return dialect.stage in (None, term[6:])
     if term.startswith("target:"):
-        return dialect.target == term[7:]
+        return dialect.target.startswith(term[7:])
     if term == "compatibility":
         return dialect.profile == "compatibility"
     versions = _VERSIONS.fullmatch(term)

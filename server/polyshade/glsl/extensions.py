@@ -25,7 +25,8 @@ _BY_VERSIONS = {
         ARB_shader_image_load_store ARB_shader_image_size ARB_shader_precision ARB_shader_stencil_export
         ARB_shader_storage_buffer_object ARB_shader_subroutine ARB_shader_texture_image_samples ARB_shader_texture_lod
         ARB_shader_viewport_layer_array ARB_shading_language_420pack ARB_shading_language_packing ARB_sparse_texture2
-        ARB_sparse_texture_clamp ARB_tessellation_shader ARB_texture_cube_map_array ARB_texture_gather
+        ARB_sparse_texture_clamp>ARB_sparse_texture2 ARB_tessellation_shader ARB_texture_cube_map_array
+        ARB_texture_gather MESA_shader_integer_functions
         ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod ARB_texture_rectangle
         ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array
         AMD_conservative_depth AMD_gcn_shader AMD_gpu_shader_half_float

@@ -12,14 +12,16 @@ GPU_SHADER_5 = "400 es320 GL_ARB_gpu_shader5 GL_NV_gpu_shader5 GL_EXT_gpu_shader
 STORAGE_BUFFERS = "430 es310 GL_ARB_shader_storage_buffer_object"
 IMAGES = "420 es310 GL_ARB_shader_image_load_store GL_EXT_shader_image_load_store"
 IO_BLOCKS = "150 es320 GL_EXT_shader_io_blocks GL_OES_shader_io_blocks GL_ARB_separate_shader_objects"
-SUBROUTINES = "!vulkan 400 GL_ARB_shader_subroutine"
+SUBROUTINES = "!spirv 400 GL_ARB_shader_subroutine"
 BINDLESS = "GL_ARB_bindless_texture"
 MESH = "GL_EXT_mesh_shader GL_NV_mesh_shader"
 
 WORKGROUPS = f"430 es310 GL_ARB_compute_shader {MESH}"
 
 IMPLICIT_CONVERSIONS = f"120 GL_EXT_shader_implicit_conversions {_EXPLICIT}"
-INT_TO_UINT = "400 GL_ARB_gpu_shader5 GL_NV_gpu_shader5 GL_EXT_shader_implicit_conversions"
+INT_TO_UINT = (
+    "400 GL_ARB_gpu_shader5 GL_NV_gpu_shader5 GL_EXT_shader_implicit_conversions GL_MESA_shader_integer_functions"
+)
 EXPLICIT_TYPES = " ".join(
     [_EXPLICIT, "GL_NV_gpu_shader5"]
     + [f"{_EXPLICIT}_{name}" for name in ("int8", "int16", "int32", "int64", "float16", "float32", "float64")]

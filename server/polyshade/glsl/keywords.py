@@ -69,7 +69,7 @@ _OPAQUE = {
     "hitObjectNV": "GL_NV_shader_invocation_reorder",
     "hitObjectEXT": "GL_EXT_shader_invocation_reorder",
     **{f"{prefix}attachmentEXT": "GL_EXT_shader_tile_image" for prefix in _PREFIXES},
-    **{f"{prefix}subpassInput{many}": "vulkan" for prefix in _PREFIXES for many in ("", "MS")},
+    **{f"{prefix}subpassInput{many}": "vulkan frag" for prefix in _PREFIXES for many in ("", "MS")},
 }
 _GENERIC = {
     "coopmat": "GL_KHR_cooperative_matrix",

@@ -54,15 +54,17 @@ class Constant(Typed):
 class Invalid(Typed):
     """Text that has an error or uses something unknown, with the parts of it that could be checked."""
 
-    __slots__ = ("parts", "text")
+    __slots__ = ("may_act", "parts", "text")
 
-    def __init__(self, start: int, end: int, text: str, parts: Sequence[Node] = ()) -> None:
+    def __init__(self, start: int, end: int, text: str, parts: Sequence[Node] = (), may_act: bool = False) -> None:
         self.start = start
         self.end = end
         self.type = ERROR
         self.value = None
         self.text = text
         self.parts = parts
+        self.may_act = may_act
+        """It is a call or a whole statement, so it may write its parts or anything else."""
 
     @property
     def children(self) -> Sequence[Node]:

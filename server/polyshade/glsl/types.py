@@ -214,7 +214,10 @@ NO_QUALIFIERS = Qualifiers()
 class Variable:
     """A variable, a parameter, or a member of a struct or block."""
 
-    __slots__ = ("block", "first", "gate", "kind", "name", "place", "qualifiers", "type", "value", "visible_until")
+    __slots__ = (
+        "block", "default", "first", "gate", "kind", "name", "place", "qualifiers", "size_nodes", "type", "value",
+        "visible_until",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -233,6 +236,10 @@ class Variable:
         self.place = place
         """Of the name; `None` for a built-in."""
         self.value = value
+        self.default: Value | None = None
+        """The value of a variable with a `constant_id`, unless the host gives another."""
+        self.size_nodes: tuple[object, ...] = ()
+        """For each of the array's sizes, its `nodes.Typed` if it is specialized; empty if none is."""
         self.gate = gate
         self.block: Struct | None = None
         """The block without an instance name whose member this global is."""
@@ -277,6 +284,11 @@ class Struct:
     @cached_property
     def holds_array(self) -> bool:
         return any(member.type.holds_array for member in self.members)
+
+    @cached_property
+    def holds_specialized_array(self) -> bool:
+        inner = [member.type.struct for member in self.members if member.type.basic == "struct"]
+        return any(member.size_nodes for member in self.members) or any(s and s.holds_specialized_array for s in inner)
 
     @cached_property
     def depth(self) -> int:

@@ -7,7 +7,10 @@ from polyshade.glsl.builtins.signatures import overloads, read_struct, read_vari
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Struct, Variable
 
-PER_VERTEX_OUTPUTS = frozenset({"gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance", "gl_ClipVertex"})
+PER_VERTEX_OUTPUTS = frozenset({
+    "gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance", "gl_ClipVertex", "gl_TexCoord",
+    "gl_FogFragCoord", "gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor",
+})  # fmt: skip
 """The outputs that are members of the block `gl_PerVertex`, though used as plain variables."""
 
 

@@ -1,7 +1,7 @@
 """Indexes, members, swizzles and `.length()`."""
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import generic_types, io_arrays, names
+from polyshade.glsl.check import generic_types, io_arrays, names, specialization
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.check.conversions import CONSTANTS
 from polyshade.glsl.check.promotion import joint_qualifier
@@ -55,6 +55,12 @@ def _subscript(c: Context, syntax: Syntax) -> Typed:
         elif base.value:
             width = element.components
             node.value = base.value[position * width : (position + 1) * width] or None
+        elif size == UNKNOWN_SIZE:
+            if 0 < (default := specialization.default_length(base) or 0) <= position:
+                message = (
+                    f"the index {position} is out of range: by default {c.quote(base)} has {counted(default, unit)}"
+                )
+                c.error(index, "invalid-index", message)
         elif size == UNSIZED:
             _note_implicit_size(c, base, index, position)
     elif not index.type.is_const:
@@ -109,6 +115,11 @@ def _is_run_time_sized(c: Context, base: Typed) -> bool:
     return isinstance(base, Field) and struct is not None and (not struct.members or base.member is struct.members[-1])
 
 
+def _is_sized_by_linking(c: Context, array: Typed) -> bool:
+    """In desktop OpenGL another control shader of the program may state `vertices`."""
+    return (c.stage, array.type.qualifier, c.dialect.target) == ("tesc", "out", "opengl") and not c.es
+
+
 def _may_be_sized_elsewhere(array: Typed) -> bool:
     """A layout sizes inputs and outputs, and a redeclaration other storage."""
     return bool(array.type.qualifier)
@@ -122,7 +133,7 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
         if type.qualifier in ("uniform", "buffer") and (type.basic == "block" or type.is_opaque):
             if c.lacks(f"{gates.BINDLESS} GL_EXT_descriptor_heap"):
                 c.require(node, "a variable index into an array without a size", "GL_EXT_nonuniform_qualifier")
-        elif not (name.startswith("gl_Sample") or c.stage == "mesh"):
+        elif not (name.startswith("gl_Sample") or c.stage == "mesh" or _is_sized_by_linking(c, base)):
             per_vertex = isinstance(base, Symbol) and io_arrays.is_per_vertex(c, base.variable.qualifiers)
             how = "a layout" if per_vertex else "a declaration"
             message = f"{c.quote(base)} needs {how} with its size before a variable indexes it"
@@ -135,6 +146,8 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
         c.require(index, "a variable index into an array of fragment outputs", "110")
     elif type.is_opaque and type.basic != "atomic_uint":
         gate = f"110-120 es100-100 {gates.GPU_SHADER_5} {gates.BINDLESS}"
+        if "image" in type.basic:
+            gate += " GL_ARB_shader_image_load_store"
         c.require(index, f"a variable index into an array of {type.name}", gate)
 
 

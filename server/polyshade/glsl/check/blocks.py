@@ -11,6 +11,7 @@ from polyshade.glsl.check import (
     locations,
     names,
     redeclarations,
+    specialization,
 )
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
 from polyshade.glsl.check.conversions import same_type
@@ -56,6 +57,8 @@ def _block(c: Context, syntax: Syntax) -> Node:
     variable = Variable(
         c.text_of(where) if instance else "", type.qualified(qualifiers.storage), "global", qualifiers, c.place(where)
     )
+    if instance:
+        specialization.note_sizes(c, instance[0], variable)
     if name.startswith("gl_") and "spirv" not in qualifiers.words:
         _redeclare_builtin(c, identifier, variable, members)
     else:
@@ -78,7 +81,7 @@ def _as_global(member: Variable, block: Struct) -> Variable:
     qualifiers = Qualifiers(outer.storage, own.precision, outer.words | own.words, {**outer.layout, **own.layout})
     type = member.type.qualified(outer.storage, member.type.precision)
     variable = Variable(member.name, type, "global", qualifiers, member.place)
-    variable.block, variable.first = block, member
+    variable.block, variable.first, variable.size_nodes = block, member, member.size_nodes
     return variable
 
 
@@ -171,7 +174,7 @@ def _check_offsets(c: Context, block: Struct, members: Members) -> None:
     layout = block.qualifiers.layout
     packing = _PACKINGS.get(layouts.in_group(layout, "packing"))
     placed = [pair for pair in members if pair[0].qualifiers.layout.keys() & {"offset", "align"}]
-    if placed and not c.is_vulkan:
+    if placed and not c.dialect.spirv:
         c.require(placed[0][1], "'offset' or 'align' on a member", gates.ENHANCED_LAYOUTS)
     if packing is None:
         if (placed or "align" in layout) and members and block.qualifiers.storage in ("uniform", "buffer"):
@@ -192,10 +195,9 @@ def _check_offsets(c: Context, block: Struct, members: Members) -> None:
             )
             if offset % needed:
                 c.error(where, "invalid-layout", f"the offset of '{member.name}' must be a multiple of {needed}")
-            elif offset < position and not c.is_vulkan:
-                c.error(
-                    where, "overlapping-layout", f"offset {offset} lies in an earlier member; the next is {position}"
-                )
+            elif offset < position and not c.dialect.spirv:
+                message = f"offset {offset} lies in an earlier member; the next is {position}"
+                c.error(where, "overlapping-layout", message)
             position = offset
         alignment = max(alignment, own.get("align") or layout.get("align") or 1)
         position = -(-position // alignment) * alignment + size

@@ -82,7 +82,7 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
         return _apply(c, syntax, matches[0], arguments)
     else:
         report_ambiguity(c, callee, matches)
-    return c.invalid(syntax, *arguments)
+    return c.invalid(syntax, *arguments, may_act=not (matches and is_foldable(matches[0]) and matches[0].is_builtin))
 
 
 def _shortened(name: str, shapes: tuple[Type, ...]) -> tuple[Type, ...]:
@@ -116,12 +116,12 @@ def _call_through(c: Context, syntax: Syntax, callee: Typed, arguments: list[Typ
         if not overloads.viable(function, shapes, c.dialect):
             report_misfit(c, syntax.children[0], [function], arguments)
         # Which function runs is not known, so the body is not one to reason about.
-        node = c.invalid(syntax, callee, *arguments)
+        node = c.invalid(syntax, callee, *arguments, may_act=True)
         node.type = function.returns.bare
         return node
     if callee.type is not ERROR:
         c.error(callee, "no-matching-overload", f"cannot call {c.quote(callee)}: it is {callee.type}, not a function")
-    return c.invalid(syntax, callee, *arguments)
+    return c.invalid(syntax, callee, *arguments, may_act=True)
 
 
 def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed]) -> Typed:
@@ -140,7 +140,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
             if type.qualifier == "buffer" and direction != "out" and not (built_in and direction == "inout"):
                 check_readable(c, argument)
             if not built_in and type.is_opaque:
-                _check_memory_words(c, function, parameter, argument)
+                _check_opaque_argument(c, function, parameter, argument)
         if type.precision and not (index and arguments[0].type.is_opaque):
             precision = higher(precision, type.precision)
     returns = function.returns
@@ -166,7 +166,10 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
     return node
 
 
-def _check_memory_words(c: Context, function: Function, parameter: Variable, argument: Typed) -> None:
+def _check_opaque_argument(c: Context, function: Function, parameter: Variable, argument: Typed) -> None:
+    if isinstance(argument, Aggregate) and argument.op == "construct" and len(argument.items) == 2:
+        message = f"only a built-in function takes {argument.type}(...); pass the texture and the sampler apart"
+        c.error(argument, "invalid-constructor", message)
     words = memory_words(argument)
     if lost := [word for word in _MEMORY_WORDS if word in words and word not in parameter.qualifiers.words]:
         message = f"{c.quote(argument)} is {listed(lost, 'and')}, so the parameter of '{function.name}' must be too"

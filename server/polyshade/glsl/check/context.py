@@ -74,6 +74,8 @@ class Context:
         self.maybe_declared: Sequence[tuple[int, str]] = ()
         self.dropped: Sequence[tuple[int, int]] = ()
         self.is_sound = True
+        self.specialized_sizes: dict[int, Typed] = {}
+        """By the offset of their `[`."""
         self._depth = 0
 
         self.function: Function | None = None
@@ -192,10 +194,10 @@ class Context:
             self.is_sound = False
             self.item.findings.append(finding)
 
-    def invalid(self, where: Where, *parts: Node) -> Invalid:
+    def invalid(self, where: Where, *parts: Node, may_act: bool = False) -> Invalid:
         self.is_sound = False
         start, end = bounds(where)
-        return Invalid(start, end, self.text[start : min(end, start + 200)], parts)
+        return Invalid(start, end, self.text[start : min(end, start + 200)], parts, may_act)
 
     def require(self, where: Where, feature: str, gate_text: str, name: str = "", role: Role = "") -> bool:
         """Whether the feature may be used; if not, says what would bring it. `name` is that of a built-in."""

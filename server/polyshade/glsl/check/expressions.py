@@ -1,7 +1,7 @@
 """Operators. A flat chain of them is as deep as it is long, so it is checked in a loop."""
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import generic_types
+from polyshade.glsl.check import generic_types, specialization
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, Where, expression_handler, kind
 from polyshade.glsl.check.conversions import CONSTANTS, conversion_fix, convert, report_mismatch, with_basic
 from polyshade.glsl.check.folding import fold_binary, fold_product, fold_unary
@@ -62,6 +62,8 @@ def _promote(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> 
             return _reference_arithmetic(c, syntax, op, a, b)
         if not (check_operand(c, syntax, op, a) and check_operand(c, syntax, op, b)):
             return None
+        if op in ("==", "!="):
+            specialization.check_whole_use(c, left, "compare")
     if op in INTEGER_OPERATORS and not c.require(syntax.children[1], f"'{op}'", gates.INTEGER_OPERATORS):
         return None
     promotion = promote(op, a, b, c.dialect)
@@ -154,8 +156,10 @@ def _assignment(c: Context, syntax: Syntax) -> Typed:
         converted = convert(c, right, target)
         if converted is None:
             report_mismatch(c, right, target, f"cannot assign {right.type} to {c.quote(left)}, which is {target}")
-        elif target.family or target is ERROR or check_operand(c, syntax, op, target):
+        elif target.family or target is ERROR:
             node.right = converted
+        elif check_operand(c, syntax, op, target):
+            specialization.check_whole_use(c, left, "assign")
         return node
     promotion = _promote(c, syntax, op[:-1], left, right)
     if promotion is None or promotion.type is ERROR:

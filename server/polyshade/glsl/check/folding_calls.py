@@ -24,13 +24,21 @@ def _reinterpret(source: str, target: str) -> Callable[[float], Any]:
     return lambda x: struct.unpack(target, struct.pack(source, nearest(x, "float") if source == "f" else x))[0]
 
 
+def _ldexp(x: float, exponent: int) -> float:
+    result = math.ldexp(x, exponent)
+    if 0 < abs(result) < 2.0**-126:
+        raise ArithmeticError("compilers may flush this to zero")
+    return result
+
+
 def _dot(a: Value, b: Value) -> float:
     return sum(x * y for x, y in zip(a, b, strict=True))
 
 
 _SAME_IN_MATH = "radians degrees sin cos tan asin acos sinh cosh tanh asinh acosh atanh exp log log2 sqrt floor ceil"
 _EACH_COMPONENT: dict[str, Callable[..., float]] = {
-    **{name: getattr(math, name) for name in (*_SAME_IN_MATH.split(), "trunc", "pow", "isnan", "isinf", "ldexp")},
+    **{name: getattr(math, name) for name in (*_SAME_IN_MATH.split(), "trunc", "pow", "isnan", "isinf")},
+    "ldexp": _ldexp,
     "atan": math.atan2,
     "exp2": lambda x: math.pow(2, x),
     "inversesqrt": lambda x: 1 / math.sqrt(x),

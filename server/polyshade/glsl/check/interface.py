@@ -148,6 +148,8 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         c.error(where, "invalid-layout", f"'{needs[0]}' needs a location beside it")
     elif way in ("in", "out") and not qualifiers.words & {"taskNV", "spirv"}:
         locations.report_missing(c, where, f"the {way}put '{name}'")
+    elif way == "uniform" and not (c.is_vulkan or type.contains_opaque or type is ERROR):
+        locations.report_missing(c, where, f"the uniform '{name}'")
     if (layout.get("index") or 0) > 1 and way == "out":
         c.error(where, "invalid-layout", "the index of a fragment output is 0 or 1")
     if (c.stage, way) == ("frag", "out"):

@@ -62,7 +62,7 @@ def _value(c: Context, name: str, syntax: Syntax) -> int | None:
     if not (type.is_integer and type.is_scalar and type.is_const):
         c.error(node, "invalid-layout", f"'{name}' needs a constant integer, but this is {type.description}")
         return None
-    if syntax.kind_id != _NUMBER and not c.is_vulkan:
+    if syntax.kind_id != _NUMBER and not c.dialect.spirv:
         c.require(node, "an expression as a layout's value", gates.ENHANCED_LAYOUTS)
     if node.value is None:
         return None
@@ -123,7 +123,7 @@ def with_defaults(c: Context, qualifiers: Qualifiers) -> Qualifiers:
     if storage in ("uniform", "buffer", "shared"):
         tight = storage != "uniform" or "push_constant" in layout
         fallbacks = {
-            "packing": ("std430" if tight else "std140") if c.is_vulkan else "shared",
+            "packing": ("std430" if tight else "std140") if c.dialect.spirv else "shared",
             "matrices": "column_major",
         }
         for group, fallback in fallbacks.items():

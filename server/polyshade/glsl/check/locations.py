@@ -40,14 +40,14 @@ def check_location_gate(c: Context, where: Where, storage: str) -> None:
     if storage == "uniform":
         c.require(where, "a location on a uniform", "430 es310 GL_ARB_explicit_uniform_location")
     elif storage in ("in", "out") and c.stage and (c.stage, storage) not in (("vert", "in"), ("frag", "out")):
-        if not c.is_vulkan:
+        if not c.dialect.spirv:
             c.require(where, f"a location on this stage's '{storage}' variables", _SEPARATE)
 
 
 def report_missing(c: Context, where: Where, what: str) -> None:
     """A host that completes a text may also assign its locations."""
-    if c.is_vulkan:
-        message = f"in Vulkan {what} needs layout(location = ...)"
+    if c.dialect.spirv:
+        message = f"in {'Vulkan' if c.is_vulkan else 'SPIR-V'} {what} needs layout(location = ...)"
         c.error(where, "invalid-layout", message, evidence=OTHER_TARGET, excusable=True)
 
 

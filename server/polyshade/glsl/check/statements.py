@@ -7,7 +7,7 @@ from polyshade.glsl.check.expressions import condition
 from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.names import builtin_type
 from polyshade.glsl.check.variables import declare_after_type
-from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Typed
+from polyshade.glsl.nodes import Aggregate, Branch, Invalid, Loop, Node, Selection, Switch, Typed
 from polyshade.glsl.parse import TooDeep
 from polyshade.glsl.symbols import NO_QUALIFIERS
 from polyshade.glsl.types import ERROR, VOID
@@ -72,7 +72,10 @@ def _expression(c: Context, syntax: Syntax) -> Node:
         parts = _between_commas(inner)
         if builtin_type(c.text_of(parts[0]), c.dialect) and all(map(_could_declare, parts)):
             return declare_after_type(c, syntax, parts, NO_QUALIFIERS)
-    return EXPRESSIONS[inner.kind_id](c, inner)
+    node = EXPRESSIONS[inner.kind_id](c, inner)
+    if isinstance(node, Invalid):
+        node.may_act = True
+    return node
 
 
 def _between_commas(syntax: Syntax) -> list[Syntax]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import generic_types, names
+from polyshade.glsl.check import generic_types, names, specialization
 from polyshade.glsl.check.context import Context, Syntax, Where, bounds, expression_handler, kind
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import read_qualifiers
@@ -69,7 +69,12 @@ def _array_of(c: Context, where: Where, element: Type, size: Syntax | None) -> T
     if size and size.kind_id == _COMMA:
         c.error(size, "invalid-array", "an array has one size in each pair of brackets: write [2][3]")
         return element.array(UNKNOWN_SIZE)
-    return element.array(_array_size(c, c.expression(size)) if size else UNSIZED)
+    if size is None:
+        return element.array(UNSIZED)
+    node = c.expression(size)
+    if node.type.qualifier == "specialization const":
+        c.specialized_sizes[bounds(where).start] = node
+    return element.array(_array_size(c, node))
 
 
 def _array_size(c: Context, node: Typed) -> int:
@@ -110,8 +115,6 @@ def type_in_expression(c: Context, syntax: Syntax) -> Type | None:
 def _generic(c: Context, syntax: Syntax) -> Type:
     name, *parts = syntax.named_children
     base = names.resolve_type(c, name)
-    if any(part.type == "spirv_type" for part in parts):
-        return ERROR
     if any(part.kind_id == _SPIRV_TYPE for part in parts):
         return ERROR
     arguments = [(part.kind_id == _IDENTIFIER and names.find_type(c, part)) or c.expression(part) for part in parts]
@@ -147,6 +150,7 @@ def read_members(c: Context, syntax: Syntax, owner: str) -> Iterator[tuple[Varia
                 c.error(identifier, "invalid-declaration", f"the member '{name}' cannot be void")
             type = type.qualified("", precision_of(c, specifier, type, qualifiers))
             member = Variable(name, type, "member", qualifiers, c.place(identifier))
+            specialization.note_sizes(c, declarator, member)
             c.item.declarations.append(member)
             if name in seen:
                 c.error(identifier, "redeclaration", f"{owner} already has a member '{name}'", seen[name])
@@ -175,7 +179,7 @@ def _struct(c: Context, syntax: Syntax) -> Type:
     struct = Struct(name, members, place=c.place(identifier or syntax.children[0]))
     struct.incomplete = is_incomplete(c, syntax)
     # Filled now, while the members' own are at hand: a long chain of structs would else recurse deeply later.
-    _ = struct.leaves, struct.components, struct.registers, struct.holds_array
+    _ = struct.leaves, struct.components, struct.registers, struct.holds_array, struct.holds_specialized_array
     if struct.depth > NESTING:
         raise TooDeep(syntax.start_byte)
     if c.dialect.webgl and struct.depth > _WEBGL_STRUCT_DEPTH:

@@ -1,10 +1,20 @@
 """Declarations of variables, and those that only qualify or set a default."""
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import interface, io_arrays, layouts, locations, names, precision, redeclarations
+from polyshade.glsl.check import (
+    interface,
+    io_arrays,
+    layouts,
+    locations,
+    names,
+    precision,
+    redeclarations,
+    specialization,
+)
 from polyshade.glsl.check.constructors import sized_like
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
 from polyshade.glsl.check.conversions import CONSTANTS, convert, report_mismatch
+from polyshade.glsl.check.folding_calls import is_foldable
 from polyshade.glsl.check.initializers import initial_value
 from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
@@ -63,6 +73,8 @@ def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> 
     variable = redeclarations.redeclares_builtin(c, identifier, type, qualifiers) if name.startswith("gl_") else None
     if variable is None:
         variable = Variable(name, type, "local" if c.scopes else "global", qualifiers, c.place(identifier))
+        if type.element:
+            specialization.note_sizes(c, syntax, variable)
         if qualifiers is not NO_QUALIFIERS or type.basic not in _PLAIN or type.element:
             _check_variable(c, identifier, variable, value is not None)
         qualifier = qualifiers.storage
@@ -96,6 +108,8 @@ def _check_variable(c: Context, where: Syntax, variable: Variable, initialized: 
             c.error(
                 where, "invalid-declaration", f"'{name}' must be a uniform, since {type} is or holds an opaque type"
             )
+    elif storage == "const" and type.basic == "reference":
+        c.error(where, "invalid-qualifier", "a buffer reference cannot be const")
     elif storage == "const" and not initialized:
         c.error(where, "invalid-declaration", f"the constant '{name}' needs a value")
     if type.basic == "struct" and "atomic_uint" in type.leaves:
@@ -136,6 +150,8 @@ def _initialize(c: Context, where: Syntax, variable: Variable, value: Typed) -> 
     if type.name.startswith("rayQuery") or (UNSIZED in value.type.array_sizes and not is_null):
         c.error(value, "invalid-declaration", f"a value of the type {value.type} cannot be copied")
         return c.invalid(value, value)
+    if not type.family:
+        specialization.check_whole_use(c, value, "copy")
     converted = convert(c, value, type)
     if converted is None:
         report_mismatch(c, value, type, f"cannot initialize '{name}', which is {type}, with {value.type}")
@@ -157,20 +173,14 @@ def _is_barred_in_webgl_global(node: Node) -> bool:
         is_input = node.variable.kind == "builtin" or node.type.qualifier in ("attribute", "varying")
         return is_input and node.type.qualifier not in ("const", "uniform")
     if isinstance(node, Aggregate) and node.op == "call":
-        return not node.type.is_const
+        return not (node.function and node.function.is_builtin and is_foldable(node.function))
     return isinstance(node, Operator) and node.modifies_state
 
 
 def _constness(c: Context, variable: Variable, value: Typed) -> str:
     """The type qualifier of a variable declared `const`; also sets its value."""
     if "constant_id" in variable.qualifiers.layout:
-        if not (variable.type.is_scalar or variable.type is ERROR):
-            c.error(value, "invalid-layout", f"a specialization constant must be a scalar, not {variable.type}")
-        elif (number := variable.qualifiers.layout["constant_id"]) is not None:
-            other = c.find_global(f"#constant {number}")
-            if isinstance(other, Variable):
-                c.error(value, "overlapping-layout", f"constant_id {number} is already used by '{other.name}'", other)
-            c.bind_global(f"#constant {number}", variable)
+        specialization.declare_constant(c, variable, value)
         return "specialization const"
     if value.type is ERROR or value.type.is_const:
         variable.value = value.value
@@ -195,6 +205,8 @@ def declare_after_type(c: Context, syntax: Syntax, parts: list[Syntax], qualifie
 
 def _check_alone(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> None:
     type = read_type(c, specifier)
+    if not c.scopes and qualifiers.words and interface.check_stage_has(c, specifier, qualifiers):
+        interface.check_words(c, specifier, qualifiers, qualifiers.storage)
     if type.basic == "atomic_uint" and qualifiers.layout:
         locations.claim_counter(c, specifier, None, qualifiers.layout)
     elif any(name.startswith("blend_support") for name in qualifiers.layout):
@@ -251,6 +263,7 @@ def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
         return
     c.references.append((syntax.start_byte, syntax.end_byte, variable))
     if "constant_id" in qualifiers.layout and variable.kind == "builtin":
+        _specialize_builtin(c, syntax, variable, qualifiers)
         return
     if extra := sorted(qualifiers.words - {"invariant", "precise", "spirv"}):
         c.error(syntax, "invalid-qualifier", f"'{extra[0]}' cannot be added to '{name}' after its declaration")
@@ -264,6 +277,15 @@ def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
         elif c.find_global(f"#used {name}"):
             c.error(syntax, "invalid-qualifier", f"'{name}' must be made invariant before its first use")
         c.bind_global(f"#invariant {name}", c.place(syntax))
+
+
+def _specialize_builtin(c: Context, where: Syntax, built_in: Variable, qualifiers: Qualifiers) -> None:
+    if not (built_in.type.is_scalar and built_in.type.qualifier in CONSTANTS):
+        c.error(where, "invalid-layout", f"only a scalar constant can be specialized, and '{built_in.name}' is none")
+    elif c.find_global(f"#used {built_in.name}"):
+        c.error(where, "invalid-layout", f"'{built_in.name}' must get its constant_id before its first use")
+    else:
+        specialization.claim_id(c, where, built_in, qualifiers.layout["constant_id"])
 
 
 @statement_handler("precision_declaration")
