@@ -272,6 +272,8 @@ class Struct:
         """It may have members that we could not read."""
         self.visible_until = 0
         """For a struct declared in a function, the end of its scope."""
+        self.ignores_align = False
+        """glslang, and so the SPIR-V that a host meets, heeds `align` only in a block that names its own packing."""
 
     @cached_property
     def by_name(self) -> dict[str, Variable]:

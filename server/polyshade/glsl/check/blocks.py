@@ -47,6 +47,7 @@ def _block(c: Context, syntax: Syntax) -> Node:
     in_force = layouts.with_defaults(c, qualifiers)
     struct = Struct(name, variables, "reference" if is_reference else "block", in_force, c.place(identifier))
     struct.incomplete = is_incomplete(c, body)
+    struct.ignores_align = c.is_vulkan and not layouts.in_group(qualifiers.layout, "packing")
     c.item.declarations.append(struct)
     type = struct.type
     if instance:
