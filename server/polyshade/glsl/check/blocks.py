@@ -190,10 +190,9 @@ def _check_offsets(c: Context, block: Struct, members: Members) -> None:
         size, alignment = measure(member.type, packing, row_major == "row_major")
         offset = own.get("offset")
         if offset is not None:
-            # Vulkan aligns a vector only as its components, and takes members in any order.
-            needed = (
-                measure(member.type, "scalar", False).alignment if c.is_vulkan and member.type.is_vector else alignment
-            )
+            # Vulkan's default packing aligns a vector only as its components, and SPIR-V takes members in any order.
+            is_relaxed = block.ignores_align and member.type.is_vector
+            needed = measure(member.type, "scalar", False).alignment if is_relaxed else alignment
             if offset % needed:
                 c.error(where, "invalid-layout", f"the offset of '{member.name}' must be a multiple of {needed}")
             elif offset < position and not c.dialect.spirv:
