@@ -115,11 +115,6 @@ def _is_run_time_sized(c: Context, base: Typed) -> bool:
     return isinstance(base, Field) and struct is not None and (not struct.members or base.member is struct.members[-1])
 
 
-def _is_sized_by_linking(c: Context, array: Typed) -> bool:
-    """In desktop OpenGL another control shader of the program may state `vertices`."""
-    return (c.stage, array.type.qualifier, c.dialect.target) == ("tesc", "out", "opengl") and not c.es
-
-
 def _may_be_sized_elsewhere(array: Typed) -> bool:
     """A layout sizes inputs and outputs, and a redeclaration other storage."""
     return bool(array.type.qualifier)
@@ -133,7 +128,7 @@ def _check_dynamic_index(c: Context, node: Binary) -> None:
         if type.qualifier in ("uniform", "buffer") and (type.basic == "block" or type.is_opaque):
             if c.lacks(f"{gates.BINDLESS} GL_EXT_descriptor_heap"):
                 c.require(node, "a variable index into an array without a size", "GL_EXT_nonuniform_qualifier")
-        elif not (name.startswith("gl_Sample") or c.stage == "mesh" or _is_sized_by_linking(c, base)):
+        elif not (name.startswith("gl_Sample") or c.stage == "mesh"):
             per_vertex = isinstance(base, Symbol) and io_arrays.is_per_vertex(c, base.variable.qualifiers)
             how = "a layout" if per_vertex else "a declaration"
             message = f"{c.quote(base)} needs {how} with its size before a variable indexes it"

@@ -92,13 +92,13 @@ def is_unreadable(c: Context, name: str, offset: int) -> bool:
     )
 
 
-def _is_first_report(c: Context, syntax: Syntax) -> bool:
-    """An error is given once an item for each name, while every use is a hole."""
+def _is_reported(c: Context, syntax: Syntax, once: bool) -> bool:
+    """An error may be given `once` an item for each name, while every use is a hole."""
     name = c.text_of(syntax)
     c.is_sound = False
     if name in c.unknown_names or is_unreadable(c, name, syntax.start_byte):
         return False
-    if not c.dialect.open_world:
+    if once and not c.dialect.open_world:
         c.unknown_names.add(name)
     return True
 
@@ -106,16 +106,15 @@ def _is_first_report(c: Context, syntax: Syntax) -> bool:
 def report_unavailable(c: Context, syntax: Syntax, role: Role, candidates: list[str]) -> None:
     """A built-in name that this dialect lacks; `candidates` are its gates."""
     name = c.text_of(syntax)
-    if _is_first_report(c, syntax):
+    if _is_reported(c, syntax, once=role == "variable"):
         feature = f"the type '{name}'" if role == "type" else f"'{name}'"
-        if not c.require(syntax, feature, best_gate(c, candidates), name, role):
-            c.unknown_names.add(name)
+        c.require(syntax, feature, best_gate(c, candidates), name, role)
 
 
 def report_unknown(c: Context, syntax: Syntax, role: Role) -> None:
     """`role` is `variable`, `type` or `function`."""
     name = c.text_of(syntax)
-    if not _is_first_report(c, syntax):
+    if not _is_reported(c, syntax, once=True):
         return
     evidence = Evidence(name, role)
     if reason := keywords.reserved(name, c.dialect):

@@ -11,8 +11,6 @@ _ARRAY_SIZE = kind("array_size")
 def declare_constant(c: Context, variable: Variable, value: Typed) -> None:
     if not (variable.type.is_scalar or variable.type is ERROR):
         c.error(value, "invalid-layout", f"a specialization constant must be a scalar, not {variable.type}")
-    elif value.type.qualifier == "specialization const":
-        c.error(value, "not-constant", "the default of a specialization constant cannot depend on another")
     else:
         variable.default = value.value
         claim_id(c, value, variable, variable.qualifiers.layout["constant_id"])
