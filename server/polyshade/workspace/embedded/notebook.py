@@ -80,6 +80,9 @@ class Places:
                 return Place(number, cell.text.count("\n", 0, inside) + 1, inside - cell.text.rfind("\n", 0, inside))
         return None
 
+    def line_text(self, place: Place) -> str:
+        return dict(self._cells)[place.cell].text.split("\n")[place.line - 1]
+
 
 def _program_regions(file: str, cells: Sequence[str], language: str) -> list[Region]:
     if language.startswith(("python", "ipython", "sage")):
