@@ -92,3 +92,16 @@ def test_a_sarif_message_has_no_placeholder_or_link(message, written):
 def test_a_clean_run_still_gives_a_whole_document(project):
     assert project.findings() == []
     assert json.loads(project.run("check", "--format", "sarif").out)["runs"][0]["results"] == []
+
+
+def test_people_see_a_notebooks_cells_and_programs_its_lines(project):
+    sources = ["from islpy import Set", 'x = 1\nrow = Set("{ [i] : i < size }")']
+    cells = [{"cell_type": "code", "source": source.splitlines(keepends=True)} for source in sources]
+    text = json.dumps({"cells": [{"cell_type": "markdown", "source": "Sets"}, *cells], "nbformat": 4}, indent=1)
+    project.write("a.ipynb", text)
+    headline, source, carets = project.run("check").out.split("\n")[:3]
+    assert headline.startswith("a.ipynb:cell 3:2:24: error[unknown-name]")
+    assert (source, carets.index("^^^^")) == ('   2 | row = Set("{ [i] : i < size }")', source.index("size"))
+    [finding] = project.findings()
+    assert text.split("\n")[finding["line"] - 1][finding["column"] - 1 :].startswith("size")
+    assert f"line={finding['line']}," in project.run("check", "--format", "github").out

@@ -1,15 +1,20 @@
 """Diagnostics as the command line reports them: placed by line and column, merged and ordered."""
 
+from __future__ import annotations
+
 import gc
 import os
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic, Severity
 from polyshade.source.installed import is_installed
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.engine import Workspace
+
+if TYPE_CHECKING:
+    from polyshade.workspace.embedded.notebook import Places
 
 _EXCERPT_REACH = 120
 _OBJECTS_BETWEEN_COLLECTIONS = 400_000
@@ -25,6 +30,8 @@ class Place(NamedTuple):
     end_column: int
     excerpt: tuple[str, str, str]
     """What the first line holds before, in and after the place; a long line is cut."""
+    in_cell: tuple[int, int, int] | None = None
+    """In a notebook, the cell, line and column that people see."""
 
 
 class Finding(NamedTuple):
@@ -50,12 +57,28 @@ class Placer:
 
     def __init__(self, lines_of: Callable[[str], LineIndex]) -> None:
         self._lines_of = lines_of
+        self._notebooks: dict[str, Places] = {}
 
     def place(self, span: Span) -> Place:
         index = self._lines_of(span.file)
         line, column = index.numbered(span.start)
+        if span.file.lower().endswith(".ipynb") and (in_cell := self._in_cell(span, index.text)):
+            return Place(shown_path(span.file), line, column, *index.numbered(span.end), *in_cell)
         excerpt = _excerpt(index.text, span.start - column + 1, span.start, span.end)
         return Place(shown_path(span.file), line, column, *index.numbered(span.end), excerpt)
+
+    def _in_cell(self, span: Span, text: str) -> tuple[tuple[str, str, str], tuple[int, int, int]] | None:
+        from polyshade.workspace.embedded.notebook import Places
+
+        if span.file not in self._notebooks:
+            self._notebooks[span.file] = Places(text)
+        places = self._notebooks[span.file]
+        first, last = places.of(span.start), places.of(span.end)
+        if first is None:
+            return None
+        content = places.line_text(first)
+        end = last.column - 1 if last and last[:2] == first[:2] else len(content)
+        return _excerpt(content, 0, first.column - 1, end), first
 
     def finding(self, diagnostic: Diagnostic, checked_file: str) -> Finding:
         is_included = diagnostic.span.file != checked_file and diagnostic.code != "invalid-settings"

@@ -13,6 +13,8 @@ def render(findings: Sequence[Finding]) -> str:
 
 
 def location(place: Place) -> str:
+    if place.in_cell:
+        return "{}:cell {}:{}:{}".format(printable(place.file), *place.in_cell)
     return f"{printable(place.file)}:{place.line}:{place.column}"
 
 

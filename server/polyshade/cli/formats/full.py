@@ -20,7 +20,7 @@ def render(findings: Sequence[Finding]) -> str:
 def _lines(finding: Finding, paint: Paint) -> Iterator[str]:
     summary, *details = finding.message.split("\n")
     yield headline(finding._replace(message=summary), paint)
-    number = f"{finding.place.line:>4}"
+    number = f"{finding.place.in_cell[1] if finding.place.in_cell else finding.place.line:>4}"
     gutter = " " * len(number)
     before, inside, after = (printable(part.replace("\t", "    ")) for part in finding.place.excerpt)
     if before or inside or after:
