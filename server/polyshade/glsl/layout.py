@@ -100,9 +100,10 @@ def _placed(struct: Struct, packing: Packing, row_major: bool) -> list[MemberLay
     for member in struct.members:
         own = member.qualifiers.layout
         size, alignment = measure(member.type, packing, is_row_major(own, row_major))
-        alignment = max(alignment, own.get("align") or shared.get("align") or 1)
+        asked = 1 if struct.ignores_align else own.get("align") or shared.get("align") or 1
+        alignment = max(alignment, asked)
         stated = own.get("offset")
-        offset = _rounded_up(free if stated is None else stated, alignment)
+        offset = _rounded_up(free, alignment) if stated is None else _rounded_up(stated, asked)
         placed.append(MemberLayout(member, offset, size, alignment, 0))
         free = offset + size
     return placed

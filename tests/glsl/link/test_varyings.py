@@ -18,13 +18,9 @@ def test_a_used_input_needs_an_output_and_the_fault_shows_both_sides():
     assert fault.other.shader.stage == "vert" and fault.missing_line == "flat out vec3 normal;"
 
 
-@pytest.mark.parametrize(
-    "vertex",
-    ['#include "unseen.glsl"\n', "#ifdef FOG\nout float fog;\n#endif\n"],
-)
-def test_an_output_may_be_in_text_that_this_build_does_not_have(vertex):
+def test_an_output_may_be_in_text_that_we_cannot_see():
     units = [
-        analyse(f"#version 330\n{vertex}void main() {{}}", "vert"),
+        analyse('#version 330\n#include "unseen.glsl"\nvoid main() {}', "vert"),
         analyse("#version 330\nin float fog; out float c; void main() { c = fog; }"),
     ]
     assert link([interface_of(unit) for unit in units]) == []
@@ -117,15 +113,10 @@ def test_an_output_that_is_not_read_is_a_hint_unless_it_is_captured():
         out vec2 declared; // hint: unread-output
         out vec2 unknown; // hint: unread-output "the fragment shader does not read the output 'unknown'"
         layout(xfb_offset = 0) out vec2 captured;
-        out vec2 sometimes;
         M {}
         //- frag
-        in vec2 read, declared, sometimes;
-        M { read;
-        #ifdef A
-        sometimes;
-        #endif
-        }
+        in vec2 read, declared;
+        M { read; }
     """)
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from polyshade.glsl import layout, lexing
+from polyshade.glsl import layout
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Place
 from polyshade.glsl.interface import routines
 from polyshade.glsl.interface.records import BuiltIn, Declared, Interface, Internals, Placement, Shape, Use
 from polyshade.glsl.interface.uses import Uses, joined
 from polyshade.glsl.layout import Packing
-from polyshade.glsl.nodes import Binary, Symbol, Typed
+from polyshade.glsl.nodes import Binary, Invalid, Symbol, Typed
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
+from polyshade.glsl.traversal import walk
 from polyshade.glsl.types import ERROR, UNSIZED, Type
 from polyshade.glsl.unit import Unit
 from polyshade.source.cache import derived
@@ -37,8 +38,8 @@ def interface_of(unit: Unit) -> Interface:
 
     expansion = unit.expansion
     version_span = expansion.version_span
+    is_parsed = _is_parsed(unit)
     main = routines.main_of(unit)
-    inactive = [expansion.sources[span.file][span.start : span.end] for span in expansion.inactive]
     return Interface(
         file=unit.file,
         start=version_span if version_span and version_span.file == unit.file else Span(unit.file, 0, 0),
@@ -60,8 +61,9 @@ def interface_of(unit: Unit) -> Interface:
         near_main=None if main else routines.near_main(unit),
         undefined=routines.undefined(unit, gatherer.uses.reached_bodies),
         stream_call=routines.stream_call(unit),
-        is_whole=_is_whole(unit),
-        inactive_words=frozenset(lexing.words(" ".join(inactive))),
+        is_whole=is_parsed and not unit.dialect.open_world,
+        has_all_code=is_parsed and (not unit.dialect.open_world or (main is not None and _knows_all_code(unit))),
+        unknown_names=frozenset(one.evidence.name for _, item in unit.items for one in item.excused) - {""},
     )
 
 
@@ -72,10 +74,17 @@ def interface_with_internals(unit: Unit) -> Interface:
     return interface_of(unit)._replace(internals=Internals(tuple(variables), routines.defined(unit)))
 
 
-def _is_whole(unit: Unit) -> bool:
-    if unit.dialect.open_world or any(one.severity == "error" for one in unit.expansion.diagnostics):
+def _is_parsed(unit: Unit) -> bool:
+    if any(one.severity == "error" for one in unit.expansion.diagnostics):
         return False
     return not any(one.code == "syntax-error" for _, item in unit.items if item.findings for one in item.findings)
+
+
+def _knows_all_code(unit: Unit) -> bool:
+    """An unknown variable may be declared in unseen text; an unknown function or macro may do anything."""
+    bodies = [item for item in unit.bodies() if item.body and not item.body.is_sound]
+    invalid = (node for item in bodies for root in item.nodes for node in walk(root) if isinstance(node, Invalid))
+    return all(include.file for include in unit.expansion.includes) and not any(node.may_act for node in invalid)
 
 
 def _stated_layouts(unit: Unit) -> dict[str, object]:

@@ -166,8 +166,14 @@ class Interface(NamedTuple):
     """A call that emits to a vertex stream other than 0."""
     is_whole: bool
     """It has no syntax errors and no unseen text, so what the record lacks, the shader lacks."""
-    inactive_words: frozenset[str]
-    """The words of the `#if` branches that this build leaves out."""
+    has_all_code: bool
+    """Unseen text may add declarations, but `main` and all that it calls are here, so it uses nothing else."""
+    unknown_names: frozenset[str]
+    """It uses them, and only unseen text can declare them."""
+    inactive_words: frozenset[str] = frozenset()
+    """Those of the `#if` branches that this build leaves out and a host may switch on. The workspace knows which."""
+    inactive_names: frozenset[str] = frozenset()
+    """The words that are declared there."""
     internals: Internals | None = None
 
     @property

@@ -46,8 +46,8 @@ def near_main(unit: Unit) -> Routine | None:
     called = {callee.name for _, item in unit.items for callee in item.callees}
     functions = [item.body.function for item in unit.bodies() if item.body]
     names = {one.name for one in functions if one.returns is VOID and not one.parameters} - called
-    # `main0` and `vmain` are entry points that a build names.
-    name = closest("main", [name for name in names if "main" not in name and len(name) <= 5])
+    # With another letter it is a word such as `rain`, or an entry point that a build names, such as `vmain`.
+    name = closest("main", [name for name in names if set(name.lower()) <= set("main")])
     return _defined_as(unit, name) if name else None
 
 

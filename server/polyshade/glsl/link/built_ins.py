@@ -118,7 +118,7 @@ def _per_vertex_use(shader: Interface, way: str) -> Span | None:
 
 
 def across(program: Program, earlier: Sequence[Interface], later: Sequence[Interface]) -> Iterator[Fault]:
-    if not program.is_vulkan:
+    if not program.is_spirv:
         yield from _same_blocks([(earlier[0], "out"), (later[0], "in")], "varying-mismatch")
     for name, source in _INVARIANT_SOURCES.items() if program.is_before(0, 300) else ():
         is_promised = any(one.is_invariant for _, one in _mentions(earlier, source)) or not earlier[0].is_whole

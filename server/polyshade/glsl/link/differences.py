@@ -32,6 +32,9 @@ def mismatch(code: str, what: str, side: Side, other: Side, difference: Differen
         subject = f"'{here.name}' in {subject}"
     elsewhere = called_beside(other.shader, side.shader)
     message = f"{subject} {this} here, but {that} in {elsewhere}"
+    names = {here.name, there.name, side.declared.name, other.declared.name}
+    if not names.isdisjoint(side.shader.inactive_names | other.shader.inactive_names) and weight != "presumed":
+        weight = "conditional"
     note = f"{elsewhere} declares '{there.name}' here"
     return Fault(code, message, Place(side.shader, here.span), Place(other.shader, there.span), note, weight)
 

@@ -12,7 +12,8 @@ _Definitions = dict[str, tuple[Interface, Routine]]
 
 def check(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
     is_whole = all(shader.is_whole for shader in shaders)
-    if is_whole and not any(shader.main for shader in shaders):
+    has_slip = any(shader.near_main for shader in shaders)
+    if (is_whole or has_slip) and not any(shader.main for shader in shaders):
         yield _missing_main(shaders)
     definitions: _Definitions = {}
     for shader in shaders:
@@ -22,8 +23,8 @@ def check(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
                 message = f"{routine.signature} is already defined in another shader of this stage"
                 places = Place(shader, routine.span), Place(owner, earlier.span)
                 yield Fault("redeclaration", message, *places, "the first definition is here")
-    # In GLSL ES and for Vulkan a shader is its whole stage, and the checker has said this.
-    for shader in shaders if is_whole and not program.is_es and not program.is_vulkan else ():
+    # In GLSL ES and for SPIR-V a shader is its whole stage, and the checker has said this.
+    for shader in shaders if is_whole and not program.is_es and not program.is_spirv else ():
         for routine in shader.undefined:
             yield from _resolve(shader, routine, definitions)
     if len(shaders) > 1:
@@ -32,6 +33,10 @@ def check(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
 
 def _missing_main(shaders: Sequence[Interface]) -> Fault:
     shader = next((shader for shader in shaders if shader.near_main), shaders[0])
+    if any("main" in one.inactive_names for one in shaders):
+        return Fault(
+            "missing-main", f"{called(shader)} has no 'main'", Place(shader, shader.start), weight="conditional"
+        )
     if slip := shader.near_main:
         return Fault(
             "missing-main", f"{called(shader)} has no 'main'; is '{slip.name}' a slip?", Place(shader, slip.span)

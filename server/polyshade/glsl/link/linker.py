@@ -41,7 +41,7 @@ def _faults(program: Program, is_complete: bool) -> Iterator[Fault]:
         yield from _payload(earlier, later)
     if program.is_vulkan:
         yield from bindings.push_constants(program)
-    elif len(program.shaders) > 1:
+    elif len(program.shaders) > 1 and not program.is_spirv:
         yield from uniforms.check(program)
     yield from bindings.collisions(program)
 

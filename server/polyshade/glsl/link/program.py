@@ -13,11 +13,11 @@ from polyshade.source.span import Span
 PIPELINE: tuple[Stage, ...] = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")
 """The stages that draw, in the order in which data flows."""
 
-Weight = Literal["fatal", "tolerated", "presumed", "suspect", "hint"]
+Weight = Literal["fatal", "tolerated", "presumed", "conditional", "suspect", "hint"]
 """
 `fatal` fails everywhere. `tolerated` is against the specification, and some drivers let it pass. `presumed` is a fault
-only if the program is just as given, with no further shader and for this very target. `suspect` links, but looks like
-a slip.
+only if the program is just as given, with no further shader and for this very target. `conditional` may be mended by
+an `#if` branch that is off. `suspect` links, but looks like a slip.
 """
 
 
@@ -73,13 +73,15 @@ class Program:
                 self.stages.setdefault(shader.stage, []).append(shader)
         # One stage may use nothing that tells it from OpenGL.
         self.is_vulkan = any(shader.target == "vulkan" for shader in shaders)
+        self.is_spirv = self.is_vulkan or any(shader.target == "opengl-spirv" for shader in shaders)
+        """Then locations and bindings match, and names do not."""
         self.is_webgl = any(shader.target in ("webgl1", "webgl2") for shader in shaders)
         self.is_es = not self.is_vulkan and any(shader.is_es for shader in shaders)
         self._version = max([shader.version.number for shader in shaders if shader.version], default=None)
 
     def is_before(self, desktop: int, es: int) -> bool:
         """Whether it is known to be for OpenGL, in a version below that of its kind. Its newest shader counts."""
-        return not self.is_vulkan and self._version is not None and self._version < (es if self.is_es else desktop)
+        return not self.is_spirv and self._version is not None and self._version < (es if self.is_es else desktop)
 
     def boundaries(self) -> list[tuple[list[Interface], list[Interface]]]:
         """The shaders on both sides of each step along the pipeline."""

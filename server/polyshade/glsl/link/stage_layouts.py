@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from polyshade.glsl.check.io_arrays import PRIMITIVE_VERTICES
 from polyshade.glsl.dialect import Stage
 from polyshade.glsl.interface.records import Declared, Interface
-from polyshade.glsl.link.program import Fault, Place, Program, called
+from polyshade.glsl.link.program import Fault, Place, Program, Weight, called
 
 _AXES = ("local_size_x", "local_size_y", "local_size_z")
 _REQUIRED: dict[Stage | None, dict[str, str]] = {
@@ -62,17 +62,17 @@ def _missing(program: Program, shaders: Sequence[Interface], stated: Mapping[str
     owner = next((shader for shader in shaders if shader.main), None)
     if owner is None or owner.main is None or not all(shader.is_whole and shader.version for shader in shaders):
         return
-    # With these the host, or the input, gives the layout. A Vulkan workgroup is 1 by default.
+    # With these the host, or the input, gives the layout. In SPIR-V a workgroup is 1 by default.
     if any(name.endswith(("geometry_shader4", "shader_passthrough")) for name in owner.extensions):
         return
-    if program.is_vulkan and owner.stage == "comp":
+    if program.is_spirv and owner.stage == "comp":
         return
     for name, example in _REQUIRED.get(owner.stage, {}).items():
         if name not in stated:
             message = f"{called(owner)} does not state its {_WORDING.get(name, name)}, as in '{example}'"
-            is_certain = not owner.undefined and "layout" not in owner.inactive_words
+            weight: Weight = "conditional" if "layout" in owner.inactive_words else "fatal"
             yield Fault(
-                "missing-layout", message, Place(owner, owner.main), weight="fatal" if is_certain else "presumed"
+                "missing-layout", message, Place(owner, owner.main), weight="presumed" if owner.undefined else weight
             )
 
 

@@ -62,7 +62,7 @@ class Boundary:
             elif stream := outputs[0].declared.layout.get("stream"):
                 message = f"nothing feeds the input '{side.declared.name}': its output goes to stream {stream}, not 0"
                 yield Fault("missing-output", message, side.place, outputs[0].place, "it is declared here", "tolerated")
-            elif self._program.is_vulkan or side.declared.is_block != outputs[0].declared.is_block:
+            elif self._program.is_spirv or side.declared.is_block != outputs[0].declared.is_block:
                 yield from self._by_location(side, outputs[0])
             else:
                 yield from self._as_declared(side, outputs[0])
@@ -70,13 +70,13 @@ class Boundary:
 
     def _missing(self, side: Side) -> Iterator[Fault]:
         declared = side.declared
-        is_unseen = any(not one.is_whole or declared.name in one.inactive_words for one in self._earlier)
+        is_unseen = not all(_shows(shader, declared) for shader in self._earlier)
         is_unplaced = "location" in declared.layout and not slots_of(declared)
         is_unplaced |= any(one.declared.layout.get("location", 0) is None for one in self.outputs)
         if (
             is_unseen
             or is_unplaced
-            or not (declared.use.is_reached if self._program.is_vulkan else declared.use.is_named)
+            or not (declared.use.is_reached if self._program.is_spirv else declared.use.is_named)
         ):
             return
         writer = next((shader for shader in self._earlier if shader.main), self._earlier[0])
@@ -92,6 +92,9 @@ class Boundary:
             message += f"; it has '{near.declared.name}'" + ("" if elsewhere is None else f" at location {elsewhere}")
         # A shader that calls functions defined elsewhere is only a part of its stage.
         weight: Weight = "presumed" if writer.undefined else fatal_if(declared.use.is_reached)
+        mends = {declared.name} if location is None else {declared.name, "out"}
+        if any(not mends.isdisjoint(shader.inactive_words) for shader in self._earlier):
+            weight = "conditional"
         line = "" if near and near.declared.name == declared.name else _output_for(declared, writer)
         yield Fault("missing-output", message, side.place, other, note, weight, line)
 
@@ -118,7 +121,7 @@ class Boundary:
 
     def _unwritten(self, side: Side, output: Side) -> Iterator[Fault]:
         name = output.declared.name
-        if all(one.is_whole and name not in one.inactive_words for one in self._earlier):
+        if all(one.has_all_code and name not in one.inactive_words for one in self._earlier):
             message = f"nothing feeds the input '{side.declared.name}': {called(output.shader)} never writes it"
             yield Fault("missing-output", message, side.place, output.place, "it is declared here", "presumed")
 
@@ -128,7 +131,7 @@ class Boundary:
         for slot in slots_of(declared) if declared.use.is_reached else ():
             fed = [self._cells.get((self._is_patch(declared), *cell)) for cell in slot.cells]
             output, source = fed[0] or (output, None)
-            if source is None and not all(one.is_whole for one in self._earlier):
+            if source is None and not all(_shows(one, declared) for one in self._earlier):
                 return
             if source is None and slot.owner is not declared and not slot.owner.use.is_reached:
                 continue
@@ -164,10 +167,19 @@ class Boundary:
             names = ["location"] if slots_of(declared) else [one.name for one in parts]
             inputs = [one.input.declared for one in self.matches if side in one.outputs]
             names += [one.instance or one.name for one in inputs] + [m.name for one in inputs for m in one.type.members]
-            if all(one.is_whole and not one.undefined and one.inactive_words.isdisjoint(names) for one in self._later):
+            if all(
+                _shows(one, declared) and not one.undefined and one.inactive_words.isdisjoint(names)
+                for one in self._later
+            ):
                 message = f"{called(reader)} does not read the output '{declared.name}'"
                 other = Place(reader, inputs[0].span if inputs else reader.main or reader.start)
                 yield Fault("unread-output", message, side.place, other, f"this is {called(reader)}", "hint")
+
+
+def _shows(shader: Interface, declared: Declared) -> bool:
+    """Whether we would see it if the shader used the other end of this input or output."""
+    is_by_name = "location" not in declared.layout and not declared.is_block
+    return shader.has_all_code and not (declared.name in shader.unknown_names if is_by_name else shader.unknown_names)
 
 
 def _of_one_vertex(declared: Declared) -> Declared:

@@ -16,7 +16,13 @@ from polyshade.source.span import Span
 from polyshade.source.wording import listed
 
 _MOST_CHARACTERS = 1200
-_TARGETS = {"opengl": "OpenGL", "vulkan": "Vulkan", "webgl1": "WebGL 1", "webgl2": "WebGL 2"}
+_TARGETS = {
+    "opengl": "OpenGL",
+    "opengl-spirv": "OpenGL through SPIR-V",
+    "vulkan": "Vulkan",
+    "webgl1": "WebGL 1",
+    "webgl2": "WebGL 2",
+}
 
 
 def directive_hover(view: View, context: Context, directive: Directive, offset: int) -> Hover | None:
