@@ -1,8 +1,8 @@
 // isl's objects, PolyLib matrices, its YAML dialect and iscc scripts.
-// What isl decides from context is left to the checker: which names are declared, which products are affine,
-// where a matrix row ends, and how block YAML nests. So block YAML is a flat run of entries and dashes here.
+// What isl decides from context is left to the checker: which names are declared, where
+// a matrix row ends, and how block YAML nests. So block YAML is a flat run of entries and dashes here.
 
-const PREC = { exists: 1, implies: 2, or: 3, and: 4, not: 5, sum: 6, product: 7, negation: 8, power: 9, postfix: 10 };
+const PREC = { exists: 1, implies: 2, or: 3, and: 4, not: 5, prefix: 6, postfix: 7 };
 
 const COMPARATORS = ['=', '!=', '<', '<=', '>', '>=', '<<', '<<=', '>>', '>>='];
 const SCRIPT_PREFIXES = [
@@ -19,6 +19,8 @@ const separated = (separator, rule) => seq(rule, repeat(seq(separator, rule)));
 const keyword = word => alias(new RegExp(word, 'i'), word);
 const infix = (left, operator, right = left) =>
   seq(field('left', left), field('operator', operator), field('right', right));
+const binary = rule => alias(rule, sym('binary'));
+const extreme = $ => alias($._extreme_name, $.function_name);
 const parameters = $ => optional(seq(field('parameters', $.tuple), '->'));
 
 module.exports = grammar({
@@ -37,16 +39,17 @@ module.exports = grammar({
     [$.list, $.script_list],
     [$.list, $._operand],
     [$.value],
-    [$._expression, $._key],
     [$.function_tuple, $.sequence],
-    [$.value, $._expression],
-    [$._expression, $._yaml_value],
-    [$.definition, $._expression],
     [$.function_tuple, $._yaml_value],
     [$.tuple, $._operand],
     [$.entry],
     [$._element_value, $.floor],
     [$.function_tuple, $.tuple],
+    [$._base, $._key],
+    [$.value, $._term],
+    [$._primary, $._yaml_value],
+    [$.value, $._literal],
+    [$.value, $.power],
   ],
 
   rules: {
@@ -87,8 +90,8 @@ module.exports = grammar({
         seq(
           choice(
             field('domain', $.tuple),
-            seq(field('domain', $.tuple), '->', choice(field('range', $.tuple), field('value', $._expression))),
-            field('value', $._expression),
+            seq(field('domain', $.tuple), '->', choice(field('range', $.tuple), field('value', $._piece_value))),
+            field('value', $._piece_value),
           ),
           optional($._constraints),
         ),
@@ -118,7 +121,7 @@ module.exports = grammar({
       ']',
     )),
 
-    _keyword_name: $ => choice($.function_name, $.special, keyword('rat')),
+    _keyword_name: $ => choice($.function_name, extreme($), $.special, keyword('rat')),
 
     _element: $ => choice('*', $.definition, separated(';', $._element_value)),
 
@@ -180,25 +183,51 @@ module.exports = grammar({
 
     parenthesized_formula: $ => seq('(', $._formula, ')'),
 
-    // Affine expressions and polynomials
+    // Affine expressions. An operator goes with the nearest factor that can take it: `2*i % 3` is `2*(i % 3)`.
 
-    _expression: $ => choice(
-      $.identifier, $.number, $.special, $.binary, $.negation, $.implicit_product, $.call, $.floor, $.parenthesized,
-    ),
+    _expression: $ => choice($._term, binary($._sum)),
 
-    binary: $ => choice(
-      prec.left(PREC.sum, infix($._expression, choice('+', '-'))),
-      prec.left(PREC.product, infix($._expression, choice('*', '/', '//', '%', keyword('mod')))),
-      prec.left(PREC.power, infix($._expression, '^', $.number)),
-    ),
+    _sum: $ => infix($._expression, choice('+', '-'), $._term),
 
-    negation: $ => prec(PREC.negation, seq('-', $._expression)),
+    _term: $ => choice($._factor, $.special, $.negation),
 
-    implicit_product: $ => prec.left(PREC.product, seq($._expression, choice($.identifier, alias($._power, $.binary)))),
+    negation: $ => seq('-', $._term),
 
-    _power: $ => prec(PREC.power, infix($.identifier, '^', $.number)),
+    // A factor takes one `% n`, or, in this order, `* n`, `/ n` and `// n`.
+    _factor: $ => prec.right(choice($._divided, binary($._remainder), binary($._floor_division))),
 
-    call: $ => seq(field('function', $.function_name), '(', separated(',', $._expression), ')'),
+    _remainder: $ => infix($._primary, choice('%', keyword('mod')), $._literal),
+
+    _floor_division: $ => infix($._divided, '//', $._literal),
+
+    _divided: $ => prec.right(choice($._multiplied, binary($._division))),
+
+    _division: $ => infix($._multiplied, '/', $._literal),
+
+    _multiplied: $ => prec.right(choice($._primary, binary($._product))),
+
+    _product: $ => infix($._multiplied, '*', choice($._literal, alias($._negative_literal, $.negation))),
+
+    _negative_literal: $ => seq('-', $._literal),
+
+    _primary: $ => prec.right(choice(
+      $.identifier, $._literal, $.call, alias($._extreme, $.call), $.floor, $.parenthesized, binary($._multiple),
+      $.implicit_product,
+    )),
+
+    _multiple: $ => infix($._literal, '*', choice($._factor, alias($._negative_factor, $.negation))),
+
+    _negative_factor: $ => seq('-', $._factor),
+
+    implicit_product: $ => seq($._literal, $._factor),
+
+    _literal: $ => choice($.number, $.power),
+
+    power: $ => seq($.number, '^', $.number),
+
+    call: $ => seq(field('function', $.function_name), '(', $._expression, optional(seq(',', $._literal)), ')'),
+
+    _extreme: $ => seq(field('function', extreme($)), '(', separated(',', $._expression), ')'),
 
     floor: $ => seq('[', $._expression, ']'),
 
@@ -209,6 +238,38 @@ module.exports = grammar({
     _branch: $ => choice($._expression, $.conditional),
 
     case: $ => seq($._expression, ':', $._formula),
+
+    // Polynomials
+
+    _piece_value: $ => choice($._polynomial, alias($._fold, $.call)),
+
+    _fold: $ => seq(field('function', extreme($)), '(', separated(',', $._polynomial), ')'),
+
+    _polynomial: $ => choice($._monomial, binary($._polynomial_sum)),
+
+    _polynomial_sum: $ => infix($._polynomial, choice('+', '-'), $._monomial),
+
+    _monomial: $ => choice($._multiplicand, binary($._monomial_product), alias($._juxtaposed, $.implicit_product)),
+
+    _monomial_product: $ => infix($._monomial, '*', $._multiplicand),
+
+    _juxtaposed: $ => seq($._monomial, choice($.identifier, binary($._raised_name))),
+
+    _raised_name: $ => infix($.identifier, '^', $.number),
+
+    _multiplicand: $ => choice(
+      $._literal, binary($._fraction), $.special, $._base, binary($._raised), alias($._negated, $.negation),
+    ),
+
+    _fraction: $ => infix($._literal, '/', $._literal),
+
+    _negated: $ => seq('-', $._multiplicand),
+
+    _raised: $ => infix($._base, '^', $.number),
+
+    _base: $ => choice($.identifier, $.call, $.floor, $.parenthesized_polynomial),
+
+    parenthesized_polynomial: $ => seq('(', $._polynomial, ')'),
 
     // The YAML dialect
 
@@ -225,7 +286,7 @@ module.exports = grammar({
     sequence: $ => seq('[', optional(separated(',', $._yaml_value)), ']'),
 
     _yaml_value: $ => choice(
-      $.string, $.identifier, alias($.function_name, $.identifier), $.value, $.object, $.mapping, $.sequence,
+      $.string, $.identifier, alias(choice($.function_name, $._extreme_name), $.identifier), $.value, $.object, $.mapping, $.sequence,
     ),
 
     // iscc
@@ -255,7 +316,7 @@ module.exports = grammar({
 
     script_list: $ => seq('(', optional(separated(',', $._script_expression)), ')'),
 
-    prefix: $ => prec(PREC.negation, seq(
+    prefix: $ => prec(PREC.prefix, seq(
       field('operator', choice(...SCRIPT_PREFIXES, 'assert', 'typeof', 'vertices')),
       $._operand,
     )),
@@ -266,20 +327,22 @@ module.exports = grammar({
       seq('(', $._script_expression, ')'),
     ))),
 
-    phrase: $ => prec.right(PREC.negation, choice(
+    phrase: $ => prec.right(PREC.prefix, choice(
       seq('read', $.string),
       seq('write', $.string, $._operand),
       seq('schedule', $._operand, repeat($._schedule_clause)),
       seq(repeat1($._source_clause), 'before', $._operand, 'under', $._operand),
     )),
 
-    _schedule_clause: $ => prec(PREC.negation, seq(choice('respecting', 'minimizing'), $._operand)),
+    _schedule_clause: $ => prec(PREC.prefix, seq(choice('respecting', 'minimizing'), $._operand)),
 
     _source_clause: $ => seq(choice('last', 'any'), $._operand),
 
     // Tokens
 
-    function_name: _ => /min|max|floord?|ceild?/i,
+    function_name: _ => /floord?|ceild?/i,
+
+    _extreme_name: _ => /min|max/i,
 
     special: _ => /infty|infinity|nan/i,
 

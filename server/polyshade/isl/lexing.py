@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tree_sitter import Tree
+from tree_sitter import Node, Tree
 
 from polyshade.isl.gaps import Gap
 from polyshade.isl.token import CONNECTIVES, KEYWORDS, Token
@@ -37,6 +37,8 @@ class Lexer:
     def __init__(self, file: str, text: str, holes: Sequence[tuple[int, int]] = (), gaps: Sequence[Gap] = ()) -> None:
         self._file = file
         self._gaps = gaps
+        self.pieces: dict[int, Node] = {}
+        """The syntax of each piece of a text that parses and has no holes, by where it starts."""
         self._holes = sorted(holes)
         self._lines = LineIndex(text)
         self._mark_width = int(text.startswith("\ufeff"))
@@ -55,7 +57,8 @@ class Lexer:
         self._refuse_deep_nesting(text, joints, shifts)
         parsed = GRAMMAR.parse(text, previous)
         tokens, comments = [], []
-        for first, last in _ranges(parsed):
+        pieces: list[Node] = []
+        for first, last in _ranges(parsed, pieces):
             word = text[first:last]
             token_start = first + shifts[bisect_right(joints, first)]
             token_end = last + shifts[bisect_right(joints, last - 1)]
@@ -65,6 +68,8 @@ class Lexer:
                 )
             else:
                 tokens.append(_token(word, token_start, token_end))
+        for piece in () if self._holes else pieces:
+            self.pieces[piece.start_byte + shifts[bisect_right(joints, piece.start_byte)]] = piece
         self._mark_holes(tokens, start, end)
         self.place(tokens)
         return Lexed(tokens, comments, parsed)
@@ -121,23 +126,26 @@ def too_deep(span: Span) -> limits.LimitExceeded:
     return limits.LimitExceeded(f"this is nested deeper than the limit of {limits.NESTING} levels", span)
 
 
-def _ranges(parsed: Parsed) -> Iterator[tuple[int, int]]:
+def _ranges(parsed: Parsed, pieces: list[Node]) -> Iterator[tuple[int, int]]:
     # Around a mistake tree-sitter cuts tokens to suit its state, and isl does not.
     # It may also skip a last backslash, as the start of a line continuation.
     is_sound = not (parsed.tree.root_node.has_error or parsed.text.endswith("\\"))
-    return leaves(parsed.tree) if is_sound else scanned(parsed.text)
+    return leaves(parsed.tree, pieces) if is_sound else scanned(parsed.text)
 
 
 def scanned(text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in _TOKEN.finditer(text))
 
 
-def leaves(tree: Tree) -> Iterator[tuple[int, int]]:
+def leaves(tree: Tree, pieces: list[Node]) -> Iterator[tuple[int, int]]:
+    """Adds the pieces that it comes by to `pieces`."""
     pending = tree.root_node.children[::-1]
     while pending:
         node = pending.pop()
         if node.child_count:
             pending.extend(reversed(node.children))
+            if node.type == "piece":
+                pieces.append(node)
         else:
             yield node.byte_range
 

@@ -11,6 +11,7 @@ KEYWORDS = {
 
 CONNECTIVES = {"&": "and", "&&": "and", "/\\": "and", "|": "or", "||": "or", "\\/": "or", "!": "not"}
 COMPARATORS = frozenset({"=", "!=", "<", "<=", ">", ">=", "<<", "<<=", ">>", ">>="})
+LEXICOGRAPHIC = frozenset({"<<", "<<=", ">>", ">>="})
 
 
 class Deferred(NamedTuple):

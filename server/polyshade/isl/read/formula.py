@@ -4,12 +4,11 @@ from polyshade.isl.nodes import Comparison, Constant, Element, Exists, Group, Mi
 from polyshade.isl.read.affine import affine, affine_list
 from polyshade.isl.read.scope import Scope
 from polyshade.isl.read.stream import CLOSERS, OPENERS, Mistake, Stream
-from polyshade.isl.token import COMPARATORS, Token
+from polyshade.isl.token import COMPARATORS, LEXICOGRAPHIC, Token
 from polyshade.source.diagnostic import Related
 from polyshade.source.wording import counted
 
 CONDITION_STARTS = frozenset({"exists", "not", "true", "false"})
-_LEXICOGRAPHIC = frozenset({"<<", "<<=", ">>", ">>="})
 _CONSTRAINT_ENDS = frozenset({"and", "or", "implies", ";", "}", ")", "]", "?", "end"})
 
 
@@ -117,7 +116,7 @@ def _comparison(scope: Scope, first: Node | None) -> Node:
         comparator = stream.take()
         comparators.append(comparator)
         sides.append(affine_list(scope, commas))
-        if comparator.type in _LEXICOGRAPHIC and len(sides[-2]) != len(sides[-1]):
+        if comparator.type in LEXICOGRAPHIC and len(sides[-2]) != len(sides[-1]):
             message = (
                 f"'{comparator.text}' compares lists of one length, but has "
                 f"{counted(len(sides[-2]), 'expression')} on its left and {len(sides[-1])} on its right"

@@ -1,10 +1,11 @@
-"""The braces of an object and the pieces between them."""
+"""The braces of an object, and the reading of those pieces between them that the tree does not settle."""
 
 from collections.abc import Callable
 
 from polyshade.isl.nodes import Element, Piece, Tuple
 from polyshade.isl.read.affine import affine
 from polyshade.isl.read.formula import formula
+from polyshade.isl.read.mapped_pieces import Form, mapped
 from polyshade.isl.read.polynomial import polynomial_or_fold
 from polyshade.isl.read.rows import Cell
 from polyshade.isl.read.scope import Scope
@@ -31,7 +32,10 @@ def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semi
         if stream.next.type == "end" or stream.peek(1).type == ":=":
             break
         start, mistakes = stream.next.start, stream.reading.mistakes
-        whole = _mended_piece(scope, read_piece, pieces)
+        piece = mapped(scope, _FORMS[read_piece]) if read_piece in _FORMS else None
+        if piece:
+            pieces.append(piece)
+        whole = piece is not None or _mended_piece(scope, read_piece, pieces)
         row.cells.append(Cell(start, pieces[-1], stream.reading.mistakes == mistakes))
         semicolon = stream.accept(";")
         if semicolon is None:
@@ -183,3 +187,10 @@ def space(scope: Scope, piece: Piece) -> None:
         piece.tuples.append(tuple_of(stream, element, c_style=False))
         if _arrow(scope, piece):
             piece.tuples.append(tuple_of(stream, element, c_style=False))
+
+
+_FORMS: dict[PieceReader, Form] = {
+    relation: "relation",
+    single_function: "single_function",
+    multi_function: "multi_function",
+}
