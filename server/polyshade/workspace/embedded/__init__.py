@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from polyshade.workspace.embedded.region import Region
 
 
@@ -35,6 +37,13 @@ def _host_of(file: str) -> _Host | None:
 def is_host(file: str) -> bool:
     """By the name alone. A `.h` file may also be a GLSL header; the caller decides that."""
     return _host_of(file) is not None
+
+
+def code_tree(file: str, text: str) -> "Node | None":
+    """Of the whole program, for the hosts whose module has a `code_tree`."""
+    host = _host_of(file)
+    parse = getattr(import_module(f"{__name__}.{host.module}"), "code_tree", None) if host else None
+    return parse(file, text) if parse else None
 
 
 def regions(file: str, text: str) -> list["Region"]:

@@ -36,6 +36,10 @@ def _grammar(plain_c: bool) -> Grammar:
     return Grammar(tree_sitter_cpp.language(), "_")
 
 
+def code_tree(file: str, text: str) -> Node:
+    return _C(file, text, _grammar(file.endswith(".c"))).tree_at(0)
+
+
 def regions(file: str, text: str) -> list[Region]:
     code = _C(file, text, _grammar(file.endswith(".c")))
     found = code.regions()

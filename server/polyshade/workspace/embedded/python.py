@@ -36,6 +36,10 @@ _KERNEL_MAKERS = ("loopy.make_kernel", "loopy.make_function", "loopy.parse_domai
 _KNOWN = frozenset({*_READERS, *_KERNEL_MAKERS, "loopy.assume"})
 
 
+def code_tree(file: str, text: str) -> Node:
+    return _Python(file, text, _GRAMMAR).tree_at(0)
+
+
 def regions(file: str, text: str) -> list[Region]:
     return _Python(file, text, _GRAMMAR).regions()
 
