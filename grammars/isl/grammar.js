@@ -267,9 +267,9 @@ module.exports = grammar({
 
     _raised: $ => infix($._base, '^', $.number),
 
-    _base: $ => choice($.identifier, $.call, $.floor, $.parenthesized_polynomial),
+    _base: $ => choice($.identifier, $.call, $.floor, alias($._parenthesized_polynomial, $.parenthesized)),
 
-    parenthesized_polynomial: $ => seq('(', $._polynomial, ')'),
+    _parenthesized_polynomial: $ => seq('(', $._polynomial, ')'),
 
     // The YAML dialect
 

@@ -27,6 +27,7 @@ class Expressions:
         self.stream = scope.stream
         self.uses: list[Name] = []
         """They count once the whole piece is mapped."""
+        self.in_polynomial = False
 
     def node(self, syntax: Syntax) -> Node:
         stream = self.stream
@@ -44,11 +45,11 @@ class Expressions:
                 return self._connective(syntax)
             case "negation":
                 return self._negation(syntax)
-            case "parenthesized" | "parenthesized_formula" | "parenthesized_polynomial":
+            case "parenthesized" | "parenthesized_formula":
                 stream.take()
                 inner = self._only(syntax)
                 stream.take()
-                scope = None if syntax.type == "parenthesized_polynomial" else self.scope.visible()
+                scope = None if self.in_polynomial else self.scope.visible()
                 return Group(stream.since(token), inner, syntax.type == "parenthesized_formula", scope)
             case "call" | "floor":
                 return self._call(syntax)
@@ -60,7 +61,7 @@ class Expressions:
                 return Operation(stream.since(token), "not", (operand,), (token,))
             case "boolean":
                 return Constant(stream.span(stream.take()), token.type)
-            case "special" if token.type == "nan" or not _is_affine(syntax):
+            case "special" if token.type == "nan" or self.in_polynomial:
                 return Constant(stream.span(stream.take()), token.text)
         raise Doubt
 
@@ -117,9 +118,11 @@ class Expressions:
         if syntax.type == "call":
             stream.take()
             del arguments[0]
+        in_polynomial, self.in_polynomial = self.in_polynomial, self.in_polynomial and function.type in ("min", "max")
         for argument in arguments:
             operands.append(self.node(argument))
             stream.take()
+        self.in_polynomial = in_polynomial
         count = _ARGUMENT_COUNTS.get(function.type)
         if count and (len(operands) != count or any(map(_is_zero, operands[1:]))):
             raise Doubt
@@ -179,13 +182,3 @@ class Expressions:
 
 def _is_zero(node: Node) -> bool:
     return isinstance(node, Constant) and node.value == 0
-
-
-def _is_affine(syntax: Syntax) -> bool:
-    """Whether it stands anywhere but in the polynomial or fold of a piece."""
-    while (parent := syntax.parent) and parent.type != "piece":
-        is_division = parent.type == "call" and parent.children[0].end_byte - parent.start_byte > len("max")
-        if is_division or parent.type in ("floor", "tuple", "comparison", "exists"):
-            return True
-        syntax = parent
-    return False

@@ -61,7 +61,7 @@ class _Mapping(Expressions):
             if range_:
                 piece.tuples.append(self._tuple(range_, "output"))
             elif value:
-                piece.value = self._not_a_tuple(value)
+                piece.value = self._polynomial(value)
         if constraints:
             stream.take()
             piece.formula = self.node(constraints)
@@ -84,11 +84,14 @@ class _Mapping(Expressions):
         if is_single and (outputs.name or outputs.nested or len(outputs.elements) != 1):
             raise Doubt
 
-    def _not_a_tuple(self, syntax: Syntax) -> Node:
+    def _polynomial(self, syntax: Syntax) -> Node:
         """Where a tuple may stand, `[i/2]` is one, and no division."""
         if starts_tuple(self.stream):
             raise Doubt
-        return self.node(syntax)
+        self.in_polynomial = True
+        value = self.node(syntax)
+        self.in_polynomial = False
+        return value
 
     def _tuple(self, syntax: Syntax, role: Role) -> Tuple:
         stream = self.stream
