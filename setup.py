@@ -1,12 +1,14 @@
 """Compiles the committed parsers into the wheel; the rest of the build is in pyproject.toml."""
 
+from glob import glob
+
 from setuptools import Extension, setup
 
 
 def grammar(name: str) -> Extension:
     return Extension(
         f"polyshade.syntax._{name}",
-        sources=["grammars/binding.c", f"grammars/{name}/src/parser.c"],
+        sources=["grammars/binding.c", *sorted(glob(f"grammars/{name}/src/*.c"))],
         include_dirs=[f"grammars/{name}/src"],
         define_macros=[("GRAMMAR", name), ("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
