@@ -1,5 +1,5 @@
 PYTHON ?= python3
-PARSERS := $(wildcard grammars/*/src/parser.c) grammars/binding.c
+PARSERS := $(wildcard grammars/*/src/*.c) grammars/binding.c
 
 .PHONY: demo test lint bench
 
