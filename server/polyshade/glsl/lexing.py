@@ -82,7 +82,12 @@ def directives(text: str) -> Iterator[DirectiveLine]:
 
 def words(text: str) -> list[str]:
     """The runs of ASCII letters, digits and underscores, in order; comments count unless they were blanked."""
-    return text.encode("ascii", "replace").translate(_WORDS_ONLY).decode().split()
+    return only_words(text).split()
+
+
+def only_words(text: str) -> str:
+    """With a space for each character that is no part of a word."""
+    return text.encode("ascii", "replace").translate(_WORDS_ONLY).decode()
 
 
 def is_name(text: str) -> bool:

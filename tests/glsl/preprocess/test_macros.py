@@ -91,3 +91,13 @@ def test_faulty_uses():
 def test_limits(source, limit):
     with pytest.raises(LimitExceeded, match=limit):
         expand(source)
+
+
+def test_a_pinned_macro_is_not_changed_by_the_text():
+    source = "#version 450\n#define A 1\n#define B 1\nA B\n#undef A\n#define A 2\nA GL_core_profile"
+    pinned = (("A", "7"), ("B", None), ("GL_core_profile", None))
+    assert_expands(source, "7 B 7 GL_core_profile", pinned=pinned, defines=(("B", "3"),))
+
+
+def test_a_dropped_argument_is_still_judged():
+    check("#version 450\n#define DROP(x)\n#define START DROP(\nDROP(START) // error: macro-arguments")

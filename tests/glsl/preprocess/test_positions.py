@@ -55,13 +55,14 @@ def test_a_faulty_macro_use_or_character_gives_one_error():
 LINES = [
     *["#define A 1", "#define F(x, y) x + y A", "#undef A", "#define A F(", "#if A", "#ifdef F", "#else", "#endif"],
     *["#line 9", '#include "a.h"', "/* open", "close */", "F(1,", "2);", "F", "(A, __LINE__);", "int a = A; \\", "$"],
+    *["#define G(x) x##B", "G(A) G(C);", "#define CB D", "#undef CB", "#if C + CB", "#line C", "#undef B", "B D;"],
 ]
 
 
 def observed(expansion):
     text = expansion.text
     places = [expansion.locate(at, at + 1)[:2] for at in range(len(text)) if text[at].isalnum()]
-    return tokens(text), expansion.diagnostics, expansion.inactive, places
+    return tokens(text), expansion.diagnostics, expansion.inactive, places, set(expansion.macros.uses)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -74,8 +75,22 @@ def test_the_result_depends_on_neither_blocks_nor_earlier_runs(seed, monkeypatch
         at = rng.randrange(len(lines))
         lines[at : at + rng.randrange(2)] = rng.choices(LINES, k=rng.randrange(3))
         source = "\n".join(["#version 450", *lines])
-        whole = expand(source, files)
+        options = {
+            "defines": tuple((name, rng.choice(["1", "A", "F"])) for name in rng.sample(["A", "C", "D", "AB"], 2)),
+            "pinned": rng.choice([(), (("A", None),), (("B", "2"),)]),
+        }
+        whole = expand(source, files, **options)
         with monkeypatch.context() as patch:
             patch.setattr(cuts, "BLOCK_SIZE", 8)
-            earlier = [expand(source, files, earlier)]
+            earlier = [expand(source, files, earlier, **options)]
         assert observed(earlier[0]) == observed(whole), source
+
+
+def test_builds_share_the_blocks_that_their_macros_do_not_touch():
+    files = {"plain.h": "#define ONE 1\nint a = ONE;\n", "tuned.h": "int b = LEVEL;\n"}
+    source = '#version 450\n#include "tuned.h"\n#include "plain.h"\n'
+    first = expand(source, files, defines=(("LEVEL", "1"),))
+    unrelated = expand("#version 450\n", earlier=[first])
+    second = expand(source, files, [unrelated], defines=(("LEVEL", "2"),))
+    shared = [new.visit.file for old, new in zip(first.placed, second.placed, strict=True) if old.block is new.block]
+    assert shared == ["plain.h"]

@@ -1,6 +1,5 @@
 """The integer expressions of `#if` and `#line`, after macro expansion."""
 
-import operator
 import re
 from collections.abc import Callable
 
@@ -8,40 +7,24 @@ from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.blocks import TooMuch
 from polyshade.glsl.preprocess.macros import Malformed
 from polyshade.glsl.preprocess.tokens import Token
+from polyshade.glsl.scalars import COMPARISONS, folding, wrapped
 from polyshade.source import limits
 
-
-def _quotient(left: int, right: int) -> int:
-    if (left, right) == (-(2**31), -1):
-        return 0  # undefined in C++; this is glslang's choice
-    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
+_UNARY = ("+", "-", "~", "!")
 
 
-_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
-    "||": (1, lambda left, right: bool(left or right)),
-    "&&": (2, lambda left, right: bool(left and right)),
-    "|": (3, operator.or_),
-    "^": (4, operator.xor),
-    "&": (5, operator.and_),
-    "==": (6, operator.eq),
-    "!=": (6, operator.ne),
-    "<": (7, operator.lt),
-    ">": (7, operator.gt),
-    "<=": (7, operator.le),
-    ">=": (7, operator.ge),
-    "<<": (8, lambda left, right: left << (right & 31)),
-    ">>": (8, lambda left, right: left >> (right & 31)),
-    "+": (9, operator.add),
-    "-": (9, operator.sub),
-    "*": (10, operator.mul),
-    "/": (10, _quotient),
-    "%": (10, lambda left, right: abs(left) % abs(right) * (-1 if left < 0 else 1)),
-}
-_UNARY: dict[str, Callable[[int], int]] = {"+": operator.pos, "-": operator.neg, "~": operator.inv, "!": operator.not_}
+def _binary(sign: str, left: int, right: int) -> int | None:
+    if sign in ("&&", "||"):
+        left, right = bool(left), bool(right)
+    is_test = sign in ("&&", "||") or sign in COMPARISONS
+    value = folding(sign, "bool" if is_test else "int")(left, right)
+    return None if value is None else int(value)
 
 
-def _wrapped(value: int) -> int:
-    return (value + 2**31) % 2**32 - 2**31
+def _unary(sign: str, operand: int) -> int:
+    return int(not operand) if sign == "!" else wrapped({"+": operand, "-": -operand, "~": ~operand}[sign], "int")
 
 
 class Evaluator:
@@ -59,17 +42,13 @@ class Evaluator:
     def expression(self, level: int = 1, live: bool = True) -> int:
         """Reads one expression. It is not `live` where `&&` or `||` has no need of its value."""
         left = self._operand(live)
-        while (token := self.next) and token[0] in _BINARY and _BINARY[token[0]][0] >= level:
-            self._pending.pop()
-            sign = token[0]
-            precedence, apply = _BINARY[sign]
+        while (token := self.next) and _PRECEDENCE.get(token[0], 0) >= level:
+            sign = self._pending.pop()[0]
             decided = (sign == "&&" and not left) or (sign == "||" and bool(left))
-            right = self.expression(precedence + 1, live and not decided)
-            if sign in ("/", "%") and right == 0:
-                if live:
-                    raise Malformed("this divides by zero", token)
-                right = 1
-            left = _wrapped(apply(left, right))
+            value = _binary(sign, left, self.expression(_PRECEDENCE[sign] + 1, live and not decided))
+            if value is None and live:
+                raise Malformed("this divides by zero", token)
+            left = value or 0
         return left
 
     def _operand(self, live: bool) -> int:
@@ -88,7 +67,7 @@ class Evaluator:
         self._depth += 1
         if self._depth > limits.NESTING:
             raise TooMuch(f"this expression is nested more than {limits.NESTING} deep, which is the limit")
-        value = self.expression(live=live) if text == "(" else _wrapped(_UNARY[text](self._operand(live)))
+        value = self.expression(live=live) if text == "(" else _unary(text, self._operand(live))
         if text == "(" and not self._take(")"):
             raise Malformed("expected ')' to close the '(' in this expression", self.next)
         self._depth -= 1
@@ -122,4 +101,4 @@ def _integer(token: Token) -> int:
     value = int(digits.lstrip("0")[:16] or "0", base)
     if value >= 2**32:
         raise Malformed("this integer does not fit in 32 bits", token)
-    return _wrapped(value)
+    return wrapped(value, "int")

@@ -6,8 +6,7 @@ Every offset in a `Block` counts from the block's start, so it stays true wherev
 from typing import NamedTuple
 
 from polyshade.glsl.dialect import Version
-from polyshade.glsl.preprocess.macros import Macro
-from polyshade.glsl.preprocess.tokens import Call, Token
+from polyshade.glsl.preprocess.tokens import Call, Macro, Token
 from polyshade.source.diagnostic import Severity
 from polyshade.source.span import Span
 
@@ -24,9 +23,8 @@ class Conditional(NamedTuple):
 
 
 class State(NamedTuple):
-    fingerprint: int
-    """A hash of the context and of every `#define` and `#undef` so far, which stands for the macro table."""
-    definitions: int = 0
+    """All that earlier lines decide, apart from the macros."""
+
     conditionals: tuple[Conditional, ...] = ()
     """Those opened in the present file."""
     guessed: bool = False
@@ -66,6 +64,8 @@ class Expanded(NamedTuple):
     cost: int
     """How many tokens were made on the way."""
     broken: bool
+    asked: set[str]
+    """The words that were looked up as macros on the way, beyond those of the use."""
     ends: list[int]
     """Where each token ends in `text`; filled in on first need."""
 
@@ -99,7 +99,7 @@ class Header(NamedTuple):
 
 
 class BranchLine(NamedTuple):
-    """A conditional directive or an `#error`, and whether the text after it is active."""
+    """A conditional directive, and whether the text after it is active."""
 
     start: int
     end: int
@@ -121,12 +121,16 @@ class Block:
     __slots__ = (
         *("branches", "changes", "cost", "defined", "extensions", "header", "lines", "mentions", "notable", "once"),
         *("open_world", "position", "pragmas", "problems", "renumbered", "segments", "size", "state", "text"),
-        "version",
+        *("absent", "used", "version"),
     )
 
     def __init__(self, state: State) -> None:
         self.state = state
         """The state after the block."""
+        self.used: dict[str, Macro] = {}
+        """The macros before the block on which its result depends."""
+        self.absent: tuple[str, ...] = ()
+        """The words that it depends on being no macros."""
         self.size = 0
         """How much of the source it took: a block ends early after `#include` and `#version`."""
         self.text = ""
@@ -151,6 +155,13 @@ class Block:
         self.header: Header | None = None
         self.once = False
         self.open_world = False
+
+    def holds(self, macros: dict[str, Macro], position: Position) -> bool:
+        return (
+            self.position in (None, position)
+            and self.used.items() <= macros.items()
+            and macros.keys().isdisjoint(self.absent)
+        )
 
 
 class Visit:

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from polyshade.glsl.lexing import is_name
-from polyshade.glsl.preprocess.arithmetic import Evaluator
-from polyshade.glsl.preprocess.blocks import Placed, TooMuch, Visit
+from polyshade.glsl.preprocess.blocks import Placed, Visit
 from polyshade.glsl.preprocess.conditionals import OPENERS
-from polyshade.glsl.preprocess.context import Context
-from polyshade.glsl.preprocess.expander import Expander
-from polyshade.glsl.preprocess.macros import Macro, Malformed, from_setting
-from polyshade.glsl.preprocess.tokens import Token, spelled
+from polyshade.glsl.preprocess.tokens import Macro, Token
 from polyshade.source.span import Span
 
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
-_MOST_TOKENS = 10_000
 
 
 class Tested(NamedTuple):
@@ -43,37 +37,10 @@ class Branch:
         """The branch around it; for the outermost ones of a header, the one around the `#include`."""
         self.group = group
         """The branches of its conditional, in order, with itself."""
-        self.tokens: tuple[Token, ...] = ()
         self.tested: tuple[Tested, ...] = ()
         self.taken = False
         self.reached = parent is None or parent.taken
         """The text around its conditional is active."""
-        self.errors: list[Span] = []
-        """The `#error` lines directly in it; they were reached if it is taken."""
-
-    @property
-    def condition(self) -> str:
-        """As an `#if` would have it: `#ifndef A` gives `!defined(A)`, and `#else` gives `1`."""
-        text = "".join(spelled(self.tokens))
-        return {"ifdef": f"defined({text})", "ifndef": f"!defined({text})", "else": "1"}.get(self.word, text)
-
-    def holds(self, changes: Mapping[str, str | None]) -> bool | None:
-        """Its own condition, had these macros these bodies, or none, at its line. `None` if it is then malformed."""
-        macros = {name: macro for name, _, macro in self.tested if macro and name not in changes}
-        for name, body in changes.items():
-            if body is not None and (changed := from_setting(name, body)):
-                macros[changed.name] = changed
-        if self.word == "else":
-            return True
-        if self.word in ("ifdef", "ifndef"):
-            return (self.tokens[0][0] in macros) == (self.word == "ifdef") if self.tokens else None
-        expander = Expander(macros, Context(None, "opengl", True), _MOST_TOKENS, lambda name, offset: 0)
-        try:
-            evaluator = Evaluator(expander.expand([*self.tokens], condition=True), lambda name: name[0] in macros)
-            value = evaluator.expression()
-        except (Malformed, TooMuch):
-            return None
-        return None if expander.problems or evaluator.next else value != 0
 
 
 def branches_of(blocks: list[Placed], sources: dict[str, str]) -> list[Branch]:
@@ -85,10 +52,6 @@ def branches_of(blocks: list[Placed], sources: dict[str, str]) -> list[Branch]:
         current = innermost[visit if visit in innermost else visit.parent]
         for line in placed.block.branches:
             span = placed.span(line.start, line.end)
-            if line.word == "error":
-                if current:
-                    current.errors.append(span)
-                continue
             group: list[Branch] = []
             if line.word not in OPENERS and current:
                 start = current.body.start
@@ -98,7 +61,7 @@ def branches_of(blocks: list[Placed], sources: dict[str, str]) -> list[Branch]:
                 current = Branch(line.word, span, visit, current, group)
                 line_end = _LINE_END.search(text, span.end)
                 current.body = Span(visit.file, line_end.end() if line_end else len(text), len(text))
-                current.taken, current.tokens = line.active, line.tokens
+                current.taken = line.active
                 current.tested = _tested(span, line.tokens, line.macros)
                 group.append(current)
                 found.append(current)

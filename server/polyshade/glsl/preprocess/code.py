@@ -2,21 +2,21 @@
 
 import re
 
-from polyshade.glsl.lexing import STRING, WORD_CHARACTERS
+from polyshade.glsl.lexing import STRING, WORD_CHARACTERS, only_words
 from polyshade.glsl.preprocess.blocks import Expanded, Segment, TooMuch, Unfinished
 from polyshade.glsl.preprocess.characters import blank_strays, drop_strays
 from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
 from polyshade.glsl.preprocess.reading import Reading
 from polyshade.glsl.preprocess.tokens import Token, spelled, tokenize, would_fuse
 from polyshade.source import limits
+from polyshade.source.cache import Cache
 
-_WORDS_ONLY = "".join(character if character in WORD_CHARACTERS else " " for character in map(chr, range(128)))
 _BRACKET = re.compile(rf"[(){{}}]|{STRING}")
 _OPENING = re.compile(r"\s*+(\(|\Z)")
 _NEAR = 1000
 """How far a `)` is looked for once one call has been found to have none; else each would scan the whole file."""
 
-Memo = dict[str, Expanded]
+Memo = Cache[str, Expanded]
 """Expansions by the text of the use, for as long as no macro changes."""
 
 
@@ -30,8 +30,9 @@ def pass_code(reading: Reading, start: int, end: int, open_ended: bool, memo: Me
     if not reading.state.seen_code:
         reading.state = reading.state._replace(seen_code=True)
     bare = re.sub(STRING, lambda match: '"' * len(match[0]), text) if '"' in text else text
-    spaced = f" {bare.translate(_WORDS_ONLY)} "
+    spaced = f" {only_words(bare)} "
     words = set(spaced.split())
+    reading.asked |= words
     _check_lengths(reading, words, spaced, start)
     done = 0
     for at, name in _occurrences(reading.macros.keys() & words, spaced):
@@ -114,7 +115,7 @@ class _Use:
         if reading.macros[name].parameters is not None and not self._advance(0):
             return None
         written = text[at : self._end]
-        expanded = None if self._exhausted else memo.get(written)
+        expanded = None if self._exhausted else memo.peek(written)
         if expanded is None:
             places_asked = reading.places_asked
             expander = reading.expander(self._base + at)
@@ -125,9 +126,10 @@ class _Use:
             broken = bool(expander.problems) or kept is not tokens
             if kept is not tokens:
                 output = "".join(spelled(kept))
-            expanded = Expanded(output, kept, expander.calls, self._end - at, expander.cost, broken, [])
+            expanded = Expanded(output, kept, expander.calls, self._end - at, expander.cost, broken, expander.asked, [])
             if not (broken or self._looks or reading.places_asked != places_asked):
-                memo[written] = expanded
+                memo.put(written, expanded)
+        reading.asked |= expanded.asked
         reading.block.cost += expanded.cost
         if reading.block.cost > limits.MACRO_TOKENS:
             raise TooMuch(TOO_MANY_TOKENS)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.arithmetic import Evaluator
 from polyshade.glsl.preprocess.blocks import BranchLine, Conditional, TooMuch
-from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, Malformed
+from polyshade.glsl.preprocess.macros import Malformed
 from polyshade.glsl.preprocess.reading import Directive, Reading
-from polyshade.glsl.preprocess.tokens import Token
+from polyshade.glsl.preprocess.tokens import PREDEFINED, Macro, Token
 from polyshade.source import limits
 
 OPENERS = ("if", "ifdef", "ifndef")
@@ -33,6 +33,7 @@ def conditional(reading: Reading, directive: Directive) -> None:
     reading.state = reading.state._replace(conditionals=stack)
     tokens = () if word in ("else", "endif") else tuple(directive.tokens[: 1 if "def" in word else None])
     macros = _dependencies(tokens, reading.macros)
+    reading.asked.update(macros)
     reading.block.branches.append(BranchLine(directive.start, directive.end, word, reading.active, tokens, macros))
 
 

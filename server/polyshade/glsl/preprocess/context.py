@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from polyshade.glsl import extensions
 from polyshade.glsl.dialect import Stage, Target, Version
-from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, from_setting
+from polyshade.glsl.preprocess.macros import GONE, from_setting
+from polyshade.glsl.preprocess.tokens import FROM_SETTINGS, PINNED, PREDEFINED, Macro
 
 LONGEST_TOKEN = 1024
 
@@ -38,7 +39,12 @@ class Context(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def initial_macros(context: Context, stage: Stage | None, defines: tuple[tuple[str, str], ...]) -> dict[str, Macro]:
+def initial_macros(
+    context: Context,
+    stage: Stage | None,
+    defines: tuple[tuple[str, str], ...],
+    pinned: tuple[tuple[str, str | None], ...],
+) -> dict[str, Macro]:
     version = context.version
     number = version.number if version else 460
     values = dict.fromkeys(extensions.macros(version, context.target, stage), "1")
@@ -53,8 +59,12 @@ def initial_macros(context: Context, stage: Stage | None, defines: tuple[tuple[s
             values["GL_compatibility_profile"] = "1"
     if context.target == "vulkan":
         values["VULKAN"] = "100"
-    macros = {name: Macro(name, None, [(value, True, 0, None)], PREDEFINED) for name, value in values.items()}
+    macros = {name: Macro(name, PREDEFINED, None, [(value, True, 0, None)]) for name, value in values.items()}
     for name, value in defines:
-        if macro := from_setting(name, value):
+        if macro := from_setting(name, value, FROM_SETTINGS):
             macros[macro.name] = macro
+    for name, body in pinned:
+        if macro := from_setting(name, body or "", PINNED):
+            macros.pop(macro.name, None)
+            macros[GONE + macro.name if body is None else macro.name] = macro
     return macros

@@ -1,16 +1,20 @@
 """`#define` and `#undef`."""
 
 from polyshade.glsl.lexing import is_name
-from polyshade.glsl.preprocess.macros import PREDEFINED, Macro, Malformed, read_definition
+from polyshade.glsl.preprocess.macros import GONE, Malformed, apply_changes, read_definition
 from polyshade.glsl.preprocess.reading import Directive, Reading
+from polyshade.glsl.preprocess.tokens import PINNED, PREDEFINED, Macro
 
 
 def define(reading: Reading, directive: Directive) -> None:
-    macro = read_definition(directive.tokens, reading.state.definitions)
+    last = _last_definition(reading, directive.tokens[0][0]) if directive.tokens else None
+    macro = read_definition(directive.tokens, max(last.serial + 1, 0) if last else 0, reading.guessed)
+    if last and last.serial == PINNED:
+        return
     if reading.guessed and macro.name in ("in", "out"):
         return  # a shim for old versions, which breaks parameters unless unseen text rules it out
     earlier = reading.macros.get(macro.name)
-    if not _refuse_reserved(reading, directive) and earlier and not earlier.same_as(macro):
+    if not _refuse_reserved(reading, directive) and earlier and not _are_same(earlier, macro):
         # Under a guess, unseen text may rule out one of the two definitions.
         certain = not reading.guessed and not earlier.guessed
         if certain and not (earlier.serial == PREDEFINED and macro.name.startswith("__")):
@@ -19,7 +23,6 @@ def define(reading: Reading, directive: Directive) -> None:
     for token in directive.tokens:
         if len(token[0]) > reading.context.longest_token and token[0][0] != '"':
             reading.refuse_length(len(token[0]), directive.extent(token))
-    macro.guessed = reading.guessed
     _record(reading, directive, macro.name, macro)
 
 
@@ -30,25 +33,30 @@ def undefine(reading: Reading, directive: Directive) -> None:
     reading.mention(directive, tokens[0])
     reading.refuse_extra(directive, tokens[1] if len(tokens) > 1 else None)
     _refuse_reserved(reading, directive)
-    _record(reading, directive, tokens[0][0], None)
+    last = _last_definition(reading, tokens[0][0])
+    if last and last.serial != PINNED:
+        _change(reading, GONE + last.name, last)
+        _record(reading, directive, last.name, None)
+
+
+def _last_definition(reading: Reading, name: str) -> Macro | None:
+    reading.asked.update((name, GONE + name))
+    return reading.macros.get(name) or reading.macros.get(GONE + name)
+
+
+def _are_same(first: Macro, second: Macro) -> bool:
+    return first.parameters == second.parameters and first.body_text == second.body_text
 
 
 def _record(reading: Reading, directive: Directive, name: str, macro: Macro | None) -> None:
-    reading.replaced.setdefault(name, reading.macros.get(name))
-    apply_changes(reading.macros, {name: macro})
-    reading.block.changes[name] = macro
+    _change(reading, name, macro)
     reading.block.defined.append((directive.start, name, macro))
-    state = reading.state
-    fingerprint = hash((state.fingerprint, reading.text[directive.start : directive.end], reading.guessed))
-    reading.state = state._replace(fingerprint=fingerprint, definitions=state.definitions + 1)
 
 
-def apply_changes(macros: dict[str, Macro], changes: dict[str, Macro | None]) -> None:
-    for name, macro in changes.items():
-        if macro is None:
-            macros.pop(name, None)
-        else:
-            macros[name] = macro
+def _change(reading: Reading, key: str, macro: Macro | None) -> None:
+    reading.replaced.setdefault(key, reading.macros.get(key))
+    apply_changes(reading.macros, {key: macro})
+    reading.block.changes[key] = macro
 
 
 def _refuse_reserved(reading: Reading, directive: Directive) -> bool:

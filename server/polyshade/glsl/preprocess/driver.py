@@ -4,14 +4,15 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from polyshade.glsl.dialect import Config, Version
-from polyshade.glsl.preprocess.blocks import Block, Header, Placed, Position, State, TooMuch, Unfinished, Visit
+from polyshade.glsl.preprocess.blocks import Block, Header, Placed, Position, Problem, State, TooMuch, Unfinished, Visit
 from polyshade.glsl.preprocess.conditionals import OPENERS
 from polyshade.glsl.preprocess.context import Context, initial_macros
-from polyshade.glsl.preprocess.cuts import cut, recut
 from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
-from polyshade.glsl.preprocess.expansion import BlockKey, Expansion, include_chain
-from polyshade.glsl.preprocess.records import Include, IncludeError, Pragma, Resolver
+from polyshade.glsl.preprocess.expansion import Expansion
+from polyshade.glsl.preprocess.records import Include, IncludeError, IncludeTooLarge, Pragma, Resolver
+from polyshade.glsl.preprocess.reuse import KnownBlocks
 from polyshade.glsl.preprocess.scanning import Scanner
+from polyshade.glsl.preprocess.source_map import include_chain
 from polyshade.glsl.preprocess.versions import leading_version
 from polyshade.source import limits
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
@@ -55,12 +56,13 @@ class _Run:
         self._settled = settled
         self._preludes = config.preludes
         self._resolve = resolve
-        self._earlier = earlier
+        self._known = KnownBlocks([other.known for other in earlier])
         self._context = context = Context(stated or config.version, config.target, config.partial)
-        macros = initial_macros(context, config.stage, config.defines)
+        macros = initial_macros(context, config.stage, config.defines, config.pinned)
         self._scanner = Scanner(context, dict(macros))
-        self._state = State(hash((context, frozenset(macros), config.defines)))
-        self._result = Expansion(context.version, macros)
+        self._state = State()
+        self._result = Expansion(context, macros, self._known)
+        self._problems: list[tuple[Placed, Problem]] = []
         self._once: set[str] = set()
         self._offset = self._cost = self._characters = 0
 
@@ -70,7 +72,8 @@ class _Run:
             self._read_preludes()
         self._read_file(*self._root)
         result.text = "".join([placed.block.text for placed in result.placed])
-        result.diagnostics = list(dict.fromkeys(result.diagnostics))
+        result.diagnostics = list(dict.fromkeys(self._diagnostic(*found) for found in self._problems))
+        self._known.finish()
         return result
 
     def _read_preludes(self) -> None:
@@ -81,7 +84,8 @@ class _Run:
 
     def _read_file(self, visit: Visit, text: str) -> None:
         result = self._result
-        cuts = self._cuts(visit.file, text)
+        result.sources[visit.file] = text
+        cuts = self._known.cuts(visit.file, text)
         outer = self._state
         self._state = outer._replace(conditionals=(), guessed=outer.is_guessed)
         position = Position(1, 0)
@@ -106,13 +110,6 @@ class _Run:
             self._refuse_open_conditionals(visit)
         self._state = self._state._replace(conditionals=outer.conditionals, guessed=outer.guessed)
 
-    def _cuts(self, file: str, text: str) -> list[int]:
-        result = self._result
-        known = next((other for other in (result, *self._earlier) if file in other.cuts), None)
-        cuts = recut(text, known.sources[file], known.cuts[file]) if known else cut(text, 0, len(text))
-        result.sources[file], result.cuts[file] = text, cuts
-        return cuts
-
     def _block(self, visit: Visit, text: str, start: int, cuts: list[int], position: Position) -> Block:
         index = bisect_right(cuts, start)
         step = 1
@@ -121,7 +118,7 @@ class _Run:
             # The line end keeps the file's last token apart from the next file's first.
             source = text[start : cuts[index]] if not last else text[start:] + "\n"
             try:
-                block = self._recall_or_read((source, self._state, last), position)
+                block = self._recall_or_read(source, last, position, visit)
             except TooMuch as excess:
                 span = Span(visit.file, start + excess.start, start + excess.end)
                 raise LimitExceeded(excess.message, _outermost(visit, span)) from None
@@ -130,35 +127,38 @@ class _Run:
             index += step
             step *= 2
 
-    def _recall_or_read(self, key: BlockKey, position: Position) -> Block | None:
-        blocks = self._result.blocks
-        for other in (*self._earlier, self._result):
-            if key in other.blocks:
-                block = other.blocks[key]
-                if block is None or block.position in (None, position):
-                    if block and block.changes:
-                        self._scanner.replay(block)
-                    blocks[key] = block
-                    return block
+    def _recall_or_read(self, source: str, last: bool, position: Position, visit: Visit) -> Block | None:
+        """`None` if the block must be taken longer."""
+        known, key = self._known, (source, self._state, last, self._context)
+        is_header = visit is not self._root[0]
+        if block := known.find(key, self._scanner.macros, position, is_header):
+            if block.changes:
+                self._scanner.replay(block)
+            return block
         try:
-            block = self._scanner.read(key[0], key[1], position, key[2])
+            if last or not known.was_too_short(source):
+                block = self._scanner.read(source, self._state, position, last)
+                known.add(key, block, is_header)
+                return block
         except Unfinished:
-            block = None
-        blocks[key] = block
-        return block
+            pass
+        known.too_short.add(source)
+        return None
+
+    def _diagnostic(self, placed: Placed, problem: Problem) -> Diagnostic:
+        span = placed.span(problem.start, problem.end)
+        related = include_chain(placed.visit)
+        if problem.macro and (defined := self._result.definition_span(problem.macro)):
+            related = (Related(defined, f"'{problem.macro.name}' is defined here"), *related)
+        fixes: tuple[Fix, ...] = ()
+        if problem.replacement is not None:
+            title = f"Change to '{problem.replacement}'" if problem.replacement else "Remove the character"
+            fixes = (Fix(title, (Edit(span, problem.replacement),)),)
+        return Diagnostic(problem.code, problem.severity, problem.message, span, related, fixes)
 
     def _take_notes(self, placed: Placed) -> None:
         result, block = self._result, placed.block
-        for problem in block.problems:
-            span = placed.span(problem.start, problem.end)
-            related = include_chain(placed.visit)
-            if problem.macro and (defined := result.definition_span(problem.macro)):
-                related = (Related(defined, f"'{problem.macro.name}' is defined here"), *related)
-            fixes: tuple[Fix, ...] = ()
-            if problem.replacement is not None:
-                title = f"Change to '{problem.replacement}'" if problem.replacement else "Remove the character"
-                fixes = (Fix(title, (Edit(span, problem.replacement),)),)
-            result.diagnostics.append(Diagnostic(problem.code, problem.severity, problem.message, span, related, fixes))
+        self._problems += [(placed, problem) for problem in block.problems]
         for offset, enabled in block.extensions:
             if result.extension_changes[-1][0] == placed.offset + offset:
                 result.extension_changes.pop()
@@ -183,6 +183,8 @@ class _Run:
         complaint = f"cannot find '{header.name}' beside this file or in the include folders"
         try:
             found = self._resolve(header.name, visit.file, header.angled)
+        except IncludeTooLarge as error:
+            raise LimitExceeded(str(error), _outermost(visit, span)) from None
         except IncludeError as error:
             found, complaint = None, str(error)
         result.includes.append(Include(span, header.name, header.angled, visit.file, found.file if found else None))
@@ -191,13 +193,13 @@ class _Run:
             guessed = self._state.is_guessed
             # Engines resolve <names> in the pieces that they assemble.
             if not guessed and not (self._context.partial and header.angled):
-                result.diagnostics.append(
-                    Diagnostic("include-not-found", "error", complaint, span, include_chain(visit))
-                )
+                self._problems.append((placed, Problem("include-not-found", complaint, header.start, header.end)))
         elif found.file not in self._once:
             inner = Visit(found.file, visit, span)
             self._check_include_limits(inner, header.name, len(found.text), span)
+            start = self._offset
             self._read_file(inner, found.text)
+            result.headers.append((start, self._offset))
 
     def _check_include_limits(self, visit: Visit, name: str, size: int, span: Span) -> None:
         chain = include_chain(visit)
@@ -219,13 +221,12 @@ class _Run:
         for placed in self._result.placed:
             for branch in placed.block.branches if placed.visit is visit else ():
                 if branch.word in OPENERS:
-                    opened.append((branch.word, placed.span(branch.start, branch.end)))
+                    opened.append((placed, branch))
                 elif branch.word == "endif":
                     opened.pop()
-        word, span = opened[-1]
-        message = f"this '#{word}' has no '#endif'"
-        self._result.diagnostics.append(
-            Diagnostic("unbalanced-conditional", "error", message, span, include_chain(visit))
+        placed, (start, end, word, *_) = opened[-1]
+        self._problems.append(
+            (placed, Problem("unbalanced-conditional", f"this '#{word}' has no '#endif'", start, end))
         )
 
 

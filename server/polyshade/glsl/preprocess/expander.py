@@ -5,8 +5,7 @@ from collections.abc import Callable
 from polyshade.glsl.preprocess.blocks import Problem, TooMuch
 from polyshade.glsl.preprocess.context import Context
 from polyshade.glsl.preprocess.growth import least_cost
-from polyshade.glsl.preprocess.macros import PREDEFINED, Macro
-from polyshade.glsl.preprocess.tokens import MADE, TOKEN, Call, Token, spelled, written_extent
+from polyshade.glsl.preprocess.tokens import MADE, PREDEFINED, TOKEN, Call, Macro, Token, spelled, written_extent
 from polyshade.source import limits
 from polyshade.source.wording import counted
 
@@ -29,7 +28,19 @@ class Painted(str):
 class Expander:
     """Expands one use of a macro, or one directive. Problems have the offsets of its tokens."""
 
-    __slots__ = ("_active", "_budget", "_context", "_depth", "_macros", "_place", "calls", "cost", "problems")
+    __slots__ = (
+        "_active",
+        "_budget",
+        "_context",
+        "_depth",
+        "_macros",
+        "_place",
+        "_replaced",
+        "asked",
+        "calls",
+        "cost",
+        "problems",
+    )
 
     def __init__(
         self, macros: dict[str, Macro], context: Context, budget: int, place: Callable[[str, int], int]
@@ -40,8 +51,11 @@ class Expander:
         self._budget = budget
         self._place = place
         self._active: set[str] = set()
+        self._replaced: set[str] = set()
         self._depth = 0
         self.cost = 0
+        self.asked: set[str] = set()
+        """The tokens that macros brought; each may be looked up as a macro."""
         self.calls: list[Call] = []
         self.problems: list[Problem] = []
 
@@ -74,6 +88,9 @@ class Expander:
         call = (macro, name, last)
         if name[3] is None:
             self.calls.append(call)
+        if macro.name not in self._replaced:
+            self._replaced.add(macro.name)
+            self.asked.update([token[0] for token in macro.body])
         if macro.pastes:
             tokens = self._pasted(call, arguments)
         elif arguments:
@@ -178,6 +195,11 @@ class Expander:
             if text not in expanded:
                 expanded[text] = self._expanded_argument(raw[text])
             self._append(tokens, expanded[text], space)
+        if len(expanded) < len(raw):
+            # glslang expands even the arguments that it drops, and reports what is wrong with them.
+            for parameter, argument in raw.items():
+                if parameter not in expanded:
+                    self._expanded_argument(argument)
         return tokens
 
     def _append(self, tokens: list[Token], argument: list[Token], space: bool) -> None:
@@ -228,6 +250,7 @@ class Expander:
         # Pasting can double a token's length at each step without adding to their number.
         self._charge(len(text) // 16)
         if TOKEN.fullmatch(text):
+            self.asked.add(text)
             return [(text, left[1], MADE, call)]
         message = f"pasting '{left[0]}' and '{right[0]}' in '{call[0].name}' does not give one token; remove the '##'"
         self._report(message, call[0], call[1], "token-paste")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from polyshade.glsl.preprocess.macros import Macro
+from polyshade.glsl.preprocess.tokens import Macro
 
 
 def least_cost(names: Iterable[str], macros: dict[str, Macro]) -> int:

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from polyshade.glsl.preprocess.blocks import Placed
-from polyshade.glsl.preprocess.definitions import apply_changes
-from polyshade.glsl.preprocess.expansion import Expansion
-from polyshade.glsl.preprocess.macros import Macro
+from polyshade.glsl.preprocess.macros import GONE, apply_changes
 from polyshade.glsl.preprocess.reading import expansions_of
 from polyshade.glsl.preprocess.records import MacroDefinition, MacroUse
-from polyshade.glsl.preprocess.tokens import written_extent
+from polyshade.glsl.preprocess.source_map import SourceMap
+from polyshade.glsl.preprocess.tokens import Macro, written_extent
+from polyshade.source.cache import Cache
 
 
 class MacroIndex:
-    def __init__(self, expansion: Expansion) -> None:
+    def __init__(self, expansion: SourceMap, initial_macros: dict[str, Macro]) -> None:
         self._expansion = expansion
-        self._records: dict[tuple[int, str], MacroDefinition] = {}
+        self._initial = initial_macros
+        self._records: Cache[tuple[str, int], MacroDefinition] = Cache(10_000)
 
     @cached_property
     def definitions(self) -> list[MacroDefinition]:
@@ -50,7 +51,7 @@ class MacroIndex:
 
     def visible(self, file: str, offset: int) -> dict[str, MacroDefinition]:
         """The macros defined at a place, predefined ones included."""
-        macros = dict(self._expansion.initial_macros)
+        macros = dict(self._initial)
         here = next(iter(self._expansion.placed_at(file, offset)), None)
         for placed in self._expansion.placed:
             if placed is here:
@@ -58,24 +59,28 @@ class MacroIndex:
                 apply_changes(macros, {name: macro for _, name, macro in before})
                 break
             apply_changes(macros, placed.block.changes)
-        return {name: self._record(macro) for name, macro in macros.items()}
+        return {name: self._record(macro) for name, macro in macros.items() if not name.startswith(GONE)}
 
     def _defined(self) -> Iterator[Macro]:
         return (macro for placed in self._expansion.placed for _, _, macro in placed.block.defined if macro)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Macro]]:
-        found = {name: [macro] for name, macro in self._expansion.initial_macros.items()}
+        found = {name: [macro] for name, macro in self._initial.items()}
         for macro in self._defined():
             found.setdefault(macro.name, []).append(macro)
         return found
 
+    @cached_property
+    def _ranks(self) -> dict[tuple[str, int], int]:
+        return {(macro.name, macro.serial): rank for rank, macro in enumerate(self._defined())}
+
     def _record(self, macro: Macro) -> MacroDefinition:
-        key = (macro.serial, macro.name)
-        if key not in self._records:
+        def record() -> MacroDefinition:
             span, extent = self._expansion.definition_span(macro), self._expansion.directive_span(macro)
-            self._records[key] = MacroDefinition(macro.name, macro.parameters, macro.body_text, span, extent)
-        return self._records[key]
+            return MacroDefinition(macro.name, macro.parameters, macro.body_text, span, extent)
+
+        return self._records.remember((macro.name, macro.serial), record)
 
     def _use(self, placed: Placed, start: int, end: int, macro: Macro, expansion: str | None) -> MacroUse:
         name = placed.span(start, start + len(macro.name))
@@ -99,5 +104,7 @@ class MacroIndex:
         for text, _, offset, _ in macro.body:
             if text in self._by_name and text != macro.name and text not in (macro.parameters or ()):
                 candidates = self._by_name[text]
-                meant = next((other for other in reversed(candidates) if other.serial < macro.serial), candidates[0])
+                rank = self._ranks[macro.name, macro.serial]
+                before = [other for other in candidates if self._ranks.get((text, other.serial), -1) < rank]
+                meant = before[-1] if before else candidates[0]
                 yield self._use(placed, start + offset, start + offset + len(text), meant, None)

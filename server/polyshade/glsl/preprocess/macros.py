@@ -1,35 +1,18 @@
-"""Macros, and the reading of a `#define`."""
+"""The reading of a `#define`, and the table of macros."""
 
 from polyshade.glsl.lexing import is_name
-from polyshade.glsl.preprocess.tokens import Token, spelled, tokenize
+from polyshade.glsl.preprocess.tokens import Macro, Token, tokenize
 
-PREDEFINED = -1
-FROM_SETTINGS = -2
+GONE = "#"
+"""After `#undef`, a table keeps the macro under its name with this before it, for the sake of its `serial`."""
 
 
-class Macro:
-    """Holds no position, so that work which used it stays true when its definition moves."""
-
-    __slots__ = ("body", "guessed", "name", "name_offset", "parameters", "pastes", "serial", "size")
-
-    def __init__(self, name: str, parameters: tuple[str, ...] | None, body: list[Token], serial: int) -> None:
-        self.name = name
-        self.parameters = parameters
-        self.body = body
-        self.serial = serial
-        """How many `#define` and `#undef` lines came before; or PREDEFINED or FROM_SETTINGS."""
-        self.pastes = any(token[0] in ("#", "##") for token in body)
-        self.guessed = False
-        """Unseen text might have switched off its definition."""
-        self.name_offset = 0
-        self.size = 0
-
-    @property
-    def body_text(self) -> str:
-        return "".join(spelled(self.body))
-
-    def same_as(self, other: "Macro") -> bool:
-        return self.parameters == other.parameters and self.body_text == other.body_text
+def apply_changes(macros: dict[str, Macro], changes: dict[str, Macro | None]) -> None:
+    for name, macro in changes.items():
+        if macro is None:
+            macros.pop(name, None)
+        else:
+            macros[name] = macro
 
 
 class Malformed(Exception):
@@ -41,17 +24,16 @@ class Malformed(Exception):
         self.token = token
 
 
-def read_definition(tokens: list[Token], serial: int) -> Macro:
+def read_definition(tokens: list[Token], serial: int, guessed: bool = False) -> Macro:
     """The macro that the tokens after `#define` describe."""
     if not tokens or not is_name(tokens[0][0]):
         raise Malformed("expected a macro name after '#define'", tokens[0] if tokens else None)
     parameters, body = None, tokens[1:]
     if body and body[0][:2] == ("(", False):
         parameters, body = _read_parameters(body)
-    macro = Macro(tokens[0][0], parameters, body, serial)
-    macro.name_offset = tokens[0][2]
-    macro.size = tokens[-1][2] + len(tokens[-1][0])
-    return macro
+    pastes = any(token[0] in ("#", "##") for token in body)
+    size = tokens[-1][2] + len(tokens[-1][0])
+    return Macro(tokens[0][0], serial, parameters, body, pastes, guessed, tokens[0][2], size)
 
 
 def _read_parameters(tokens: list[Token]) -> tuple[tuple[str, ...], list[Token]]:
@@ -74,10 +56,10 @@ def _read_parameters(tokens: list[Token]) -> tuple[tuple[str, ...], list[Token]]
     raise Malformed("expected parameter names and then ')'", tokens[-1])
 
 
-def from_setting(name: str, value: str) -> Macro | None:
+def from_setting(name: str, value: str, serial: int) -> Macro | None:
     """The macro of `-D name=value`, if that is a definition at all."""
     text = f"{name} {value}"
     try:
-        return read_definition(tokenize(text, 0, len(text)), FROM_SETTINGS)
+        return read_definition(tokenize(text, 0, len(text)), serial)
     except Malformed:
         return None

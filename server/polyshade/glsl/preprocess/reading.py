@@ -5,8 +5,7 @@ from typing import NamedTuple
 from polyshade.glsl.preprocess.blocks import Block, Mention, Position, Problem, State
 from polyshade.glsl.preprocess.context import LONGEST_TOKEN, Context
 from polyshade.glsl.preprocess.expander import Expander
-from polyshade.glsl.preprocess.macros import Macro
-from polyshade.glsl.preprocess.tokens import Call, Token, spelled, written_extent
+from polyshade.glsl.preprocess.tokens import Call, Macro, Token, spelled, written_extent
 from polyshade.source import limits
 from polyshade.source.diagnostic import Severity
 
@@ -43,6 +42,8 @@ class Reading:
         """The length of the output so far."""
         self.replaced: dict[str, Macro | None] = {}
         """What the block's `#define` and `#undef` lines overwrote."""
+        self.asked: set[str] = set()
+        """Every word that was looked up as a macro, and perhaps some more."""
         self.places_asked = 0
         self.has_unclosed_call = False
         self._start = position
@@ -108,6 +109,7 @@ class Reading:
         expander = self.expander(directive.start)
         tokens = expander.expand(directive.tokens, condition=True)
         self.block.cost += expander.cost
+        self.asked.update(expander.asked, [token[0] for token in directive.tokens])
         self.adopt_problems(expander, directive.start)
         for call, text in zip(expander.calls, expansions_of(expander.calls, tokens), strict=True):
             self.block.mentions.append(Mention(*directive.extent(("", False, 0, call)), call[0], text))
@@ -115,6 +117,7 @@ class Reading:
 
     def mention(self, directive: Directive, name: Token) -> Macro | None:
         """The macro that a directive names without expanding it."""
+        self.asked.add(name[0])
         macro = self.macros.get(name[0])
         if macro and name[3] is None:
             self.block.mentions.append(Mention(*directive.extent(name), macro, None))

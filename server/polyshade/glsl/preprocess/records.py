@@ -16,6 +16,10 @@ class IncludeError(Exception):
     """The header exists but cannot be used; the message says why."""
 
 
+class IncludeTooLarge(IncludeError):
+    """The header is past the limit on a file's size."""
+
+
 Resolver = Callable[[str, str, bool], Included | None]
 """Finds a header from its name as written, the including file, and whether the name is in angle brackets."""
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from polyshade.glsl.preprocess import conditionals
-from polyshade.glsl.preprocess.blocks import Block, BranchLine, Position, State, Unfinished
+from polyshade.glsl.preprocess.blocks import Block, Position, State, Unfinished
 from polyshade.glsl.preprocess.cleaning import Cleaned, clean, with_line_feeds
 from polyshade.glsl.preprocess.code import Memo, pass_code
 from polyshade.glsl.preprocess.context import Context
-from polyshade.glsl.preprocess.definitions import apply_changes
 from polyshade.glsl.preprocess.directives import carry_out
-from polyshade.glsl.preprocess.macros import Macro
+from polyshade.glsl.preprocess.macros import apply_changes
 from polyshade.glsl.preprocess.reading import Directive, Reading
-from polyshade.glsl.preprocess.tokens import tokenize
+from polyshade.glsl.preprocess.tokens import Macro, tokenize
+from polyshade.source.cache import Cache
 
 _CONTINUATION_EXTENSION = "GL_ARB_shading_language_420pack"
 _WORD = re.compile(r"#\s*(\w*)", re.ASCII)
@@ -23,11 +23,11 @@ class Scanner:
 
     def __init__(self, context: Context, macros: dict[str, Macro]) -> None:
         self._context = context
-        self._macros = macros
-        self._memo: Memo = {}
+        self.macros = macros
+        self._memo: Memo = Cache(4096)
 
     def replay(self, block: Block) -> None:
-        apply_changes(self._macros, block.changes)
+        apply_changes(self.macros, block.changes)
         self._memo.clear()
 
     def read(self, source: str, state: State, position: Position, last: bool) -> Block:
@@ -36,11 +36,11 @@ class Scanner:
         cleaned = clean(source, self._has_continuations(state))
         if cleaned.open_comment is not None and not last:
             raise Unfinished
-        reading = Reading(source, cleaned.text, state, position, self._macros, self._context)
+        reading = Reading(source, cleaned.text, state, position, self.macros, self._context)
         try:
             size = self._read_lines(reading, cleaned, last)
         except Unfinished:
-            apply_changes(self._macros, reading.replaced)
+            apply_changes(self.macros, reading.replaced)
             self._memo.clear()
             raise
         if cleaned.open_comment is not None and cleaned.open_comment < size:
@@ -63,10 +63,6 @@ class Scanner:
             _refuse_continuations(reading, continuations, end)
             done = min(end + 1, len(text))
             word = _WORD.match(text, start, end)
-            if word and word[1] == "error":
-                block.branches.append(
-                    BranchLine(start, start + len(text[start:end].rstrip()), "error", reading.active, (), {})
-                )
             if reading.active or (word and word[1] in conditionals.WORDS):
                 tokens = tokenize(text, start + 1, end, start)
                 end = start + len(text[start:end].rstrip())
@@ -110,6 +106,10 @@ def _finished(reading: Reading, size: int) -> Block:
     block = reading.block
     block.size = size
     block.state = reading.state
+    macros, replaced = reading.macros, reading.replaced
+    before = {name: macros[name] for name in reading.asked if name in macros} | replaced
+    block.used = {name: macro for name, macro in before.items() if macro}
+    block.absent = tuple(reading.asked.difference(block.used))
     block.lines = reading.source.count("\n", 0, size)
     if block.renumbered:
         block.renumbered = reading.position_at(size)

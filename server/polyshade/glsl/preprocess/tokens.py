@@ -1,13 +1,13 @@
-"""Preprocessing tokens. They are plain tuples because macros make them by the million."""
+"""Preprocessing tokens, and the macros that are lists of them.
+
+Tokens are plain tuples because macros make them by the million.
+"""
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from polyshade.glsl.lexing import STRING, WORD_CHARACTERS
-
-if TYPE_CHECKING:
-    from polyshade.glsl.preprocess.macros import Macro
 
 Token: TypeAlias = "tuple[str, bool, int, Call | None]"
 """Text, whether white space precedes it, offset, and the call whose macro body it comes from.
@@ -28,6 +28,29 @@ TOKEN = re.compile(
 _OPERATOR_STARTS = frozenset(
     ["++", "--", "<<", ">>", "&&", "||", "^^", "//", "/*", *(first + "=" for first in "-+*/%<>=!&|^")]
 )
+
+PREDEFINED = -1
+FROM_SETTINGS = -2
+PINNED = -3
+
+
+class Macro(NamedTuple):
+    """Holds no position, so that work which used it stays true when its definition moves."""
+
+    name: str
+    serial: int
+    """How many `#define` lines of this name came before; or PREDEFINED, FROM_SETTINGS or PINNED."""
+    parameters: tuple[str, ...] | None
+    body: list[Token]
+    pastes: bool = False
+    guessed: bool = False
+    """Unseen text might have switched off its definition."""
+    name_offset: int = 0
+    size: int = 0
+
+    @property
+    def body_text(self) -> str:
+        return "".join(spelled(self.body))
 
 
 def tokenize(text: str, start: int, end: int, base: int = 0) -> list[Token]:
