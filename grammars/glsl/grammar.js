@@ -123,7 +123,7 @@ module.exports = grammar({
 
     type: $ => seq(
       choice(alias($.identifier, $.type_identifier), $.struct, $.generic_type, $.spirv_type,
-        alias(choice(...GENERIC_TYPES), $.type_identifier),
+        alias(choice(...GENERIC_TYPES, $._unsigned_int), $.type_identifier),
         // `sample s;` would also read as a qualifier for the name `s`, which is never valid.
         prec.dynamic(1, alias(choice('sample', 'patch'), $.type_identifier))),
       repeat($.array_size),
@@ -133,7 +133,12 @@ module.exports = grammar({
 
     struct: $ => seq('struct', optional(field('name', alias($.identifier, $.type_identifier))), $.members),
 
-    members: $ => seq('{', repeat(choice($.declaration, $.type_declaration)), '}'),
+    members: $ => seq('{', repeat(choice($.declaration, alias($._nameless_member, $.type_declaration), $.inline_block)), '}'),
+
+    _nameless_member: $ => seq(field('type', $.type), ';'),
+
+    // A member of a heap block in GL_EXT_structured_descriptor_heap.
+    inline_block: $ => seq($.qualifiers, $.members, commaSeparated($.declarator), ';'),
 
     generic_type: $ => prec.dynamic(1, seq(
       alias(choice(...GENERIC_TYPES), $.type_identifier),
@@ -244,13 +249,14 @@ module.exports = grammar({
       $.field_expression,
       $.postfix_expression,
       $.unary_expression,
+      $.cast_expression,
       $.binary_expression,
       $.conditional_expression,
       $.assignment_expression,
       $.generic_type,
     ),
 
-    _name: $ => choice($.identifier, alias(choice(...SOFT_QUALIFIERS, ...GENERIC_TYPES, 'layout', 'subroutine', 'precision'), $.identifier)),
+    _name: $ => choice($.identifier, alias(choice(...SOFT_QUALIFIERS, ...GENERIC_TYPES, 'layout', 'subroutine', 'precision', $._unsigned_int), $.identifier)),
 
     parenthesized_expression: $ => seq('(', $._any_expression, ')'),
 
@@ -272,6 +278,9 @@ module.exports = grammar({
     unary_expression: $ => prec(PREC.unary, seq(
       choice('+', '-', '!', '~', '++', '--'), field('operand', $._expression),
     )),
+
+    // GL_NV_explicit_typecast, as glsl/parse/casts.py marks it: `(int) -x` cannot be told from `(a) - x` here.
+    cast_expression: $ => prec(PREC.unary, seq('`', field('type', $.type), '`', field('operand', $._expression))),
 
     binary_expression: $ => choice(...BINARY_OPERATORS.map((operators, level) => prec.left(PREC.binary + level, seq(
       field('left', $._expression), field('operator', oneOf(operators)), field('right', $._expression),
@@ -296,6 +305,9 @@ module.exports = grammar({
     // Tokens
 
     identifier: _ => /[A-Za-z_][A-Za-z0-9_]*/,
+
+    // GL_EXT_gpu_shader4's name for `uint`.
+    _unsigned_int: _ => /unsigned\s+int/,
 
     // Takes any suffix, so that the checker can say what is wrong with `1.0q`.
     number: _ => token(choice(

@@ -7,7 +7,7 @@ from polyshade.glsl.check import functions, items
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Config, Dialect, Version
 from polyshade.glsl.nodes import Loop
-from polyshade.glsl.parse import TooDeep, parse_item, split
+from polyshade.glsl.parse import TooDeep, casts, parse_item, split
 from polyshade.glsl.preprocess import Expansion, Resolver, preprocess
 from polyshade.glsl.unit import Piece, Unit
 from polyshade.source.limits import NESTING, LimitExceeded
@@ -23,7 +23,7 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
     try:
         # Shaders that start with the same header share its items.
         similar = previous or (earlier[0] if earlier and expansion.includes else None)
-        parts = split(expansion.text, similar.split if similar else None)
+        parts = split(expansion.text, similar.split if similar else None, expansion.headers)
     except TooDeep as error:
         raise _too_deep(expansion, error.offset) from None
     unit = Unit(file, text, config, dialects[-1], expansion, parts)
@@ -44,7 +44,7 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
     for index, (start, item_text) in enumerate(zip(parts.starts, parts.texts, strict=True)):
         end = start + len(item_text)
         dialect = dialects[-1] if end > changes[-1] else dialects[bisect_right(changes, end - 1) - 1]
-        key = item_text
+        key = marked = casts.mark_casts(item_text) if casts.EXTENSION in dialect.extensions else item_text
         marks = [offset - start for offset in unrolled if start <= offset < end] if unrolled else None
         if marks:
             key += f"\0{marks}"
@@ -63,7 +63,7 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
         if piece is None or len(done) < len(piece.items):
             edited = previous.pieces.get(previous.split.texts[index]) if previous else None
             try:
-                piece = _check(item_text, piece, edited, done, dialect, unit, earlier)
+                piece = _check(item_text, marked, piece, edited, done, dialect, unit, earlier)
             except TooDeep as error:
                 raise _too_deep(expansion, start + error.offset) from None
             for mark in marks or ():
@@ -94,6 +94,7 @@ def _too_deep(expansion: Expansion, offset: int) -> LimitExceeded:
 
 def _check(
     text: str,
+    marked: str,
     stale: Piece | None,
     edited: Piece | None,
     done: list[Checked],
@@ -102,7 +103,7 @@ def _check(
     earlier: Sequence[Unit],
 ) -> Piece:
     """`stale` has the same text, and its items in `done` still hold; `edited` is what this text was before an edit."""
-    parsed = stale.parsed if stale else parse_item(text, edited.parsed if edited else None)
+    parsed = stale.parsed if stale else parse_item(marked, edited.parsed if edited else None)
     steps = items.steps(parsed)
     header = ""
     if steps[0][0] is functions.check_header:

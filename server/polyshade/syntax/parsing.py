@@ -2,7 +2,6 @@
 
 import re
 import threading
-import time
 from typing import Any, NamedTuple
 
 from tree_sitter import Language, Parser, Tree
@@ -27,39 +26,30 @@ class Grammar:
         self._stand_in = stand_in
         self._threads = threading.local()
 
-    def parse(self, text: str, previous: Parsed | None = None, seconds: float | None = None) -> Parsed:
-        """Parse `text`, reusing what it shares with `previous`, which stays usable. May raise TimeoutError."""
-        data = (text if text.isascii() else _NOT_ASCII.sub(self._stand_in, text)).encode("ascii")
-        if previous is None:
-            return Parsed(text, self._run(data, None, seconds))
-        start, old_end, new_end = change_between(previous.text, text)
-        edited = previous.tree.copy()
-        edited.edit(
-            start,
-            old_end,
-            new_end,
-            _point(text, start),
-            _point(previous.text, old_end),
-            _point(text, new_end),
-        )
-        return Parsed(text, self._run(data, edited, seconds))
+    def parse(self, text: str, previous: Parsed | None = None) -> Parsed:
+        """Parse `text`, reusing what it shares with `previous`, which stays usable."""
+        return Parsed(text, self._parser().parse(self._bytes(text), **_old_tree(text, previous)))
 
-    def _run(self, data: bytes, edited: Tree | None, seconds: float | None) -> Tree:
-        parser = self._parser()
-        old: dict[str, Any] = {"old_tree": edited} if edited else {}  # `parse` does not take None
-        if seconds is None:
-            return parser.parse(data, **old)
-        deadline = time.monotonic() + seconds
-        try:
-            # tree-sitter reports progress only when it reads through a callback.
-            return parser.parse(
-                lambda offset, _: data[offset : offset + _CHUNK],
-                progress_callback=lambda *_: time.monotonic() > deadline,
-                **old,
-            )
-        except ValueError:
-            parser.reset()
-            raise TimeoutError from None
+    def parse_sound(self, text: str, previous: Parsed | None = None) -> Parsed | None:
+        """`None` if the text has a syntax error. It spares tree-sitter's recovery, which is slow on many errors."""
+        if len(text) <= _CHUNK:
+            tree = self.parse(text, previous).tree
+        else:
+            parser, data = self._parser(), self._bytes(text)
+            try:
+                # tree-sitter reports progress only when it reads through a callback.
+                tree = parser.parse(
+                    lambda offset, _: data[offset : offset + _CHUNK],
+                    progress_callback=lambda _, has_error: has_error,
+                    **_old_tree(text, previous),
+                )
+            except ValueError:
+                parser.reset()
+                return None
+        return None if tree.root_node.has_error else Parsed(text, tree)
+
+    def _bytes(self, text: str) -> bytes:
+        return (text if text.isascii() else _NOT_ASCII.sub(self._stand_in, text)).encode("ascii")
 
     def _parser(self) -> Parser:
         # A Parser refuses to be used by two threads at once.
@@ -67,6 +57,16 @@ class Grammar:
         if parser is None:
             parser = self._threads.parser = Parser(self.language)
         return parser
+
+
+def _old_tree(text: str, previous: Parsed | None) -> dict[str, Any]:
+    """As keyword arguments, since `Parser.parse` does not take `None`."""
+    if previous is None:
+        return {}
+    start, old_end, new_end = change_between(previous.text, text)
+    edited = previous.tree.copy()
+    edited.edit(start, old_end, new_end, _point(text, start), _point(previous.text, old_end), _point(text, new_end))
+    return {"old_tree": edited}
 
 
 def _point(text: str, offset: int) -> tuple[int, int]:

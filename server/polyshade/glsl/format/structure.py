@@ -66,7 +66,7 @@ class _Marks:
             self._block(node, children)
         elif kind in _OWNERS:
             self._bodies(node, children)
-        elif kind in ("struct", "block_declaration"):
+        elif kind in ("struct", "block_declaration", "inline_block"):
             members = next(child for child in children if child.type == "members")
             self._own(node, members)
         elif kind in ("qualifiers", "attributes"):

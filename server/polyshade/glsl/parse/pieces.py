@@ -115,6 +115,8 @@ class PieceMender:
     def _holds_members(self, frame: Frame, words: list[Word]) -> bool:
         if "struct" in (word.text for word in words[-2:]):
             return True
+        if frame is probing.MEMBER:
+            return words[-1].text == "buffer"
         return frame is probing.TOP_LEVEL and words[-1].text.isidentifier()
 
     def _members(self, opening: Word) -> Word:

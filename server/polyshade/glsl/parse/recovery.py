@@ -20,7 +20,7 @@ def recover(text: str, previous: Parsed | None) -> tuple[Mending, Parsed]:
     walk = _Walk(text, words)
     try:
         walk.item()
-        parsed = probing.parse_sound(walk.mending.mended_text(), previous)
+        parsed = GRAMMAR.parse_sound(walk.mending.mended_text(), previous)
         if walk.mending.findings and parsed:
             return walk.mending, parsed
     except Hopeless:

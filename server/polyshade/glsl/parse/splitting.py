@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.lexing import STRING
-from polyshade.glsl.parse.probing import parse_sound
+from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.source.change import change_between
 
 _LOOK_AHEAD = 2000
@@ -26,10 +27,32 @@ class Split(NamedTuple):
     starts: list[int]
     texts: list[str]
     """Without white space at either end."""
+    is_cut: bool = False
+    """The end of a header ended an item, so the text alone does not explain this split."""
 
 
-def split(text: str, earlier: Split | None = None) -> Split:
-    if earlier is None or not earlier.starts:
+def split(text: str, earlier: Split | None = None, headers: Sequence[tuple[int, int]] = ()) -> Split:
+    """`headers` are the stretches that come from included files, in the order of their ends."""
+    parts = _split(text, earlier)
+    for start, end in headers:
+        index = bisect_left(parts.starts, end) - 1
+        if index >= 0 and parts.starts[index] >= start and _spills(text, parts.starts[index], parts.texts[index], end):
+            own = _split_from(text[:end], parts.starts[index], parts.starts[:index], parts.texts[:index], None, 0)
+            parts = _split_from(text, end, own.starts, own.texts, parts, end)._replace(is_cut=True)
+    return parts
+
+
+def _spills(text: str, start: int, item: str, header_end: int) -> bool:
+    """Whether a header left this item open by mistake. It may well open a block for its includer to close."""
+    if start + len(item) <= header_end:
+        return False
+    if text.count("{", start, header_end) > text.count("}", start, header_end):
+        return item.count("{") > item.count("}")
+    return GRAMMAR.parse_sound(item) is None
+
+
+def _split(text: str, earlier: Split | None) -> Split:
+    if earlier is None or not earlier.starts or earlier.is_cut:
         return _split_from(text, 0, [], [], None, 0)
     if text == earlier.text:
         return earlier
@@ -89,7 +112,7 @@ def _item_end(text: str, start: int) -> int:
 
 def _continues(before: str) -> bool:
     """Whether the lines before a function's header are its qualifiers and attributes."""
-    parsed = parse_sound(before + " void f(){}")
+    parsed = GRAMMAR.parse_sound(before + " void f(){}")
     return parsed is not None and parsed.tree.root_node.child_count == 1
 
 
