@@ -1,4 +1,4 @@
-"""These fail when tree-sitter words its log differently, or reports progress differently."""
+"""These fail when tree-sitter words its log differently."""
 
 import pytest
 
@@ -12,10 +12,3 @@ from polyshade.syntax.first_error import lines_taken
 )
 def test_the_log_tells_where_parsing_fails(tokens, taken):
     assert lines_taken(GRAMMAR.language, tokens.split()) == taken
-
-
-def test_a_long_parse_stops_at_an_error_and_only_there():
-    sound = "int a = b[1] * (c);\n" * 1000
-    assert GRAMMAR.parse_sound(sound).tree.root_node.child_count == 1000
-    assert GRAMMAR.parse_sound(sound + "int ) (" + sound) is None
-    assert GRAMMAR.parse_sound(sound).tree.root_node.end_byte == len(sound)

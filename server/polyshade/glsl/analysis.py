@@ -10,6 +10,7 @@ from polyshade.glsl.nodes import Loop
 from polyshade.glsl.parse import TooDeep, casts, parse_item, split
 from polyshade.glsl.preprocess import Expansion, Resolver, preprocess
 from polyshade.glsl.unit import Piece, Unit
+from polyshade.source import pacing
 from polyshade.source.limits import NESTING, LimitExceeded
 
 _ANY_VERSION = Version(460, "compatibility")
@@ -61,6 +62,7 @@ def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Se
             globals.update(item.writes)
             done.append(item)
         if piece is None or len(done) < len(piece.items):
+            pacing.step(len(item_text))
             edited = previous.pieces.get(previous.split.texts[index]) if previous else None
             try:
                 piece = _check(item_text, marked, piece, edited, done, dialect, unit, earlier)

@@ -13,17 +13,19 @@ _GARBLING = ("invalid-character", "macro-arguments", "token-paste", "unterminate
 """After these the preprocessor hands on its guess at what was meant."""
 
 
-def spilled_items(text: str, items: Sequence[tuple[int, Checked]], broken: list[int]) -> set[Checked]:
+def spilled_items(expansion: Expansion, items: Sequence[tuple[int, Checked]], broken: list[int]) -> set[Checked]:
     """The rest of each function or struct that a syntax error cut short, which was read as global declarations.
 
     `broken` has the offsets of the items with such errors, in order.
     """
     spilled: set[Checked] = set()
+    text = expansion.text
     index = 0
     for start in broken:
         margin = min(indentation_at(text, start), indentation_at(text, items[0][0]))
         index = max(index, bisect_left(items, start + 1, key=lambda placed: placed[0]))
-        while index < len(items) and _is_inside(text, *items[index], margin):
+        end = next((end for first, end in expansion.headers if first <= start < end), len(text))
+        while index < len(items) and items[index][0] < end and _is_inside(text, *items[index], margin):
             spilled.add(items[index][1])
             index += 1
     return spilled

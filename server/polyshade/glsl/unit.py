@@ -87,7 +87,7 @@ class Unit:
         from polyshade.glsl import follow_ons  # sound shaders do not pay for the import
 
         broken = [self.offsets[item.origin] for item, finding in found if finding.code == "syntax-error"]
-        spilled = follow_ons.spilled_items(self.expansion.text, self.items, broken)
+        spilled = follow_ons.spilled_items(self.expansion, self.items, broken)
         diagnostics = [self.diagnostic(item, finding) for item, finding in found if item not in spilled]
         return [*self.expansion.diagnostics, *follow_ons.without_explained(self.expansion, diagnostics)]
 

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from typing import Any, NamedTuple
 
 from tree_sitter import Language, Parser, Tree
@@ -30,23 +31,19 @@ class Grammar:
         """Parse `text`, reusing what it shares with `previous`, which stays usable."""
         return Parsed(text, self._parser().parse(self._bytes(text), **_old_tree(text, previous)))
 
-    def parse_sound(self, text: str, previous: Parsed | None = None) -> Parsed | None:
-        """`None` if the text has a syntax error. It spares tree-sitter's recovery, which is slow on many errors."""
-        if len(text) <= _CHUNK:
-            tree = self.parse(text, previous).tree
-        else:
-            parser, data = self._parser(), self._bytes(text)
-            try:
-                # tree-sitter reports progress only when it reads through a callback.
-                tree = parser.parse(
-                    lambda offset, _: data[offset : offset + _CHUNK],
-                    progress_callback=lambda _, has_error: has_error,
-                    **_old_tree(text, previous),
-                )
-            except ValueError:
-                parser.reset()
-                return None
-        return None if tree.root_node.has_error else Parsed(text, tree)
+    def parse_within(self, seconds: float, text: str, previous: Parsed | None = None) -> Parsed | None:
+        """`None` if it takes more processor time than that."""
+        data = self._bytes(text)
+        deadline = time.thread_time() + seconds
+        is_late = False
+
+        def read(offset: int, _: object) -> bytes:
+            nonlocal is_late
+            is_late = is_late or time.thread_time() > deadline
+            return b"" if is_late else data[offset : offset + _CHUNK]
+
+        tree = self._parser().parse(read, **_old_tree(text, previous))
+        return None if is_late else Parsed(text, tree)
 
     def _bytes(self, text: str) -> bytes:
         return (text if text.isascii() else _NOT_ASCII.sub(self._stand_in, text)).encode("ascii")

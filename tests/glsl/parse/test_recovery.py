@@ -2,7 +2,7 @@
 
 import pytest
 
-from polyshade.glsl.parse import split
+from polyshade.glsl.parse import probing, split
 from polyshade.source.limits import LimitExceeded
 from tests.glsl.support import analyse, check
 
@@ -185,6 +185,11 @@ def test_long_flat_chains_are_fine_with_and_without_a_slip():
 def test_thousands_of_slips_in_one_function_give_a_bounded_number_of_errors():
     found = analyse("#version 450\nvoid main() {\n" + "gl_FragDepth = ;\n" * 20_000 + "}").diagnostics()
     assert [one.code for one in found] == ["syntax-error"] * 50
+
+
+def test_a_slow_parse_of_a_long_sound_function_is_no_error(monkeypatch):
+    monkeypatch.setattr(probing, "_SECONDS_A_CHARACTER", -1)
+    assert analyse("#version 450\nvoid main() {\n" + "gl_FragDepth = 1.0.x;\n" * 500 + "}").diagnostics() == []
 
 
 def test_a_byte_order_mark_does_not_indent_the_first_line():

@@ -8,8 +8,8 @@ from polyshade.glsl.format.spacing import wants_space
 from polyshade.glsl.format.structure import Token, tokens_of
 from polyshade.glsl.lexing import COMMENT, DIRECTIVE, STRING
 from polyshade.glsl.parse import TooDeep, split
-from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.parse.nesting import check_nesting
+from polyshade.glsl.parse.probing import parse_sound
 from polyshade.glsl.preprocess.cleaning import with_line_feeds
 from polyshade.source.span import Edit, Span
 
@@ -77,7 +77,7 @@ def _tokens(item: str, start: int) -> list[Token] | None:
         check_nesting(item)
     except TooDeep:
         return None
-    parsed = GRAMMAR.parse_sound(item)
+    parsed = parse_sound(item)
     if parsed is None:
         return None
     tokens = tokens_of(parsed.tree.root_node, item, start)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from polyshade.glsl.findings import Finding
-from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.parse.nesting import check_nesting
+from polyshade.glsl.parse.probing import parse_sound
 from polyshade.syntax.parsing import Parsed
 
 
@@ -28,7 +28,7 @@ def parse_item(text: str, earlier: ParsedItem | None = None) -> ParsedItem:
     """Raises TooDeep. `earlier` only saves work, and never changes the result."""
     check_nesting(text)
     previous = earlier.parsed if earlier else None
-    if parsed := GRAMMAR.parse_sound(text, previous):
+    if parsed := parse_sound(text, previous):
         return ParsedItem(parsed.tree.root_node, [], [], [], [], parsed)
 
     from polyshade.glsl.parse.recovery import recover  # sound shaders do not pay for the import

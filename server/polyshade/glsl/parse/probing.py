@@ -4,7 +4,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from polyshade.glsl.parse.grammar import GRAMMAR
+from polyshade.glsl.preprocess.tokens import TOKEN
 from polyshade.syntax.first_error import lines_taken
+from polyshade.syntax.parsing import Parsed
+
+_LONG_TEXT = 4000
+_SECONDS_A_CHARACTER = 1e-5
+"""Many times what a text without errors takes."""
 
 
 class Frame(NamedTuple):
@@ -32,7 +38,19 @@ def parses(frame: Frame, texts: list[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parses(source: str) -> bool:
-    return GRAMMAR.parse_sound(source) is not None
+    return parse_sound(source) is not None
+
+
+def parse_sound(text: str, previous: Parsed | None = None) -> Parsed | None:
+    """`None` if the text has a syntax error. The clock only chooses the way to that answer."""
+    parsed = GRAMMAR.parse_within(len(text) * _SECONDS_A_CHARACTER, text, previous) if len(text) > _LONG_TEXT else None
+    if parsed is None:
+        # tree-sitter's own recovery takes a time that grows with the square of the number of errors.
+        texts = [token for _, token in TOKEN.findall(text.rstrip())] if len(text) > _LONG_TEXT else []
+        if texts and first_offender(TOP_LEVEL, texts) < len(texts):
+            return None
+        parsed = GRAMMAR.parse(text, previous)
+    return None if parsed.tree.root_node.has_error else parsed
 
 
 def first_offender(frame: Frame, texts: list[str]) -> int:

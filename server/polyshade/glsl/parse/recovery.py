@@ -8,7 +8,7 @@ from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.parse.mending import Mending
 from polyshade.glsl.parse.messages import about_offender
 from polyshade.glsl.parse.pieces import Hopeless, PieceMender
-from polyshade.glsl.parse.probing import first_offender, parses
+from polyshade.glsl.parse.probing import first_offender, parse_sound, parses
 from polyshade.glsl.parse.repairs import PLACEHOLDER
 from polyshade.glsl.parse.splitting import opens_body
 from polyshade.glsl.parse.words import STATEMENT_KEYWORDS, Word, open_brackets, words_of
@@ -20,7 +20,7 @@ def recover(text: str, previous: Parsed | None) -> tuple[Mending, Parsed]:
     walk = _Walk(text, words)
     try:
         walk.item()
-        parsed = GRAMMAR.parse_sound(walk.mending.mended_text(), previous)
+        parsed = parse_sound(walk.mending.mended_text(), previous)
         if walk.mending.findings and parsed:
             return walk.mending, parsed
     except Hopeless:

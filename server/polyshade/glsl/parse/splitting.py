@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.lexing import STRING
-from polyshade.glsl.parse.grammar import GRAMMAR
+from polyshade.glsl.parse.probing import parse_sound
 from polyshade.source.change import change_between
 
 _LOOK_AHEAD = 2000
@@ -48,7 +48,7 @@ def _spills(text: str, start: int, item: str, header_end: int) -> bool:
         return False
     if text.count("{", start, header_end) > text.count("}", start, header_end):
         return item.count("{") > item.count("}")
-    return GRAMMAR.parse_sound(item) is None
+    return parse_sound(item) is None
 
 
 def _split(text: str, earlier: Split | None) -> Split:
@@ -112,7 +112,7 @@ def _item_end(text: str, start: int) -> int:
 
 def _continues(before: str) -> bool:
     """Whether the lines before a function's header are its qualifiers and attributes."""
-    parsed = GRAMMAR.parse_sound(before + " void f(){}")
+    parsed = parse_sound(before + " void f(){}")
     return parsed is not None and parsed.tree.root_node.child_count == 1
 
 

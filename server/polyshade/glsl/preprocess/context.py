@@ -59,6 +59,8 @@ def initial_macros(
             values["GL_compatibility_profile"] = "1"
     if context.target == "vulkan":
         values["VULKAN"] = "100"
+    if context.target == "opengl-spirv":
+        values["GL_SPIRV"] = "100"
     macros = {name: Macro(name, PREDEFINED, None, [(value, True, 0, None)]) for name, value in values.items()}
     for name, value in defines:
         if macro := from_setting(name, value, FROM_SETTINGS):

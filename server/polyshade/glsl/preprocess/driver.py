@@ -14,7 +14,7 @@ from polyshade.glsl.preprocess.reuse import KnownBlocks
 from polyshade.glsl.preprocess.scanning import Scanner
 from polyshade.glsl.preprocess.source_map import include_chain
 from polyshade.glsl.preprocess.versions import leading_version
-from polyshade.source import limits
+from polyshade.source import limits, pacing
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
 from polyshade.source.limits import LimitExceeded
 from polyshade.source.span import Edit, Span
@@ -137,6 +137,7 @@ class _Run:
             return block
         try:
             if last or not known.was_too_short(source):
+                pacing.step(len(source) // 8)
                 block = self._scanner.read(source, self._state, position, last)
                 known.add(key, block, is_header)
                 return block

@@ -76,4 +76,6 @@ def _unfit(stated: Version, target: Target) -> str | None:
         return f"Vulkan needs at least '#version 140' or '#version 310 es', not {stated}"
     if target == "vulkan" and stated.profile == "compatibility":
         return "Vulkan has no compatibility profile"
+    if target == "opengl-spirv" and (stated.number < 330 or stated.profile != "core"):
+        return "SPIR-V for OpenGL needs the core profile of '#version 330' or later"
     return None
