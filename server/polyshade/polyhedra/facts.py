@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.counting import only
-from polyshade.polyhedra.reading import is_rational, maps_of, read, sets_of, simplified
+from polyshade.polyhedra.reading import body_of, is_rational, maps_of, read, sets_of, simplified
 
 _MOST_SPACES = 4
 _MOST_DIMENSIONS = 12
@@ -44,11 +44,6 @@ def dimension_names(points: isl.Set | isl.Map, kind: isl.dim_type, letter: str, 
 
 def parameter_names(value: isl.Set | isl.Map) -> list[str]:
     return dimension_names(value, isl.dim_type.param, "p", [])
-
-
-def body_of(value: object) -> str:
-    """What stands between the braces."""
-    return str(value).partition("{")[2].rpartition("}")[0].strip()
 
 
 def _constraints(points: isl.Set) -> str:

@@ -64,6 +64,11 @@ def maps_of(union: "isl.UnionMap") -> "list[isl.Map]":
     return sorted(found, key=lambda each: str(each.get_space()))
 
 
+def body_of(value: object) -> str:
+    """What stands between the braces."""
+    return str(value).partition("{")[2].rpartition("}")[0].strip()
+
+
 def integer(value: "isl.Val") -> int | None:
     return int(str(value)) if value.is_int() else None
 

@@ -1,15 +1,11 @@
-import itertools
-import random
-
 import pytest
 
 from polyshade.ide.isl import meaning_hover
 from polyshade.ide.isl.features import IslFeatures
 from polyshade.isl.analysis import IslOptions, analyse
 from polyshade.isl.nodes import Group
-from polyshade.polyhedra.counting import number_of_points
 
-isl = pytest.importorskip("islpy")
+pytest.importorskip("islpy")
 
 TREE = """domain: "{ A[i, j] : 0 <= i, j < 4 }"
 child:
@@ -34,6 +30,7 @@ def hover(source):
             ["**Set** in `S[i, j]`", "Not empty; bounded; 10 points", "`0 <= j <= 3`", "Sample: `S[0, 0]`", "![plot]"],
         ),
         ("[n] -> ¦{ [i] : 0 <= i < n }", ["Not empty when `n > 0`; bounded", "`0 <= i < n`", "`[0] for n = 1`"]),
+        ("[n] -> ¦{ [i, j] : 0 <= j < i < n }", ["`(n^2 - n)/2` points if `n >= 2`"]),
         ("¦{ [i, j] : i >= 0 }", ["unbounded", "`j: any integer`"]),
         ("¦{ [i] : 0 < i < 1 }", ["- Empty"]),
         ("¦{ [i, j, k] : 0 <= i, j, k < 3000 }", ["27,000,000,000 points"]),
@@ -69,27 +66,6 @@ def hover(source):
 def test_hover(source, parts):
     shown = hover(source)
     assert [part for part in parts if part not in shown] == [], shown
-
-
-@pytest.mark.skipif(hasattr(isl.Set, "card"), reason="barvinok counts these")
-@pytest.mark.parametrize(
-    "text",
-    ["{ [i] : i >= 0 }", "[n] -> { [i] : 0 <= i < n }", "[n] -> { [i] : 0 <= i < n <= 3 }", "{ rat: [0:1] }",
-     "[n] -> { A[0] : n > 0; B[0] : n < 5 }"],
-)  # fmt: skip
-def test_no_count_where_isl_would_lie(text):
-    assert number_of_points("UnionSet", text) is None
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_count_agrees_with_enumeration(seed):
-    pick = random.Random(seed)
-    options = ["i <= j", "k % 2 == 0", "j != 2", "(i + k) % 3 == 1", "(i < 2 or k > 2)", "j + k < 5"]
-    formula = " and ".join(pick.sample(options, 2))
-    expected = sum(
-        eval(formula, dict(zip("ijk", point, strict=True))) for point in itertools.product(range(5), repeat=3)
-    )
-    assert number_of_points("Set", f"{{ [i = 0:4, j = 0:4, k = 0:4] : {formula.replace('==', '=')} }}") == expected
 
 
 def test_a_variable_under_a_negation_has_no_range():

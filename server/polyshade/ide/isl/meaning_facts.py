@@ -6,11 +6,12 @@ from polyshade.ide.markdown import code_block, escaped, inline_code
 from polyshade.ide.plot import plot_markdown
 from polyshade.isl.read.stream import shortened
 from polyshade.polyhedra import failure_reason
-from polyshade.polyhedra.counting import number_of_points
+from polyshade.polyhedra.counting import Count, number_of_points
 from polyshade.polyhedra.facts import SetFacts, function_domain, map_facts, set_facts
 from polyshade.polyhedra.reading import printed
 
 _LONGEST = 1200
+_MOST_CASES = 6
 
 
 def isl_block(text: str) -> str:
@@ -49,7 +50,7 @@ def _relation(reader: str, text: str) -> Iterator[str]:
         yield "Empty"
         return
     noun = "pair" if "Map" in reader else "point"
-    yield _size(facts, number_of_points(reader, text), noun)
+    yield from _size(facts, number_of_points(reader, text), noun)
     if pairs := map_facts(reader, text) if "Map" in reader else None:
         yield f"Domain: {_code(pairs.domain)}"
         yield f"Range: {_code(pairs.range)}"
@@ -64,9 +65,16 @@ def _relation(reader: str, text: str) -> Iterator[str]:
         yield f"Sample: {_code(facts.sample)}"
 
 
-def _size(facts: SetFacts, count: int | str | None, noun: str) -> str:
+def _size(facts: SetFacts, count: Count | None, noun: str) -> Iterator[str]:
     filled = f"Not empty when {_code(facts.parameters)}" if facts.parameters else "Not empty"
     size = f"{filled}; {'bounded' if facts.bounded else 'unbounded'}"
-    if isinstance(count, int) and count.bit_length() < 200:
-        return f"{size}; {count:,} {noun}{'s' * (count != 1)}"
-    return f"{size}; {noun}s: {_code(count)}" if isinstance(count, str) else size
+    if count is None:
+        yield f"{size}; the number of {noun}s is unknown" if facts.bounded and facts.sample else size
+    elif count.number is not None and count.brief:
+        yield f"{size}; {count.brief} {noun}{'s' * (count.number != 1)}"
+    else:
+        yield size
+        for formula, when in count.cases[:_MOST_CASES]:
+            yield f"{_code(formula)} {noun}s{f' if {_code(when)}' if when else ''}"
+        if len(count.cases) > _MOST_CASES:
+            yield f"{len(count.cases) - _MOST_CASES} more cases; `card` in a script gives all"

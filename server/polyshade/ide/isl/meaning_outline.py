@@ -7,6 +7,7 @@ from polyshade.isl.document import Document
 from polyshade.isl.meaning import c_code
 from polyshade.isl.meaning.domains import Nesting
 from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound, why_not
+from polyshade.isl.read.stream import shortened
 from polyshade.polyhedra import Budget
 from polyshade.polyhedra.counting import trips_and_total
 from polyshade.polyhedra.program import Block, For, If, Mark, Statement, loops
@@ -62,10 +63,10 @@ class _Nest:
             yield item(c_code.header(node).removesuffix(";"), "variable", node.body, nesting.inside(node))
         elif isinstance(node, For):
             inside = nesting.inside(node)
-            summary = self._summary(nesting, inside)
+            summary, formula = self._summary(nesting, inside)
             band = [f"band {node.origin.band + 1}"] if node.origin else []
             trips = [] if summary.trips is None else [counted(summary.trips, "trip")]
-            detail = ", ".join([*band, *marks(node), *trips])
+            detail = ", ".join([*band, *marks(node), *trips, *formula])
             yield item(c_code.header(node), "loop", node.body, inside)._replace(detail=detail, loop=summary)
         elif isinstance(node, If):
             head = f"if ({c_code.expression(node.condition)})"
@@ -77,7 +78,9 @@ class _Nest:
         else:
             yield item(c_code.expression(node.expression).strip() or '""', "statement")
 
-    def _summary(self, outside: Nesting, inside: Nesting) -> LoopSummary:
+    def _summary(self, outside: Nesting, inside: Nesting) -> tuple[LoopSummary, list[str]]:
+        """And the total in words, where it is a formula."""
         entries, domain = outside._replace(parameters=inside.parameters).text(), inside.text()
-        counts = trips_and_total(entries, domain) if entries and domain else None
-        return LoopSummary("for", *(counts or (None, None)), False, domain)
+        trips, total = (trips_and_total(entries, domain) if entries and domain else None) or (None, None)
+        formula = [f"{total.brief or shortened(str(total), 120)} in all"] if total and total.constant is None else []
+        return LoopSummary("for", trips, total.constant if total else None, False, domain), formula
