@@ -1,6 +1,6 @@
 // isl's objects, PolyLib matrices, its YAML dialect and iscc scripts.
-// What isl decides from context is left to the checker: which names are declared, where
-// a matrix row ends, and how block YAML nests. So block YAML is a flat run of entries and dashes here.
+// What isl decides from context is left to the checker: which names are declared, where a matrix row ends, and which
+// keys a YAML mapping has. Blocks nest by their columns, which src/scanner.c follows.
 
 const PREC = { exists: 1, implies: 2, or: 3, and: 4, not: 5, prefix: 6, postfix: 7 };
 
@@ -28,17 +28,17 @@ module.exports = grammar({
 
   extras: $ => [/\s|\\\r?\n/, $.comment],
 
+  externals: $ => [$._open_value, $._open_item, $._close, $._recovering],
+
   word: $ => $.identifier,
 
   conflicts: $ => [
-    [$.item],
     [$.value, $._keyword_name],
     [$.function_tuple, $.tuple, $._operand],
     [$.value, $._operand],
     [$._datum, $._operand],
     [$.list, $.script_list],
     [$.list, $._operand],
-    [$.value],
     [$.function_tuple, $.sequence],
     [$.function_tuple, $._yaml_value],
     [$.tuple, $._operand],
@@ -273,9 +273,13 @@ module.exports = grammar({
 
     // The YAML dialect
 
-    entry: $ => seq($._key, ':', optional(field('value', $._yaml_value))),
+    entry: $ => seq($._key, ':', optional(field('value', choice($._yaml_value, $.block)))),
 
-    item: $ => seq('-', optional($._yaml_value)),
+    block: $ => seq($._open_value, $._block_content, $._close),
+
+    item: $ => seq('-', $._open_item, $._block_content, $._close),
+
+    _block_content: $ => choice($._yaml_value, repeat1(choice($.entry, $.item))),
 
     _key: $ => field('key', choice($.identifier, $.string, alias(choice('domain', 'schedule'), $.identifier))),
 

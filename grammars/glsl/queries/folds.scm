@@ -1,0 +1,1 @@
+[(function_definition) (compound_statement) (members) (initializer_list) (comment)] @fold

@@ -1,0 +1,1 @@
+[(object) (multi_function) (list) (matrix) (piece) (entry) (item) (mapping) (sequence) (statement)] @fold
