@@ -9,12 +9,14 @@ from polyshade.ide.records import (
     Completions,
     Hover,
     InlayHint,
+    Lens,
     Link,
     Occurrence,
     OutlineItem,
     Refused,
     SignatureHelp,
 )
+from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.embedded.region import Region
 
@@ -33,6 +35,13 @@ def _moved(record: _Record, region: Region) -> _Record:
         return value
 
     return cast(_Record, move(record))
+
+
+def renamed_in_host(region: Region, edits: Sequence[Edit]) -> list[Edit]:
+    placed = [region.edit_to_host(edit) for edit in edits]
+    if None in placed:
+        raise Refused("the name is split over two strings or an interpolation, or the string cannot hold it")
+    return [edit for edit in placed if edit]
 
 
 class HostFeatures(Features):
@@ -98,10 +107,7 @@ class HostFeatures(Features):
 
     def rename(self, offset: int, name: str) -> Sequence[Edit]:
         for region, features, inner in self._around(offset):
-            edits = [region.edit_to_host(edit) for edit in features.rename(inner, name)]
-            if None in edits:
-                raise Refused("the name is split over two strings or an interpolation, or the string cannot hold it")
-            return [edit for edit in edits if edit]
+            return renamed_in_host(region, features.rename(inner, name))
         return ()
 
     def function_at(self, offset: int) -> OutlineItem | None:
@@ -123,6 +129,23 @@ class HostFeatures(Features):
 
     def links(self) -> Sequence[Link]:
         return [link for region, features in self._parts for link in _moved(features.links(), region)]
+
+    def lenses(self) -> Sequence[Lens]:
+        return [
+            _moved(lens, region)
+            for region, features in self._parts
+            for lens in features.lenses()
+            if region.is_written(lens.span)
+        ]
+
+    def rewrites(self, start: int, end: int) -> Sequence[Fix]:
+        found = []
+        for region, features, inner in self._around(start):
+            inner_end = region.from_host(end)
+            for fix in features.rewrites(inner, inner if inner_end is None else inner_end):
+                edits = tuple(filter(None, map(region.edit_to_host, fix.edits)))
+                found += [fix._replace(edits=edits)] if len(edits) == len(fix.edits) else []
+        return found
 
     def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
         return [

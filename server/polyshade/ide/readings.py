@@ -11,12 +11,14 @@ from polyshade.ide.records import (
     FormatOptions,
     Hover,
     InlayHint,
+    Lens,
     Link,
     Occurrence,
     OutlineItem,
     SemanticToken,
     SignatureHelp,
 )
+from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
 
@@ -122,6 +124,13 @@ class Readings(Features):
             for hint in features.inlay_hints(start, end)
             if self._at(hint.span.start) is features
         ]
+
+    def lenses(self) -> Sequence[Lens]:
+        readings = self._readings.values()
+        return [lens for features in readings for lens in features.lenses() if self._at(lens.span.start) is features]
+
+    def rewrites(self, start: int, end: int) -> Sequence[Fix]:
+        return self._at(start).rewrites(start, end)
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
         return self._first.format(options, start, end)

@@ -61,6 +61,7 @@ def interface_of(unit: Unit) -> Interface:
         near_main=None if main else routines.near_main(unit),
         undefined=routines.undefined(unit, gatherer.uses.reached_bodies),
         stream_call=routines.stream_call(unit),
+        is_parsed=is_parsed,
         is_whole=is_parsed and not unit.dialect.open_world,
         has_all_code=is_parsed and (not unit.dialect.open_world or (main is not None and _knows_all_code(unit))),
         unknown_names=frozenset(one.evidence.name for _, item in unit.items for one in item.excused) - {""},
@@ -214,7 +215,8 @@ class _Gatherer:
         members = self._members_of(struct, packing, row_major) if struct else ()
         is_known = type is not ERROR and not (struct and struct.incomplete)
         is_known = is_known and all(member.type.is_known for member in members)
-        return Shape(type.name, type.basic, type.size, type.columns, type.array_sizes, members, is_known)
+        span = self._span(struct.place) if struct and struct.name and type.basic == "struct" else None
+        return Shape(type.name, type.basic, type.size, type.columns, type.array_sizes, members, is_known, span)
 
     def _members_of(self, struct: Struct, packing: Packing | None, row_major: bool) -> tuple[Declared, ...]:
         """Shared, since a struct that holds two of the one before doubles the work at each level."""

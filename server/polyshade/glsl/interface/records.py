@@ -22,6 +22,8 @@ class Shape(NamedTuple):
     members: tuple[Declared, ...] = ()
     is_known: bool = True
     """No part of it has an error, or rests on text that we cannot see."""
+    span: Span | None = None
+    """Of a struct's name."""
 
     @property
     def element(self) -> Shape:
@@ -164,8 +166,10 @@ class Interface(NamedTuple):
     """Called, and declared only by a prototype."""
     stream_call: Span | None
     """A call that emits to a vertex stream other than 0."""
+    is_parsed: bool
+    """It has no errors of syntax or of directives."""
     is_whole: bool
-    """It has no syntax errors and no unseen text, so what the record lacks, the shader lacks."""
+    """It is parsed and has no unseen text, so what the record lacks, the shader lacks."""
     has_all_code: bool
     """Unseen text may add declarations, but `main` and all that it calls are here, so it uses nothing else."""
     unknown_names: frozenset[str]

@@ -48,6 +48,10 @@ class Fault(NamedTuple):
     missing_line: str = ""
     """A declaration whose addition to the other shader mends it."""
 
+    @property
+    def is_between_shaders(self) -> bool:
+        return self.other is not None and self.other.shader is not self.place.shader
+
 
 def fatal_if(is_certain: bool) -> Weight:
     return "fatal" if is_certain else "tolerated"

@@ -11,6 +11,7 @@ from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Declaration, Function, Struct
 from polyshade.ide.glsl.completion_builtins import keyword_offers, type_offers, value_offers
 from polyshade.ide.glsl.completion_directives import directive_offers, include_completions, macro_offers
+from polyshade.ide.glsl.completion_inputs import input_offers
 from polyshade.ide.glsl.completion_members import member_offers
 from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.declarations import variable_type
@@ -41,10 +42,10 @@ def completions(view: View, context: Context, offset: int) -> Completions:
         return chosen(directive_offers(view, directive, span.start), span, typed)
     if typed[:1].isdigit() or (directive and _MACRO_HEAD.fullmatch(text, directive.name_end, span.start)):
         return Completions()
-    return chosen(_code_offers(view, span.start, typed), span, typed)
+    return chosen(_code_offers(view, context, span.start, typed), span, typed)
 
 
-def _code_offers(view: View, start: int, typed: str) -> Iterator[Offer]:
+def _code_offers(view: View, context: Context, start: int, typed: str) -> Iterator[Offer]:
     code = code_before(view.text, start)
     before = code.rstrip()
     if before.endswith("."):
@@ -59,10 +60,11 @@ def _code_offers(view: View, start: int, typed: str) -> Iterator[Offer]:
     previous = before[word_at(before, len(before))[0] :]
     follows_type = previous in keywords.type_names(dialect) or isinstance(view.unit.globals.get(previous), Struct)
     if follows_type or previous == "struct" or statement.count('"') % 2:
-        return iter(())  # a new name is about to be made up
+        return input_offers(view, context, statement)  # any other new name is about to be made up
     inside = in_function(view, place)
     takes_values = inside or "=" in statement or statement.count("[") > statement.count("]") or "#" in statement
     return chain(
+        () if inside else input_offers(view, context, statement),
         _declared_offers(view, place, matcher(typed), takes_values),
         macro_offers(view, start),
         keyword_offers(dialect, inside or takes_values),

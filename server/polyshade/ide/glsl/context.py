@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from polyshade.glsl.interface.records import Declared
     from polyshade.glsl.unit import Unit
 
 
@@ -20,3 +21,5 @@ class Context(NamedTuple):
     """The name of each entry, and whether it is a folder, in a folder as written in an `#include` of `file`."""
     reasons: Callable[[], dict[str, str]] = dict
     """Where the `stage`, `target` and `version` came from."""
+    outputs_before: Callable[[Unit], Iterable[Declared]] = lambda unit: ()
+    """Those of the stage that comes before a unit in its programs."""

@@ -9,6 +9,7 @@ from polyshade.glsl.nodes import Aggregate, Binary, Field, Node, Operator, Symbo
 from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
 from polyshade.glsl.traversal import walk
 from polyshade.ide.records import Kind
+from polyshade.source.cache import derived
 
 
 class Name(NamedTuple):
@@ -25,18 +26,15 @@ class Name(NamedTuple):
         return "declaration" if self.declares else "write" if self.end in written_ends(self.item) else "read"
 
 
+@derived
 def names_in(item: Checked) -> list[Name]:
     """In the order of the text."""
-    names: list[Name] | None = item.memo.peek(__name__)
-    if names is None:
-        by_start = {start: Name(item, start, end, used, False) for start, end, used in item.references if start < end}
-        for declared in item.declarations:
-            place = declared.place
-            if place and place.origin is item.origin and declared.name and place.start < place.end:
-                by_start[place.start] = Name(item, place.start, place.end, declared, True)
-        names = [by_start[start] for start in sorted(by_start)]
-        item.memo.put(__name__, names)
-    return names
+    by_start = {start: Name(item, start, end, used, False) for start, end, used in item.references if start < end}
+    for declared in item.declarations:
+        place = declared.place
+        if place and place.origin is item.origin and declared.name and place.start < place.end:
+            by_start[place.start] = Name(item, place.start, place.end, declared, True)
+    return [by_start[start] for start in sorted(by_start)]
 
 
 def first(declaration: Declaration) -> Declaration:
@@ -63,17 +61,14 @@ def kind_of(declaration: Declaration) -> Kind:
     return "constant" if declaration.qualifiers.storage == "const" else "variable"
 
 
+@derived
 def written_ends(item: Checked) -> set[int]:
     """Where the names end whose variables or members are written."""
-    key = f"{__name__}.written"
-    ends: set[int] | None = item.memo.peek(key)
-    if ends is None:
-        ends = set()
-        for root in item.nodes:
-            for node in walk(root):
-                for target in _targets(node):
-                    _add_parts(target, ends)
-        item.memo.put(key, ends)
+    ends: set[int] = set()
+    for root in item.nodes:
+        for node in walk(root):
+            for target in _targets(node):
+                _add_parts(target, ends)
     return ends
 
 
