@@ -23,7 +23,25 @@ def define(reading: Reading, directive: Directive) -> None:
     for token in directive.tokens:
         if len(token[0]) > reading.context.longest_token and token[0][0] != '"':
             reading.refuse_length(len(token[0]), directive.extent(token))
+    if macro.pastes and not reading.guessed and not reading.context.webgl:
+        macro = _without_faulty_operators(reading, directive, macro)
     _record(reading, directive, macro.name, macro)
+
+
+def _without_faulty_operators(reading: Reading, directive: Directive, macro: Macro) -> Macro:
+    """Compilers refuse these even in a macro that is never used; browsers only where it is."""
+    es, body = reading.context.es, macro.body
+    kept = []
+    for token, following in zip(body, [*(token[0] for token in body[1:]), ""], strict=True):
+        if token[0] == "##" and es:
+            reading.report("token-paste", f"{reading.context.version} has no '##'", directive.extent(token))
+            return macro._replace(refused=True)
+        if token[0] == "#" and macro.parameters is not None and (es or following not in macro.parameters):
+            message = "GLSL ES has no '#' operator" if es else "expected a parameter's name after '#'"
+            reading.report("invalid-directive", message, directive.extent(token))
+        else:
+            kept.append(token)
+    return macro._replace(body=kept)
 
 
 def undefine(reading: Reading, directive: Directive) -> None:

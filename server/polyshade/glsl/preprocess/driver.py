@@ -60,6 +60,7 @@ class _Run:
         self._context = context = Context(stated or config.version, config.target, config.partial)
         macros = initial_macros(context, config.stage, config.defines, config.pinned)
         self._scanner = Scanner(context, dict(macros))
+        self._is_es3_fragment = config.stage == "frag" and context.version == Version(300, "es")
         self._state = State()
         self._result = Expansion(context, macros, self._known)
         self._problems: list[tuple[Placed, Problem]] = []
@@ -166,6 +167,9 @@ class _Run:
             result.extension_changes.append((placed.offset + offset, enabled))
         for offset, text, start, end in block.pragmas:
             result.pragmas.append(Pragma(placed.offset + offset, text, placed.span(start, end)))
+            if self._is_es3_fragment and "".join(text.split()) == "STDGLinvariant(all)":
+                message = "a fragment shader cannot have this pragma in GLSL ES 3.00; put it in the vertex shader"
+                self._problems.append((placed, Problem("invalid-directive", message, start, end)))
         if block.once:
             self._once.add(placed.visit.file)
         result.open_world |= block.open_world

@@ -216,7 +216,7 @@ class Expander:
         words = ["", *(token[0] for token in macro.body), ""]
         # No specification has `#`, but glslang takes it wherever there is `##`, for debugPrintfEXT.
         quotes = not (self._context.es or self._context.before(130, 0))
-        if not quotes and "##" in words:
+        if not quotes and "##" in words and not macro.refused:
             self._report(f"'{macro.name}' uses '##', which {self._context.version} lacks", macro, name, "token-paste")
         if "##" in (words[1], words[-2]):
             self._report(f"'##' in '{macro.name}' needs a token on each side", macro, name, "token-paste")

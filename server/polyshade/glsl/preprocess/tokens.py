@@ -47,6 +47,8 @@ class Macro(NamedTuple):
     """Unseen text might have switched off its definition."""
     name_offset: int = 0
     size: int = 0
+    refused: bool = False
+    """Its `##` was reported at the definition."""
 
     @property
     def body_text(self) -> str:
