@@ -50,7 +50,9 @@ def assert_each_version(versions, reader=None):
 
 def varied(seeded):
     """Pieces that differ in all that is gathered from several: spaces, kinds, parameters and findings."""
-    heads = seeded.choice([["A[i]"], ["A[i]"] * 12 + ["B[i]"], ["[i] -> [k]"], ["[i] -> max(i, 1)"]])
+    heads = seeded.choice(
+        [["A[i]"], ["A[i]"] * 12 + ["B[i]"], ["[i] -> [k]"] * 9 + ["[i] -> [n:5]", "[i] -> [m]"], ["[i] -> max(i, 1)"]]
+    )
     tails = seeded.choice([[""], [" : false"], [" : 0 <= i < n"]]) * 20 + [" : i < m", " : i > 0 n < 5", " : 0 = 1"]
     return [seeded.choice(heads) + seeded.choice(tails) for _ in range(seeded.randint(8, 18))]
 
@@ -103,6 +105,8 @@ def test_typing_gives_what_a_fresh_reading_does(seed):
     [
         (union(20), "[n, m]", "[n, m, j]"),
         (union(20), "[n, m]", "[n]"),
+        (union(20), "[n, m]", "x[n, m]"),
+        (union(20).replace("S12[i, j]", "S12[i, j, m:9]"), "[n, m]", "[n]"),
         (union(20).replace("; ", ";").replace("\n", " "), "S1[", "# S1["),
         (union(20), "S0[i, j]", "S0[i] -> [j]"),
         (objects(20).replace(" + m", "").replace("0 <= j < i", "0 <= j < m", 1), "< m", "< i"),

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import groupby
 
 from polyshade.isl.gaps import MARGIN, Gap, Member, Summary, outermost
-from polyshade.isl.nodes import Constant, Name, Node, Object, Piece, Record
+from polyshade.isl.nodes import Constant, Element, Name, Node, Object, Piece, Record
 from polyshade.isl.read import kinds
 from polyshade.isl.read.rows import Cell, Row
 from polyshade.isl.read.stream import Reading
@@ -148,8 +148,15 @@ def _traits(member: Node) -> Iterator[Hashable]:
     """All that the reader and the quick rules gather from more than one member."""
     for node in member.walk():
         if isinstance(node, Name):
-            if node.variable and node.variable.role == "parameter":
+            # A name that is unknown, and was reported before, reads as a parameter does, except where it may declare.
+            if _is_parameter(node) or node.variable is None:
                 yield "uses", node.text
+        elif isinstance(node, Element) and node.value:
+            first = node.value
+            while (below := first.children()) and below[0].span.start == first.span.start:
+                first = below[0]
+            if isinstance(first, Name) and _is_parameter(first):
+                yield "starts an element", first.text
         elif isinstance(node, Constant):
             if node.text == "false":
                 yield node.text
@@ -162,6 +169,10 @@ def _traits(member: Node) -> Iterator[Hashable]:
                     yield "uses" if element.value else "declares", element.variable.name
         elif isinstance(node, Record):
             yield "record", node.kind
+
+
+def _is_parameter(name: Name) -> bool:
+    return name.variable is not None and name.variable.role == "parameter"
 
 
 def _places(finding: Diagnostic) -> Iterator[int]:

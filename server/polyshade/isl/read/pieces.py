@@ -31,12 +31,12 @@ def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semi
     while stream.next.type != "}":
         if stream.next.type == "end" or stream.peek(1).type == ":=":
             break
-        start, mistakes = stream.next.start, stream.reading.mistakes
+        start, mistakes = stream.next.start, stream.reading.mistakes - scope.excused_uses
         piece = mapped(scope, _FORMS[read_piece]) if read_piece in _FORMS else None
         if piece:
             pieces.append(piece)
         whole = piece is not None or _mended_piece(scope, read_piece, pieces)
-        row.cells.append(Cell(start, pieces[-1], stream.reading.mistakes == mistakes))
+        row.cells.append(Cell(start, pieces[-1], stream.reading.mistakes - scope.excused_uses == mistakes))
         semicolon = stream.accept(";")
         if semicolon is None:
             if not whole:

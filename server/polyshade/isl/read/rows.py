@@ -11,7 +11,7 @@ class Cell(NamedTuple):
     start: int
     node: Node
     is_sound: bool
-    """It has no mistake, and its place in the row is all that its reading rests on."""
+    """It has no mistake of its own, and its place in the row is all that its reading rests on."""
     mentions: tuple[Binding, ...] = ()
     assigns: tuple[Binding, ...] = ()
 

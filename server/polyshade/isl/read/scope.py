@@ -20,6 +20,7 @@ class Scope:
         """A hole or a mistake may have declared anything."""
         self.excused: set[str] = set()
         """Unknown names that need no further report."""
+        self.excused_uses = 0
 
     def declare(self, token: Token, role: Role, implicit: bool = False) -> Variable:
         variable = Variable(token.text, role, self.stream.span(token), implicit)
@@ -47,6 +48,7 @@ class Scope:
             variable.uses.append(span)
         elif self.open or token.text in self.excused:
             self.stream.reading.mistakes += 1
+            self.excused_uses += 1
         else:
             self._report_unknown(token)
         return Name(span, token.text, variable)

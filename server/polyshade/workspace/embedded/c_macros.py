@@ -26,7 +26,8 @@ def comment_before(text: str, define: re.Match[str]) -> str:
 
 def as_statements(text: str, defines: Iterable[re.Match[str]]) -> str:
     """Blank but for these macros and the comments above them. Each is a function: `f(){ NAME="..."` and so on."""
-    pieces, copied = [], 0
+    pieces: list[str] = []
+    copied = 0
     for define in defines:
         comment, body = comment_before(text, define), define["body"]
         opener = ";}f(){" if pieces else "f(){"

@@ -24,7 +24,8 @@ def _plain(cell: str) -> str:
     if magic := _CELL_MAGIC.match(cell):
         end = magic.end() if magic[1] in _PYTHON_BODY else len(cell)
         cell = _blank(cell[:end]) + cell[end:]
-    kept, copied, offset, depth = [], 0, 0, 0
+    kept: list[str] = []
+    copied = offset = depth = 0
     while lexeme := _LEXEME.search(cell, offset):
         offset = lexeme.end()
         if lexeme["unclosed"] is not None:
