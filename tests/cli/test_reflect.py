@@ -10,7 +10,7 @@ struct Light { vec3 place; float power; vec2 type; };
 layout(set = 1, binding = 2) uniform Scene {
     float time; Light lights[2]; layout(row_major) mat2x3 turn; bool on; } scene;
 layout(binding = 0, scalar) buffer Points { uint count; vec3 points[]; };
-layout(push_constant) uniform Push { float weights[COUNT]; float after; };
+layout(push_constant) uniform Push { float weights[COUNT], more[COUNT + 1], after; };
 layout(buffer_reference, std430) buffer Node { Node next; float value; };
 layout(binding = 4) uniform sampler2D albedo;
 layout(location = 1) in vec2 uv;
@@ -48,13 +48,9 @@ def test_json_has_the_interface_with_its_offsets(reflect):
     assert [one["offset"] for one in scene["members"][1]["members"]] == [0, 12, 16]
     assert points["size"] == 4 and numbers(points["members"][1]) == ["points", 4, None, 12, None]
     assert (node["kind"], node["size"]) == ("buffer_reference", 12)
-    # What follows a specialized array is not guessed.
-    assert (push["kind"], push["set"], push["size"], push["members"][1]["offset"]) == (
-        "push_constant",
-        None,
-        None,
-        None,
-    )
+    # A specialized array has its constant's default; what follows a size that we do not work out is not guessed.
+    assert [one["offset"] for one in push["members"]] == [0, 16, None]
+    assert (push["kind"], push["set"], push["size"]) == ("push_constant", None, None)
 
 
 def test_text_counts_offsets_from_the_block(reflect):

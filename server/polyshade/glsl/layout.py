@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from polyshade.glsl.nodes import Symbol
 from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import SCALARS, UNKNOWN_SIZE, UNSIZED, Type, numeric
 
@@ -34,6 +35,17 @@ def fixed_packing(layout: Mapping[str, int | None]) -> Packing | None:
     return next((packing for packing in _PACKINGS if packing in layout), None)
 
 
+def type_in_memory(member: Variable) -> Type:
+    """SPIR-V lays out an array that a specialization constant sizes by that constant's default."""
+    if not member.size_nodes:
+        return member.type
+    type = member.type.innermost
+    for size, node in reversed(list(zip(member.type.array_sizes, member.size_nodes, strict=True))):
+        default = node.variable.default if isinstance(node, Symbol) else None
+        type = type.array(int(default[0]) if default else size)
+    return type
+
+
 @lru_cache(maxsize=256)
 def is_measurable(type: Type) -> bool:
     """No size in it rests on a specialization constant, on an error or on text that we cannot see."""
@@ -41,7 +53,7 @@ def is_measurable(type: Type) -> bool:
         return False
     if type.struct is None or type.basic == "reference":
         return True
-    return not type.struct.incomplete and all(is_measurable(member.type) for member in type.struct.members)
+    return not type.struct.incomplete and all(is_measurable(type_in_memory(member)) for member in type.struct.members)
 
 
 def _rounded_up(number: int, alignment: int) -> int:
@@ -99,7 +111,7 @@ def _placed(struct: Struct, packing: Packing, row_major: bool) -> list[MemberLay
     free = 0
     for member in struct.members:
         own = member.qualifiers.layout
-        size, alignment = measure(member.type, packing, is_row_major(own, row_major))
+        size, alignment = measure(type_in_memory(member), packing, is_row_major(own, row_major))
         asked = 1 if struct.ignores_align else own.get("align") or shared.get("align") or 1
         alignment = max(alignment, asked)
         stated = own.get("offset")

@@ -226,8 +226,8 @@ class _Gatherer:
             placements = _placements(struct, packing, row_major) if packing else {}
             members = []
             for member in struct.members:
-                own = member.qualifiers
-                shape = self._shape(member.type, packing, layout.is_row_major(own.layout, row_major))
+                own, type = member.qualifiers, layout.type_in_memory(member) if packing else member.type
+                shape = self._shape(type, packing, layout.is_row_major(own.layout, row_major))
                 is_open_ended = struct.qualifiers.storage == "buffer" and member is struct.members[-1]
                 span, use = self._span(member.place), self.uses.of(member, is_open_ended)
                 declared = Declared(member.name, shape, span, "", member.type.precision, own.words, own.layout, use)
@@ -240,7 +240,7 @@ def _placements(struct: Struct, packing: Packing, row_major: bool) -> dict[Varia
     found = {}
     is_known = True
     for member, offset, size, *_ in layout.member_layouts(struct, packing, row_major):
-        type, own = member.type, member.qualifiers.layout
+        type, own = layout.type_in_memory(member), member.qualifiers.layout
         is_known = is_known or own.get("offset") is not None
         has_size = layout.is_measurable(type) and UNSIZED not in type.array_sizes
         by_rows = bool(type.columns) and layout.is_row_major(own, row_major)

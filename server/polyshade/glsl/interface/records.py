@@ -53,7 +53,7 @@ class Placement(NamedTuple):
 
     offset: int
     size: int | None
-    """`None` for an array whose length the host or a specialization constant decides."""
+    """`None` for an array whose length the host decides, or that we do not know."""
     array_stride: int | None
     matrix_stride: int | None
     is_row_major: bool

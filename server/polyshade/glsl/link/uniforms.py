@@ -92,7 +92,8 @@ def _blocks(program: Program, side: Side, other: Side) -> Fault | None:
     if difference := differences.first(here, there, comparisons):
         are_used = here.use.is_named and there.use.is_named
         return differences.mismatch("uniform-mismatch", what, side, other, difference, fatal_if(are_used))
-    if difference := differences.first(here, there, [_in_instance, Types(_MEMORY).difference]):
+    strictly = [_in_instance, Types(_MEMORY).difference, *([in_layout("binding", default=0)] if program.is_es else [])]
+    if difference := differences.first(here, there, strictly):
         return differences.mismatch("uniform-mismatch", what, side, other, difference, "tolerated")
     return None
 

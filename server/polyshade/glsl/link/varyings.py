@@ -62,8 +62,12 @@ class Boundary:
             elif stream := outputs[0].declared.layout.get("stream"):
                 message = f"nothing feeds the input '{side.declared.name}': its output goes to stream {stream}, not 0"
                 yield Fault("missing-output", message, side.place, outputs[0].place, "it is declared here", "tolerated")
-            elif self._program.is_spirv or side.declared.is_block != outputs[0].declared.is_block:
+            elif self._program.is_spirv:
                 yield from self._by_location(side, outputs[0])
+            elif side.declared.is_block != outputs[0].declared.is_block:
+                kinds = ("is a block", "a variable") if side.declared.is_block else ("is a variable", "a block")
+                difference = Difference(side.declared, outputs[0].declared, *kinds)
+                yield differences.mismatch("varying-mismatch", "input", side, outputs[0], difference, "tolerated")
             else:
                 yield from self._as_declared(side, outputs[0])
         yield from self._unread()
@@ -105,7 +109,7 @@ class Boundary:
         always: list[Comparison] = [_RATE, *([_INTERPOLATION] if program.is_es else [])]
         placed: list[Comparison] = [in_layout("location", may_be_left_out=True), in_layout("component", default=0)]
         strictly: list[Comparison] = [_INTERPOLATION] if program.is_before(440, 0) else []
-        strictly += [in_words("sample")] if program.is_before(430, 0) else []
+        strictly += [in_words("sample", *["centroid"] * here.is_block)] if program.is_before(430, 0) else []
         if not here.is_block:
             strictly += [in_words("invariant")] if program.is_before(420, 300) else []
             strictly += [in_layout("location")] if here.use.is_named else []
