@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.source.diagnostic import Severity
 
 Defines = tuple[tuple[str, str], ...]
-Preset = Literal["shadertoy", "three.js"]
+Preset = str
 
 FAILURES = frozenset({"internal-error", "invalid-settings", "limit-exceeded", "unreadable-file"})
 """These say that a file was not checked, so nothing switches them off."""
@@ -43,7 +43,12 @@ class Settings(NamedTuple):
     variant: str | None = None
     """The only one to check."""
     prelude: str | None = None
-    preset: Preset | None = None
+    engine: tuple[str, ...] | None = None
+    """By name. Empty for none at all, and `None` if the engine is to be recognised."""
+    engine_files: tuple[str, ...] = ()
+    ignore_engines: tuple[str, ...] = ()
+    suffixes: tuple[tuple[str, str], ...] = ()
+    """For each, `glsl`, `isl`, a stage, or nothing if its files are not ours."""
     select: tuple[str, ...] = ("default",)
     ignore: tuple[str, ...] = ()
     severity: tuple[tuple[str, Severity], ...] = ()
@@ -55,6 +60,10 @@ class Settings(NamedTuple):
     """The files of each stated program."""
     origins: tuple[tuple[str, str], ...] = ()
     """For `stage` and `target`, who overrode the settings file."""
+
+    @property
+    def preset(self) -> str | None:
+        return self.engine[0] if self.engine else None
 
     def wants(self, code: str, default: bool = True) -> bool:
         if code in FAILURES:

@@ -14,7 +14,7 @@ from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 from polyshade.source.wording import listed
 from polyshade.workspace.files.sources import Source
-from polyshade.workspace.settings import Preset, Settings, catalog, values
+from polyshade.workspace.settings import Settings, catalog, values
 from polyshade.workspace.settings.project import Project, layered
 from polyshade.workspace.settings.values import Wrong
 
@@ -63,7 +63,13 @@ class _Reader:
                 for files in values.read_programs(value)
             ),
             "prelude": lambda value: self._path(value, os.path.isfile, "file"),
-            "preset": lambda value: values.one_of(value, get_args(Preset)),
+            "engine": values.read_engines,
+            "preset": values.read_engines,
+            "engine-files": lambda value: tuple(
+                self._path(name, os.path.isfile, "file") for name in values.read_strings(value)
+            ),
+            "ignore-engines": lambda value: tuple(values.read_strings(value)),
+            "suffixes": values.read_suffixes,
             "select": lambda value: values.read_codes(value, catalog.GROUPS),
             "ignore": values.ignorable,
             "severity": values.read_severities,
@@ -100,7 +106,7 @@ class _Reader:
                 self.report(f"unknown key '{key}'; {advice}", *self._place(key, None))
                 continue
             try:
-                fields[key.replace("-", "_")] = keys[key](value)
+                fields["engine" if key == "preset" else key.replace("-", "_")] = keys[key](value)
             except Wrong as wrong:
                 self._refuse(key, wrong)
         return fields

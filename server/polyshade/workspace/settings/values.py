@@ -134,3 +134,22 @@ def read_indent(value: object) -> str:
     if type(value) is not int or not 1 <= value <= 8:
         raise Wrong('expected "tab" or a number of spaces from 1 to 8')
     return " " * value
+
+
+def read_engines(value: object) -> tuple[str, ...]:
+    """Whether the names are known is for the engines' catalog to say."""
+    if value == "none":
+        return ()
+    return (value,) if isinstance(value, str) else tuple(read_strings(value))
+
+
+def read_suffix(suffix: str) -> str:
+    if not re.fullmatch(r"(?:\.[^./\\*\s]+)+", suffix):
+        raise Wrong(f"'{suffix}' is no suffix; write it as in \".glsl\"", suffix)
+    return suffix.lower()
+
+
+def read_suffixes(value: object) -> tuple[tuple[str, str], ...]:
+    kinds = ["glsl", "isl", *STAGE_NAMES]
+    table = read_table(value)
+    return tuple((read_suffix(key), "" if kind is False else one_of(kind, kinds)) for key, kind in table.items())
