@@ -1,0 +1,3 @@
+#define in varying
+#define finalColor gl_FragColor
+#define texture texture2D

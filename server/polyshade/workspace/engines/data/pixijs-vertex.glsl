@@ -1,0 +1,2 @@
+#define in attribute
+#define out varying
