@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from polyshade.glsl.lexing import without_comments
@@ -17,22 +17,32 @@ def compiled(regex: str) -> re.Pattern[str]:
     return re.compile(regex, re.MULTILINE | re.ASCII)
 
 
+def _plain(text: str) -> str:
+    return text.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+
+
 class Subject:
     """A text as patterns see it: with its own offsets, but every line ends in a line feed."""
 
     def __init__(self, written: str) -> None:
         self.written = written
-        self.text = written.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+        self.text = _plain(written)
 
     @cached_property
     def code(self) -> str:
-        return without_comments(self.written).replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+        return _plain(without_comments(self.written))
 
     def matches(self, pattern: Pattern) -> Iterator[re.Match[str]]:
         return compiled(pattern.regex).finditer(self.text if pattern.sees_comments else self.code)
 
     def has(self, pattern: Pattern) -> bool:
         return next(self.matches(pattern), None) is not None
+
+
+def conditions_hold(when: str | None, unless: str | None, codes: Sequence[str]) -> bool:
+    if when and not any(map(compiled(when).search, codes)):
+        return False
+    return not (unless and any(map(compiled(unless).search, codes)))
 
 
 def filled(template: str, values: Mapping[str, str | None]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,10 @@ from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.workspace.files.sources import Source
 from polyshade.workspace.settings import Defines
 
+SHIPPED = os.path.join(os.path.dirname(os.path.abspath(__file__)), "data", "")
+
+SectionKind = Literal["shader", "block", "other"]
+Scope = Literal["file", "section", "headers"]
 Read = Callable[[str], Source]
 """The only way to users' files, so that the caller learns what a result depends on."""
 
@@ -29,26 +34,29 @@ class Sign(NamedTuple):
     path: str | None = None
     manifest: str | None = None
     manifest_holds: str | None = None
+    is_loose: bool = False
 
 
 class Rewrite(NamedTuple):
     pattern: Pattern
     to: str = ""
     hole: str = ""
+    when: str | None = None
+    unless: str | None = None
+    path: str | None = None
 
 
 class Marker(NamedTuple):
     """Starts a section. With no pattern, the section is the whole file."""
 
     pattern: Pattern | None = None
-    kind: Literal["shader", "block", "other"] = "shader"
+    kind: SectionKind = "shader"
     stage: Stage | None = None
     defines: Defines = ()
 
 
 class Prelude(NamedTuple):
-    file: str
-    text: str
+    file: Source
     stages: tuple[Stage, ...] = ()
     when: str | None = None
     unless: str | None = None
@@ -56,9 +64,9 @@ class Prelude(NamedTuple):
 
 class Declaration(NamedTuple):
     pattern: Pattern
-    gives: str
+    gives: str = ""
     within: str | None = None
-    scope: Literal["file", "section"] = "file"
+    scope: Scope = "file"
     stages: tuple[Stage, ...] = ()
 
 
@@ -76,9 +84,12 @@ class OptionRule(NamedTuple):
 class Engine(NamedTuple):
     name: str = ""
     title: str = ""
-    file: str = ""
     is_addition: bool = False
+    is_loose: bool = False
+    """It was recognised by a sign that other hosts share, which may add names and use another GLSL."""
     suffixes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    manifests: tuple[str, ...] = ()
     signs: tuple[Sign, ...] = ()
     stage: Stage | None = None
     target: Target | None = None

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage
-from polyshade.workspace.engines.matching import Subject, compiled, filled
-from polyshade.workspace.engines.model import Declaration, Engine
+from polyshade.workspace.engines.matching import Subject, compiled, conditions_hold, filled
+from polyshade.workspace.engines.model import SHIPPED, Declaration, Engine
 
-SHIPPED = os.path.join(os.path.dirname(os.path.abspath(__file__)), "data", "")
 _GENERATED = "<declared by "
 _OPTIONAL = (
     r"^(?:[^\n#/]*?(\w+)[ \t]*(?:\[\w*\])?[ \t]*(?:;|=.*|\(.*)|#define[ \t]+(\w+).*?)[ \t]*//[ \t]*optional[ \t]*$"
@@ -22,44 +21,52 @@ def is_prelude(file: str) -> bool:
     return file.startswith((SHIPPED, _GENERATED))
 
 
-def preludes(
-    engine: Engine, stage: Stage | None, codes: Sequence[str], whole: Sequence[Subject], heading: Subject
-) -> tuple[tuple[str, str], ...]:
-    """`codes` are the section and its headers without comments; `whole` are the file and its companion as written."""
+class Texts(NamedTuple):
+    """What an engine looks at to settle what it declares for one section. All is as written."""
+
+    file: Sequence[Subject] = ()
+    """The file and its companion."""
+    section: Sequence[Subject] = ()
+    """The section's marker."""
+    headers: Sequence[Subject] = ()
+    """The file and all that it includes."""
+
+
+def preludes(engine: Engine, stage: Stage | None, texts: Texts, codes: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    """`codes` are the section and its headers, prepared and without comments."""
+    written = [subject.code for subject in texts.headers]
     found = [
-        (prelude.file, _without_declared(prelude.text, codes))
+        (prelude.file.file, prelude.file.text)
         for prelude in engine.preludes
-        if _serves(prelude.stages, stage)
-        and (not prelude.when or _any_has(codes, prelude.when))
-        and not (prelude.unless and _any_has(codes, prelude.unless))
+        if _serves(prelude.stages, stage) and conditions_hold(prelude.when, prelude.unless, written)
     ]
     lines = [
-        line
+        filled(declaration.gives, match.groupdict())
         for declaration in engine.declarations
-        if _serves(declaration.stages, stage)
-        for subject in (whole if declaration.scope == "file" else [heading])
-        for line in _declared(declaration, subject)
+        if declaration.gives and _serves(declaration.stages, stage)
+        for match in _matches(declaration, texts)
     ]
     if lines:
-        found.append((f"{_GENERATED}{engine.name}>", _without_declared("\n".join(dict.fromkeys(lines)) + "\n", codes)))
-    return tuple(found)
+        found.append((f"{_GENERATED}{engine.name}>", "\n".join(dict.fromkeys(lines)) + "\n"))
+    return tuple((file, _without_declared(text, codes)) for file, text in found)
+
+
+def open_names(engine: Engine, texts: Texts) -> frozenset[str]:
+    """The names that the text has the engine declare, in a way that we cannot follow."""
+    vague = [declaration for declaration in engine.declarations if not declaration.gives]
+    return frozenset(match["name"] for declaration in vague for match in _matches(declaration, texts))
 
 
 def _serves(stages: tuple[Stage, ...], stage: Stage | None) -> bool:
     return not stages or stage is None or stage in stages
 
 
-def _any_has(codes: Sequence[str], regex: str) -> bool:
-    return any(map(compiled(regex).search, codes))
-
-
-def _declared(declaration: Declaration, subject: Subject) -> Iterator[str]:
-    parts = [subject]
+def _matches(declaration: Declaration, texts: Texts) -> Iterator[re.Match[str]]:
+    subjects: Sequence[Subject] = getattr(texts, declaration.scope)
     if declaration.within:
-        parts = [Subject(match[0]) for match in compiled(declaration.within).finditer(subject.text)]
-    for part in parts:
-        for match in part.matches(declaration.pattern):
-            yield filled(declaration.gives, match.groupdict())
+        subjects = [Subject(part[0]) for one in subjects for part in compiled(declaration.within).finditer(one.text)]
+    for subject in subjects:
+        yield from subject.matches(declaration.pattern)
 
 
 def _without_declared(prelude: str, codes: Sequence[str]) -> str:

@@ -24,19 +24,23 @@ class Recognition(NamedTuple):
 
 def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
     """A header is read under the engine of the shader that includes it; ask here only if there is none."""
-    if settings.preset:
-        named = [entry.engine() for entry in catalog.entries(settings, read) if entry.name == settings.preset]
-        found = [(engine, "from the settings") for engine in named]
-    else:
-        found = []
+    if settings.engine == ():
+        return Recognition(evidence="from the settings")
+    entries = catalog.entries(settings, read)
+    named = [entry for name in settings.engine or () for entry in entries if entry.name == name]
+    found = [(entry.engine(), "from the settings") for entry in named]
     clues = _Clues(source, read)
-    for entry in catalog.entries(settings, read):
-        has_main_engine = any(not engine.is_addition for engine, _ in found)
-        if entry.name != settings.preset and clues.hint_at(entry):
-            engine = entry.engine()
-            if engine.is_addition or not has_main_engine:
-                if sign := next(filter(clues.show, engine.signs), None):
-                    found.append((engine, f"because {sign.says}"))
+    shown = [
+        (entry.engine(), sign)
+        for entry in entries
+        if entry not in named and entry.name not in settings.ignore_engines and clues.hint_at(entry)
+        if (sign := next(filter(clues.show, entry.engine().signs), None))
+    ]
+    # What a file says of itself counts for more than what its project uses.
+    for engine, sign in sorted(shown, key=lambda pair: (pair[1].is_loose, pair[1].manifest is not None)):
+        if engine.is_addition or all(other.is_addition for other, _ in found):
+            loosened = engine._replace(target=None, version=None, is_loose=True) if sign.is_loose else engine
+            found.append((loosened, f"because {sign.says}"))
     if not found:
         return Recognition()
     found.sort(key=lambda pair: pair[0].is_addition)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from polyshade.glsl.lexing import blank
-from polyshade.workspace.engines.matching import FIELD, Subject, filled, trimmed
+from polyshade.workspace.engines.matching import FIELD, Subject, compiled, conditions_hold, filled, trimmed
 from polyshade.workspace.engines.model import Engine
 
 
@@ -52,10 +53,14 @@ def prepare(file: str, text: str, engine: Engine) -> Prepared:
 def _prepared(file: str, text: str, engine: Engine) -> Prepared:
     from polyshade.workspace.engines import placeholders
 
-    subject = Subject(text)
+    subject = written = Subject(text)
     options = tuple(_options(subject, engine))
     gaps = []
     for rewrite in engine.rewrites:
+        if rewrite.path and not compiled(rewrite.path).search(file.replace(os.sep, "/")):
+            continue
+        if not conditions_hold(rewrite.when, rewrite.unless, [written.code]):
+            continue
         edits = []
         for match in subject.matches(rewrite.pattern):
             start, end = trimmed(match)

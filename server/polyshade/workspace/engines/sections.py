@@ -10,7 +10,7 @@ from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.workspace.engines.including import Headers, roots_of
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.engines.model import Engine, Marker, Read
-from polyshade.workspace.engines.preludes import preludes
+from polyshade.workspace.engines.preludes import Texts, open_names, preludes
 from polyshade.workspace.engines.rewriting import Prepared, prepare
 from polyshade.workspace.engines.splitting import Share, Splitter, only
 from polyshade.workspace.files.sources import Source
@@ -30,8 +30,8 @@ class Section(NamedTuple):
     defines: Defines = ()
     is_whole: bool | None = None
     """True for a shader in its own right, even without `#version` and `main`; False for a block that none includes."""
-    written: tuple[Subject, ...] = ()
-    heading: str = ""
+    texts: Texts = Texts()
+    open_names: frozenset[str] = frozenset()
 
     @property
     def target(self) -> Target | None:
@@ -46,17 +46,16 @@ class Section(NamedTuple):
         """For `Config.preludes`, once the stage is settled."""
         if not self.engine.preludes and not self.engine.declarations:
             return ()
-        looks = any(one.when or one.unless or "optional" in one.text for one in self.engine.preludes)
-        codes = [Subject(one.text).code for one in self.headers.reachable(self.prepared)] if looks else []
-        return preludes(self.engine, stage, codes, self.written, Subject(self.heading))
+        codes = [Subject(one.text).code for one in self.headers.reachable(self.prepared)]
+        return preludes(self.engine, stage, self.texts, codes)
 
     def is_open_macro(self, name: str) -> bool:
         """Whether the engine defines this macro in some runs and not in others."""
-        return any(compiled(regex).fullmatch(name) for regex in self.engine.open_macros)
+        return name in self.open_names or any(compiled(regex).fullmatch(name) for regex in self.engine.open_macros)
 
     def is_unseen_name(self, name: str) -> bool:
         """Whether the engine may declare this name in text that we do not have."""
-        return any(compiled(regex).fullmatch(name) for regex in self.engine.unseen_names)
+        return self.is_open_macro(name) or any(compiled(regex).fullmatch(name) for regex in self.engine.unseen_names)
 
 
 def sections(source: Source, engine: Engine, read: Read, folders: Sequence[str] = ()) -> list[Section]:
@@ -67,11 +66,15 @@ def sections(source: Source, engine: Engine, read: Read, folders: Sequence[str] 
     plain = Section(whole, Headers(engine, read, folders), engine, roots, "", engine.stage, engine.defines)
     if not engine.name:
         return [plain]
-    plain = plain._replace(written=(Subject(source.text), *_companion(source.file, engine, read)))
+    own = Subject(source.text)
+    if engine.preludes or engine.declarations:
+        headers = [Subject(read(header.file).text) for header in plain.headers.reachable(whole)[1:]]
+        texts = Texts([own, *_companion(source.file, engine, read)], (), [own, *headers])
+        plain = plain._replace(texts=texts, open_names=open_names(engine, texts))
     splitter = Splitter(engine, plain.headers.find)
     shares = splitter.split(whole) if any(marker.pattern for marker in engine.sections) else []
     if not shares:
-        if engine.entry and compiled(rf"\w\s+(?:{engine.entry})\s*\(").search(plain.written[0].code):
+        if engine.entry and not engine.is_loose and compiled(rf"\w\s+(?:{engine.entry})\s*\(").search(own.code):
             plain = plain._replace(is_whole=True)
         passes = [_marked(plain, marker, marker.stage) for marker in engine.sections if not marker.pattern]
         return passes or [plain]
@@ -85,22 +88,26 @@ def sections(source: Source, engine: Engine, read: Read, folders: Sequence[str] 
             section = _marked(plain, share.marker, share.stage)._replace(
                 prepared=cut[source.file],
                 headers=Headers(engine, read, folders, cut, blocks),
-                heading=splitter.marked[file].text[start:end],
+                texts=plain.texts._replace(section=[Subject(splitter.marked[file].text[start:end])]),
             )
             found.append(section._replace(label=share.name or section.label))
-    headers = Headers(engine, read, folders, None, blocks)
+    with_blocks = Headers(engine, read, folders, None, blocks)
     used = {one for section in found for one in section.headers.reachable(section.prepared)} if blocks else set()
     found += [
-        plain._replace(prepared=block, headers=headers, label=name[1:], stage=None, is_whole=False)
+        plain._replace(prepared=block, headers=with_blocks, label=name[1:], stage=None, is_whole=False)
         for name, block in blocks.items()
         if block.file == source.file and block not in used
     ]
-    return found or [plain._replace(prepared=only(whole, {}), is_whole=False)]
+    first, *others = found or [plain._replace(prepared=only(whole, {}), is_whole=False)]
+    gaps = (*first.prepared.gaps, *splitter.left_out(whole))
+    return [first._replace(prepared=first.prepared._replace(gaps=gaps)), *others]
 
 
 def _marked(plain: Section, marker: Marker, stage: Stage | None) -> Section:
     defines = (*plain.defines, *marker.defines)
-    return plain._replace(label=stage or "", stage=stage or plain.stage, defines=defines, is_whole=True)
+    # An engine that only splits a file says nothing of what else its host may add.
+    is_whole = True if plain.engine.version or plain.engine.entry else None
+    return plain._replace(label=stage or "", stage=stage or plain.stage, defines=defines, is_whole=is_whole)
 
 
 def _block(share: Share, splitter: Splitter) -> Prepared:

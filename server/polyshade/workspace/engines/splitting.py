@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage
-from polyshade.glsl.lexing import blank
+from polyshade.glsl.lexing import blank, code_of
 from polyshade.source.limits import INCLUDE_DEPTH
 from polyshade.workspace.engines.matching import Subject, compiled, trimmed
 from polyshade.workspace.engines.model import Engine, Marker
-from polyshade.workspace.engines.rewriting import Prepared
+from polyshade.workspace.engines.rewriting import Gap, Prepared
 from polyshade.workspace.stages import stage_called
 
 INCLUDE_LINE = r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>|([\w./-]+\.\w+))'
@@ -50,6 +50,13 @@ class Splitter:
             for file, ranges in self._head.items():
                 share.ranges.setdefault(file, []).extend(ranges)
         return shares
+
+    def left_out(self, whole: Prepared) -> list[Gap]:
+        """Code before the first marker, if that goes to no section."""
+        code = "" if self._engine.shared_head else code_of(only(whole, self._head).text)
+        if not code.strip():
+            return []
+        return [Gap(len(code) - len(code.lstrip()), len(code.rstrip()), "this text belongs to no section")]
 
     def _read(self, prepared: Prepared, way: tuple[tuple[str, int, int], ...]) -> None:
         """`way` holds the `#include` lines that lead here, which every section that starts here needs."""
