@@ -14,6 +14,7 @@ from polyshade.workspace.embedded.region import Region
 
 _ESCAPE = re.compile(r"\\(?:\r\n|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|u\{[0-9a-fA-F]+\}|.)", re.DOTALL)
 _TAG = re.compile(r"\bglsl\s*`")
+_MODULE = re.compile(r"\b(?:import|export|require)\b")
 
 
 @cache
@@ -85,10 +86,10 @@ class _JavaScript(Host):
 
     @cached_property
     def _is_module(self) -> bool:
-        return re.search(r"\b(?:import|export|require)\b", self.text) is not None
+        return self.scan.has(_MODULE)
 
     def find_calls(self) -> None:
-        for match in _TAG.finditer(self.text):
+        for match in self.scan.matches(_TAG):
             template = self.around(match.end() - 1, self.LITERALS, 1)
             if template and template.start_byte == match.end() - 1 and self._tag(template.parent).endswith("glsl"):
                 if string := self.string_at(template.start_byte):
