@@ -15,7 +15,17 @@ _SHADER_TYPE = re.compile(r"x-shader/(?!.*(?:wgsl|hlsl))|.*\bglsl\b")
 _JAVASCRIPT_TYPE = re.compile(r"|module|.*(?:javascript|ecmascript|babel)")
 
 
+def code_tree(file: str, text: str) -> Node:
+    return javascript.code_tree(file, _scripts(file, text)[1])
+
+
 def regions(file: str, text: str) -> list[Region]:
+    shaders, code = _scripts(file, text)
+    return [*shaders, *javascript.regions(file, code)]
+
+
+def _scripts(file: str, text: str) -> tuple[list[Region], str]:
+    """The scripts that are shaders, and the text with all but its JavaScript blanked."""
     root = _GRAMMAR.parse(text).tree.root_node
     found = []
     scripts, copied = [], 0
@@ -34,7 +44,7 @@ def regions(file: str, text: str) -> list[Region]:
             bare = javascript.compiles_shaders(text) or glsl.has_version(content.text)
             injected = not bare or "ShaderMaterial" in text
             found.append(glsl.region(file, [content], attributes.get("id", ""), False, injected, type))
-    return [*filter(None, found), *javascript.regions(file, "".join(scripts))]
+    return list(filter(None, found)), "".join(scripts)
 
 
 def _attributes(text: str, tag: Node) -> dict[str, str]:

@@ -11,6 +11,7 @@ from polyshade.workspace.embedded import parts as values
 from polyshade.workspace.embedded.host import Host
 from polyshade.workspace.embedded.parts import Part
 from polyshade.workspace.embedded.region import Region
+from polyshade.workspace.embedded.scanning import scan_of
 
 _ESCAPE = re.compile(r"\\(?:\r\n|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|u\{[0-9a-fA-F]+\}|.)", re.DOTALL)
 _TAG = re.compile(r"\bglsl\s*`")
@@ -26,6 +27,10 @@ def _grammar(suffix: str) -> Grammar:
     import tree_sitter_javascript
 
     return Grammar(tree_sitter_javascript.language(), "_")
+
+
+def code_tree(file: str, text: str) -> Node:
+    return scan_of(file, text).root(_grammar(file.rpartition(".")[2].lower()))
 
 
 def regions(file: str, text: str) -> list[Region]:
