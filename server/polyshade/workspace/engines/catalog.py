@@ -33,9 +33,17 @@ def entries(settings: Settings, read: Read) -> list[Entry]:
     return [*own, *[entry for entry in shipped() if all(entry.name != other.name for other in own)]]
 
 
+def suffixes(settings: Settings, read: Read) -> tuple[str, ...]:
+    return tuple(suffix for entry in entries(settings, read) for suffix in entry.suffixes)
+
+
 def problems(settings: Settings, read: Read) -> list[Diagnostic]:
     """What is wrong with the project's engine files, and with the names of engines in its settings."""
-    stated = {"engine": settings.engine or (), "preset": settings.engine or (), "ignore-engines": settings.ignore_engines}
+    stated = {
+        "engine": settings.engine or (),
+        "preset": settings.engine or (),
+        "ignore-engines": settings.ignore_engines,
+    }
     if not settings.file or not (settings.engine_files or any(stated.values())):
         return []
     from polyshade.workspace.settings.places import place_of

@@ -110,6 +110,9 @@ class Engine(NamedTuple):
     preludes: tuple[Prelude, ...] = ()
     declarations: tuple[Declaration, ...] = ()
     companion: str = ""
+    programs: tuple[str, ...] = ()
+    renumbers_bindings: bool = False
+    never_links: bool = False
     options: tuple[OptionRule, ...] = ()
 
 

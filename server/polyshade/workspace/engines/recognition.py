@@ -63,7 +63,7 @@ class _Clues:
 
     def hint_at(self, entry: catalog.Entry) -> bool:
         """Cheap enough to ask of every engine for every file."""
-        if not entry.hints or self._path.lower().endswith(entry.suffixes):
+        if not entry.hints:
             return True
         texts = [self._path, self._source.text]
         for name in entry.manifests:

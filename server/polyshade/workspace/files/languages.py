@@ -4,19 +4,23 @@ import os
 import re
 from typing import Literal
 
-from polyshade.workspace.clues import without_comments
-from polyshade.workspace.telltales import word_set
+from polyshade.glsl.lexing import without_comments
 
 Language = Literal["glsl", "isl", "host"]
 """A `host` is a file of another language that may hold GLSL or isl."""
 
-_GLSL = word_set(
+
+def _suffixes(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_GLSL = _suffixes(
     ".glsl .vert .frag .geom .tesc .tese .comp .mesh .task .rgen .rint .rahit .rchit .rmiss .rcall .vs "
-    ".fs .gs .cs .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli"
+    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli"
 )
-_ISL = word_set(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
-# F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, 3D models and others use these too.
-_SHARED = word_set(".fs .cs .gs .mesh .task .st .sc .in .flow .ai .pip")
+_ISL = _suffixes(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
+# F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, the C shell, 3D models and others use these too.
+_SHARED = _suffixes(".fs .cs .csh .gs .mesh .task .st .sc .in .flow .ai .pip")
 
 _GLSL_SIGNS = (
     r"^[ \t]*#[ \t]*(?:version[ \t]+\d{3}\b|extension[ \t]+GL_|pragma[ \t]+shader_stage)"
@@ -30,9 +34,14 @@ _OTHER_SIGNS = (
     r"^[ \t]*(?:using[ \t]+[\w.]+[ \t]*;|namespace[ \t]+[\w.]+|open[ \t]+[A-Z][\w.]*[ \t]*$|module[ \t]+[A-Z]"
     r"|(?:public|internal)[ \t]+(?:static|class|sealed|partial)\b|let[ \t]+\w|function[ \t]+\w+[ \t]*\()"
 )
-# Projects give their HLSL the suffixes of GLSL's stages.
-_HLSL_SIGNS = (
-    r"(?m)^[ \t]*(?:cbuffer\b|\[(?:numthreads|shader|\[vk::)|\$(?:input|output)\b)"
+# Inno Setup's translations.
+_SETUP_SIGNS = r"(?mi)^\[(?:LangOptions|Messages|CustomMessages)\][ \t\r]*$"
+# Projects give their HLSL, Metal, WGSL and ARB assembly the suffixes of GLSL's stages.
+_FOREIGN_SIGNS = (
+    r"(?m)^[ \t]*#[ \t]*include[ \t]*<metal_|\bfn[ \t]+\w+[ \t]*\(|\A[ \t]*(?:#!|!!ARB|<\?xml)"
+    # LinuxCNC's components.
+    r"|^[ \t]*component[ \t]+\w+[ \t]*(?:;|r?\"|$)|^[ \t]*pin[ \t]+(?:in|out|io)[ \t]"
+    r"|^[ \t]*(?:cbuffer\b|\[(?:numthreads|shader|\[vk::)|\$(?:input|output)\b)"
     r"|:[ \t]*(?:SV_[A-Za-z]+|register[ \t]*\(|(?:POSITION|TEXCOORD|COLOR)\d?[ \t]*[;,)])"
 )
 
@@ -43,6 +52,10 @@ def suffix_of(file: str) -> str:
 
 def has_glsl_suffix(file: str) -> bool:
     return suffix_of(file) in _GLSL
+
+
+def has_isl_suffix(file: str) -> bool:
+    return suffix_of(file) in _ISL
 
 
 def is_host(file: str) -> bool:
@@ -61,13 +74,13 @@ def content_agrees(file: str, text: str) -> bool:
     """Whether a file is in the language that its suffix has here, and not in another that shares the suffix."""
     suffix = suffix_of(file)
     if suffix not in _GLSL:
-        return suffix not in _SHARED or _looks_like_isl(text)
+        return _looks_like_isl(text) if suffix in _SHARED else not re.search(_SETUP_SIGNS, text)
     if suffix == ".glsl" or text.startswith("#version "):
         return True
-    code = without_comments(text)
+    code = without_comments(text).replace("\r", "\n")
     if suffix in _SHARED and (not _looks_like_glsl(code) or re.search(_OTHER_SIGNS, code, re.MULTILINE)):
         return False
-    return "#version" in code or not re.search(_HLSL_SIGNS, code)
+    return "#version" in code or not re.search(_FOREIGN_SIGNS, code)
 
 
 def language_of(file: str, text: str) -> Language:
@@ -79,6 +92,16 @@ def language_of(file: str, text: str) -> Language:
         return "isl"
     if is_host(file):
         return "host"
+    return language_by_content(file, text)
+
+
+def language_by_content(file: str, text: str) -> Language:
+    """For a file that is to be checked, and that is no host."""
+    suffix = suffix_of(file)
+    if suffix in _GLSL:
+        return "glsl"
+    if suffix in _ISL and suffix not in _SHARED:
+        return "isl"
     if _looks_like_isl(text):
         return "isl"
     if _looks_like_glsl(text):

@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from polyshade.workspace.files.sources import Sources
-from polyshade.workspace.settings.lookup import Projects
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from polyshade.workspace.files.ignoring import IgnoreFile
 
-    _Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+    _Ignores = tuple[IgnoreFile, ...]
 
 _SKIPPED = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
 
@@ -24,6 +23,17 @@ def repository_of(folder: str) -> str | None:
         if not name:
             return None
     return folder
+
+
+class Project(Protocol):
+    @property
+    def folder(self) -> str: ...
+
+    def excludes(self, path: str, is_folder: bool) -> bool: ...
+
+
+class Projects(Protocol):
+    def at(self, folder: str) -> Project: ...
 
 
 class Walker:
@@ -58,12 +68,24 @@ class Walker:
         ignores = self._ignores_in(folder)
         project = self._projects.at(folder)
         # An excluded folder is only walked when it was named, and then its content is wanted.
-        if folder != project.folder and project.excludes(folder, True):
-            project = project._replace(exclude=None)
-        if ignores or project.exclude:
-            files = [path for path in files if not (_ignored(ignores, path) or project.excludes(path, False))]
-            folders = [path for path in folders if not (_ignored(ignores, path + "/") or project.excludes(path, True))]
-        return sorted(files), sorted(folders)
+        was_named = folder != project.folder and project.excludes(folder, True)
+
+        def kept(paths: list[str], is_folder: bool) -> list[str]:
+            paths = [path for path in paths if not _ignored(ignores, path, is_folder)]
+            return sorted(path for path in paths if was_named or not project.excludes(path, is_folder))
+
+        return kept(files, False), kept(folders, True)
+
+    def reaches(self, top: str, file: str) -> bool:
+        """Whether a walk of `top` lists this file."""
+        folder = top
+        *folders, name = os.path.relpath(file, top).split(os.sep)
+        for step in folders:
+            inner = os.path.join(folder, step)
+            if inner not in self.entries(folder)[1]:
+                return False
+            folder = inner
+        return os.path.join(folder, name) in self.entries(folder)[0]
 
     def _ignores_in(self, folder: str) -> _Ignores:
         """The ignore files in force, innermost first."""
@@ -75,28 +97,23 @@ class Walker:
             elif parent in self._ignores or (parent != folder and repository_of(parent)):
                 outer = self._ignores_in(parent)
                 # A folder that git ignores is only walked when it was named, and then its content is wanted.
-                outer = () if _ignored(outer, folder + "/") else outer
+                outer = () if _ignored(outer, folder, True) else outer
             else:
                 outer = ()
             ignores = self._ignores[folder] = (*self._read(folder, ".gitignore"), *outer)
         return ignores
 
     def _read(self, folder: str, name: str) -> _Ignores:
-        lines = self._sources.get(os.path.join(folder, name)).text.splitlines()
-        if not lines:
+        text = self._sources.get(os.path.join(folder, name)).text
+        if not text:
             return ()
-        from pathspec import GitIgnoreSpec
+        from polyshade.workspace.files.ignoring import IgnoreFile
 
-        rules = GitIgnoreSpec([], backend="simple")
-        for line in lines:
-            with suppress(ValueError):  # git skips a pattern that is malformed
-                rules += GitIgnoreSpec.from_lines([line], backend="simple")
-        return ((os.path.join(folder, ""), rules),)
+        return (IgnoreFile(folder, text),)
 
 
-def _ignored(ignores: _Ignores, path: str) -> bool:
-    for prefix, patterns in ignores:
-        verdict = patterns.check_file(path[len(prefix) :]).include
-        if verdict is not None:
+def _ignored(ignores: _Ignores, path: str, is_folder: bool) -> bool:
+    for ignore in ignores:
+        if (verdict := ignore.verdict(path, is_folder)) is not None:
             return verdict
     return False
