@@ -74,8 +74,8 @@ bool tree_sitter_isl_external_scanner_scan(void *payload, TSLexer *lexer, const 
   int outer = top & MOST_COLUMNS;
 
   if (valid[OPEN_ITEM] && !at_end && !is_sign) {
-    uint32_t own = lexer->get_column(lexer);
-    return open_block(blocks, lexer, OPEN_ITEM, own < MOST_COLUMNS ? own : MOST_COLUMNS);
+    // An item holds all that is right of its dash. `get_column` would read the line again for each.
+    return open_block(blocks, lexer, OPEN_ITEM, outer < MOST_COLUMNS ? outer + 1 : outer);
   }
   if (valid[OPEN_VALUE] && !at_end && (column > outer || (column == outer && at_dash))) {
     return open_block(blocks, lexer, OPEN_VALUE, column == outer ? column | FLUSH : column);
