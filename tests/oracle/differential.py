@@ -2,7 +2,7 @@
 
     python -m tests.oracle.differential [--count 2000] [--seed 1] CASES.jsonl...
 
-Each line of a cases file has `file`, `args` and `valid`. glslang must be on the PATH.
+Each line of a cases file has `file`, `args` and `valid`. glslang and glslc must be on the PATH.
 """
 
 import argparse
@@ -15,10 +15,11 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from tests.oracle.compilers import first_errors
+
 TOKEN = re.compile(r"//[^\n]*|/\*.*?\*/|#(?:\\\n|[^\n])*|(\d*\.\d+\w*|\w+|[-+*/<>=!&|^]{2}|\S)", re.DOTALL)
 TYPES = ["float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "mat3", "mat4"]
 OPERATORS = ["+", "-", "*", "/", "%", "<", "==", "&&", "&", "=", "+=", "<<", ",", ";"]
-FLAGS = {"opengl": ["-d"], "vulkan": ["--target-env", "vulkan1.3"]}
 LARGEST_SHADER = 6000
 BATCH = 100
 
@@ -40,25 +41,6 @@ def slipped(text, chance):
     new = chance.choice([choice for choice in choices if choice != word])
     line = text.count("\n", 0, token.start())
     return text[: token.start()] + new + text[token.end() :], f"line {line + 1}: '{word}' -> '{new}'"
-
-
-def glslang_errors(paths, target):
-    """Without linking, glslang takes many files in one run and prints each one's name before its messages."""
-    errors = {}
-    for group in [paths] if target == "opengl" else [[path] for path in paths]:
-        command = ["glslang", *FLAGS[target], *group]
-        run = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=Path(group[0]).parent)
-        current = group[0]
-        for line in (run.stdout + run.stderr).splitlines():
-            if line in group:
-                current = line
-            elif line.startswith("ERROR") and "entry point" not in line:
-                errors.setdefault(current, line)
-        if run.returncode < 0 and len(group) > 1:
-            errors |= glslang_errors(group[: len(group) // 2], target) | glslang_errors(
-                group[len(group) // 2 :], target
-            )
-    return errors
 
 
 def our_errors(paths, target):
@@ -97,7 +79,7 @@ def main():
         for target, descriptions in slips.items():
             paths = list(descriptions)
             for batch in (paths[start : start + BATCH] for start in range(0, len(paths), BATCH)):
-                theirs, ours = glslang_errors(batch, target), our_errors(batch, target)
+                theirs, ours = first_errors(batch, target), our_errors(batch, target)
                 for path in batch:
                     if (path in theirs) == (path in ours):
                         agreed += 1

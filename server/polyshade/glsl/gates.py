@@ -42,3 +42,10 @@ NO_ARITHMETIC = frozenset({"bfloat16_t", "floate5m2_t", "floate4m3_t"})
 """These types are only stored, converted and used in cooperative matrices."""
 INT64 = f"{_EXPLICIT}_int64 {_EXPLICIT} GL_ARB_gpu_shader_int64 GL_NV_gpu_shader5 GL_AMD_gpu_shader_int64"
 DOUBLES = f"400 GL_ARB_gpu_shader_fp64 GL_ARB_vertex_attrib_64bit {_EXPLICIT}_float64 {_EXPLICIT}"
+
+STAGES = {
+    "geom": "150 es310 GL_ARB_geometry_shader4 GL_EXT_geometry_shader4",
+    **dict.fromkeys(("tesc", "tese"), "150 es310 GL_ARB_tessellation_shader"),
+    "comp": "420 es310 GL_ARB_compute_shader",
+}
+"""The oldest versions in which a compiler takes a stage at all; its built-ins have gates of their own."""

@@ -57,7 +57,7 @@ _PREFIXES = {"": "", "i": gates.INTEGER_OPERATORS, "u": gates.INTEGER_OPERATORS}
 _RAYS = "GL_EXT_ray_tracing GL_EXT_ray_query"
 _OPAQUE = {
     "void": "",
-    "atomic_uint": "420 es310 GL_ARB_shader_atomic_counters",
+    "atomic_uint": "!vulkan 420 es310 GL_ARB_shader_atomic_counters",
     "sampler": "vulkan",
     "samplerShadow": "vulkan",
     "samplerExternalOES": "GL_OES_EGL_image_external GL_OES_EGL_image_external_essl3",
@@ -143,7 +143,8 @@ _KEYWORDS_BY_GATE = {
     gates.STORAGE_BUFFERS: "buffer",
     "420 es300 GL_ARB_shader_image_load_store": "coherent restrict readonly writeonly",
     "400 es300 GL_ARB_tessellation_shader": "patch",
-    "400 es300": "sample subroutine",
+    "400 es300": "sample",
+    "400 es300 GL_ARB_shader_subroutine": "subroutine",
     "400 es320 GL_EXT_gpu_shader5 GL_OES_gpu_shader5": "precise",
     "GL_EXT_ray_tracing": _RAY_WORDS.format("EXT") + " terminateRayEXT ignoreIntersectionEXT shadercallcoherent",
     "GL_NV_ray_tracing": _RAY_WORDS.format("NV"),

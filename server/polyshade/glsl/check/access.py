@@ -4,6 +4,7 @@ from polyshade.glsl import gates
 from polyshade.glsl.check import generic_types, io_arrays, names, specialization
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.check.conversions import CONSTANTS
+from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.promotion import joint_qualifier
 from polyshade.glsl.findings import Evidence
 from polyshade.glsl.nodes import Binary, Field, Swizzle, Symbol, Typed, Unary
@@ -45,6 +46,8 @@ def _subscript(c: Context, syntax: Syntax) -> Typed:
     node.type = element.qualified(qualifier, type.precision)
     if index.type is ERROR:
         return node
+    if index.type.qualifier == "buffer":
+        check_readable(c, index)
     if not (index.type.is_scalar and index.type.is_integer):
         c.error(index, "invalid-index", f"an index must be an integer, but {c.quote(index)} is {index.type}")
     elif index.value:
@@ -103,6 +106,7 @@ def _note_implicit_size(c: Context, base: Typed, index: Typed, position: int) ->
         c.error(index, "invalid-index", f"the index {position} is out of range: '{name}' has at most {limit} elements")
     elif isinstance(base, Symbol) and base.type.qualifier != "buffer":
         c.bind_global(f"#largest index {name}", max(position, c.number(f"#largest index {name}") or 0))
+        io_arrays.note_index(c, base, position)
 
 
 def _is_run_time_sized(c: Context, base: Typed) -> bool:

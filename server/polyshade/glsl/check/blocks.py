@@ -117,8 +117,6 @@ def _check_qualifiers(c: Context, where: Syntax, qualifiers: Qualifiers) -> None
                 interface.claim_single(c, where, single)
             if "binding" in layout or "set" in layout:
                 c.error(where, "invalid-layout", f"a {single} block has no set and no binding")
-    if storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn")):
-        interface.claim_single(c, where, storage)
 
 
 def _declare_name(c: Context, where: Syntax, struct: Struct) -> None:
@@ -128,7 +126,8 @@ def _declare_name(c: Context, where: Syntax, struct: Struct) -> None:
     if struct.type.basic == "reference":
         if isinstance(earlier, Struct) and earlier.type.basic == "reference" and not earlier.members:
             earlier = None
-        c.bind_global(name, struct)
+        if earlier is None:
+            c.bind_global(name, struct)
     else:
         earlier = earlier or c.find_global(f"#block {storage} {name}")
         c.bind_global(f"#block {storage} {name}", struct)
@@ -212,6 +211,7 @@ def _check_instance(c: Context, where: Syntax, variable: Variable, members: Memb
     if storage in ("in", "out"):
         io_arrays.check_declaration(c, where, variable.name or type.name, type, qualifiers)
         interface.check_words(c, where, qualifiers._replace(words=qualifiers.words & {"patch"}), storage)
+    specialization.check_inner_sizes(c, where, variable)
     descriptor_heaps.check_resource(c, where, variable)
     one = locations.without_vertices(c, type, qualifiers)
     if UNSIZED in type.array_sizes[1:] or (c.es and c.stage and UNSIZED in one.array_sizes and not c.is_vulkan):
@@ -260,6 +260,9 @@ def _claim_feedback(c: Context, where: Syntax, qualifiers: Qualifiers, members: 
     shared = {name: value for name, value in qualifiers.layout.items() if name in ("xfb_buffer", "xfb_stride")}
     locations.check_feedback(c, where, shared, None)
     position = qualifiers.layout.get("xfb_offset")
+    needed = max([locations.captured_size(member.type)[1] for member, _ in members], default=1)
+    if position and position % needed:
+        c.error(where, "invalid-layout", f"this block's xfb_offset must be a multiple of {needed}")
     for member, declarator in members:
         size, alignment = locations.captured_size(member.type)
         own = dict(member.qualifiers.layout)
@@ -281,6 +284,10 @@ def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: M
         c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'", excusable=True)
     elif struct.name not in ("gl_PerVertex", "gl_PerFragment") and not (original and original.name == struct.name):
         c.error(where, "reserved-name", f"cannot declare '{struct.name}': names that start with 'gl_' are reserved")
+    elif c.stage and (struct.name == "gl_PerFragment") != (c.stage == "frag"):
+        c.error(where, "redeclaration", f"this stage has no built-in block {struct.name}")
+    elif built_in and len(variable.type.array_sizes) > len(built_in.type.array_sizes):
+        c.error(where, "redeclaration", f"'{name}' is {built_in.type}, and a redeclaration cannot change that")
     elif c.find_global(f"#block {storage} {struct.name}"):
         c.error(where, "redeclaration", f"the '{storage}' block {struct.name} is already redeclared")
     elif any(c.find_global(f"#used {each}") or c.find_global(each) for each in replaced):
@@ -309,4 +316,5 @@ def _check_builtin_member(c: Context, where: Syntax, member: Variable, known: Va
     elif member.qualifiers.layout.keys() & {"location", "component"} or member.qualifiers.words & {"patch"}:
         c.error(where, "redeclaration", f"the built-in '{member.name}' cannot be given a location or be 'patch'")
     else:
+        forbid(c, where, member.qualifiers, f"the built-in '{member.name}'", "memory")
         redeclarations.check_growth(c, where, member.name, member.type)

@@ -167,7 +167,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
 
 
 def _check_opaque_argument(c: Context, function: Function, parameter: Variable, argument: Typed) -> None:
-    if isinstance(argument, Aggregate) and argument.op == "construct" and len(argument.items) == 2:
+    if isinstance(argument, Aggregate) and argument.is_constructor and len(argument.items) == 2:
         message = f"only a built-in function takes {argument.type}(...); pass the texture and the sampler apart"
         c.error(argument, "invalid-constructor", message)
     words = memory_words(argument)

@@ -25,6 +25,7 @@ _SUCCESSORS = {
     "varying": "write 'in' or 'out'",
     **dict.fromkeys(("gl_FragColor", "gl_FragData"), "declare an 'out vec4' variable"),
     **{f"texture{shape}{way}": f"call 'texture{way}'" for shape in ("2D", "3D", "Cube") for way in ("", "Lod", "Proj")},
+    "atomic_uint": "use a uint in a buffer block",
     "gl_VertexID": "use 'gl_VertexIndex'",
     "gl_InstanceID": "use 'gl_InstanceIndex'",
 }
@@ -206,7 +207,9 @@ class Context:
         if refusal is None:
             return True
         line = f"#extension {refusal.extension} : enable" if refusal.extension else None
-        advice = _SUCCESSORS.get(feature.strip("'")) if not refusal.has_remedy and refusal.lacks != "stage" else None
+        advice = (
+            _SUCCESSORS.get(name or feature.strip("'")) if not refusal.has_remedy and refusal.lacks != "stage" else None
+        )
         message = f"{feature} {refusal.reason}" + (f"; {advice} instead" if advice else "")
         # Unseen text may enable an extension, or stand in for a built-in of another version or target.
         excusable = bool(line or (name and refusal.lacks != "stage"))

@@ -222,6 +222,8 @@ def condition(c: Context, syntax: Syntax) -> Typed:
 
 def check_condition(c: Context, node: Typed) -> None:
     type = node.type
+    if type.qualifier == "buffer":
+        check_readable(c, node)
     if type.bare is not BOOL and type is not ERROR:
         advice = "; use any() or all()" if type.family == "bool" else "; compare it with 0" if type.is_scalar else ""
         c.error(node, "type-mismatch", f"a condition must be bool, but {c.quote(node)} is {type}{advice}")
@@ -232,9 +234,13 @@ def _conditional(c: Context, syntax: Syntax) -> Typed:
     chain = []
     while syntax.kind_id == _CONDITIONAL:
         parts = syntax.children
-        chain.append((syntax, condition(c, parts[0]), c.operand(parts[2])))
+        test = condition(c, parts[0])
+        if not chain:
+            c.enclosing.append("if")
+        chain.append((syntax, test, c.operand(parts[2])))
         syntax = parts[4]
     node = c.expression(syntax)
+    c.enclosing.pop()
     for syntax, test, yes in reversed(chain):
         node = _choice(c, syntax, test, yes, node)
     return node

@@ -4,10 +4,11 @@ import sys
 
 from polyshade.glsl import gates
 from polyshade.glsl.check import appendix_a, interface, names, subroutines
+from polyshade.glsl.check.attributes import attribute_names
 from polyshade.glsl.check.context import At, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import forbid
-from polyshade.glsl.check.statements import attribute_names, unscoped
+from polyshade.glsl.check.statements import unscoped
 from polyshade.glsl.check.type_specifiers import ARRAY_SIZE, defines_struct, read_type, split_qualifiers, with_sizes
 from polyshade.glsl.checked import Body
 from polyshade.glsl.nodes import Aggregate, Node, Symbol

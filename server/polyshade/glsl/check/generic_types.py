@@ -52,6 +52,10 @@ def specify(c: Context, where: Where, base: Type, arguments: Sequence[Type | Typ
         # Without arguments, a name such as `vector` may be a type of the host's.
         c.error(where, "invalid-declaration", f"this type is written {base}{spelled}", excusable=not arguments)
         return ERROR
+    least = 1 if base.name in ("tensorARM", "vector", "coopvecNV") else 0
+    if any(isinstance(value, int) and value < least for value in values):
+        c.error(where, "invalid-declaration", f"the numbers in {type} must be at least {least}")
+        return ERROR
     if base.name == "tensorARM" and (suffix := _TENSOR_EXTENSIONS.get(component(type).basic)):
         c.require(where, f"a tensor of {component(type)}", f"GL_ARM_tensors_{suffix}")
     return with_component(type, component(type).basic) if base.name == "vector" else type

@@ -1,7 +1,7 @@
 """What a global variable of each storage may be: inputs, outputs, uniforms and shared variables."""
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import descriptor_heaps, generic_types, io_arrays, layouts, locations
+from polyshade.glsl.check import descriptor_heaps, generic_types, io_arrays, layouts, locations, specialization
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.check.qualifiers import forbid, in_group
 from polyshade.glsl.findings import OTHER_TARGET
@@ -9,6 +9,7 @@ from polyshade.glsl.symbols import Qualifiers, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
 _NEEDS_FLAT = frozenset(basic for basic, scalar in SCALARS.items() if scalar.family != "float" or scalar.bits == 64)
+_MOST_DRAW_BUFFERS = 32
 _NO_INTERFACE_STAGES = ("comp", "rgen", "rint", "rahit", "rchit", "rcall")
 
 
@@ -91,6 +92,8 @@ def _type_problem(c: Context, type: Type, qualifiers: Qualifiers) -> str | None:
         if type.basic == "double" and c.lacks("410 GL_ARB_vertex_attrib_64bit"):
             return f"of doubles in {c.dialect.name}"
     elif (c.stage, way) == ("frag", "out"):
+        if type.is_opaque:
+            return "of an opaque type"
         if is_struct or type.columns or (type.basic in SCALARS and SCALARS[type.basic].bits == 64):
             return "a struct" if is_struct else "a matrix" if type.columns else "of a 64-bit type"
     elif is_struct and c.lacks("150 es300"):
@@ -125,16 +128,14 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
         else:
             check_flat(c, where, name, type, qualifiers.words, way)
             io_arrays.check_declaration(c, where, name, type, qualifiers)
-    elif type.basic == "atomic_uint" and c.is_vulkan:
-        message = "Vulkan has no atomic counters: use a uint in a buffer block"
-        c.error(where, "invalid-declaration", message, evidence=OTHER_TARGET)
     elif storage == "uniform" and c.is_vulkan and not type.contains_opaque and type.basic not in ("error", "generic"):
         message = f"Vulkan has no loose uniforms: put '{name}' in a uniform block"
         c.error(where, "invalid-declaration", message, evidence=OTHER_TARGET)
-    elif storage.startswith(("hitAttribute", "rayPayloadIn", "callableDataIn", "taskPayloadShared")):
+    elif storage == "taskPayloadSharedEXT":
         claim_single(c, where, storage)
     if not layouts.check_placement(c, where, qualifiers, "variable", way):
         return
+    specialization.check_inner_sizes(c, where, variable)
     descriptor_heaps.check_resource(c, where, variable)
     layouts.check_image_format(c, where, type, qualifiers)
     locations.check_binding(c, where, type, qualifiers)
@@ -161,6 +162,9 @@ def check_global(c: Context, where: Where, variable: Variable, type: Type) -> No
 
 
 def _check_fragment_outputs(c: Context, where: Where, variable: Variable) -> None:
+    end = (variable.qualifiers.layout.get("location") or 0) + variable.type.element_count
+    if c.es and end > _MOST_DRAW_BUFFERS:
+        c.error(where, "invalid-layout", f"'{variable.name}' lies past the outputs that devices have")
     first = c.find_global("#first output")
     if not isinstance(first, Variable):
         c.bind_global("#first output", variable)

@@ -59,6 +59,15 @@ def check_layout(c: Context, where: Where, storage: str, size: int) -> None:
     declared = c.number(f"#array {storage}")
     if declared and declared != size:
         c.error(where, "invalid-layout", f"this layout gives {size} vertices, but an earlier array has {declared}")
+    elif (used := c.number(f"#largest vertex {storage}") or 0) >= size:
+        c.error(where, "invalid-layout", f"this layout gives {size} vertices, but the index {used} was already used")
+
+
+def note_index(c: Context, array: Symbol, position: int) -> None:
+    """Of an array that has no size yet."""
+    if is_per_vertex(c, array.variable.qualifiers):
+        key = f"#largest vertex {array.type.qualifier}"
+        c.bind_global(key, max(position, c.number(key) or 0))
 
 
 def size_use(c: Context, node: Symbol) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from polyshade.glsl import gates
 from polyshade.glsl.check import access, blocks, calls, functions, identifiers, literals, loops
 from polyshade.glsl.check.context import Context, Syntax, kind
 from polyshade.glsl.checked import Checked
-from polyshade.glsl.dialect import Dialect
+from polyshade.glsl.dialect import STAGE_NAMES, Dialect
 from polyshade.glsl.nodes import Aggregate
 from polyshade.glsl.parse import ParsedItem, parse_item
 from polyshade.glsl.types import ERROR, Type
@@ -22,6 +23,13 @@ def _declaration(c: Context, syntax: Syntax) -> None:
     node = c.statement(syntax)
     if isinstance(node, Aggregate) and node.op != "sequence":
         c.item.nodes.append(node)
+
+
+def _check_stage(c: Context, syntax: Syntax) -> None:
+    """At the first item."""
+    if c.stage and c.lacks(gate := gates.STAGES.get(c.stage, "")) and not c.find_global("#stage refused"):
+        c.bind_global("#stage refused", True)
+        c.require(syntax.children[0], f"a {STAGE_NAMES[c.stage]} shader", gate)
 
 
 def steps(parsed: ParsedItem) -> list[tuple[Step | None, Syntax]]:
@@ -43,6 +51,7 @@ def check(
     c.maybe_declared, c.dropped = parsed.maybe_declared, parsed.dropped
     c.is_sound = not parsed.findings
     if step:
+        _check_stage(c, syntax)
         step(c, syntax)
     if parsed.findings:
         # A lost brace or header moves statements out of their loop or switch.

@@ -63,7 +63,7 @@ LAYOUTS = {
     "push_constant": Layout("vulkan", "uniform", "block"),
     "input_attachment_index": Layout("vulkan frag", "uniform", "variable", True),
     "constant_id": Layout("spirv", "const", "variable", True),
-    "buffer_reference": Layout("GL_EXT_buffer_reference", "buffer", "block"),
+    "buffer_reference": Layout("vulkan GL_EXT_buffer_reference", "buffer", "block"),
     "buffer_reference_align": Layout("GL_EXT_buffer_reference", "buffer", "block", True),
     "descriptor_heap": Layout("vulkan GL_EXT_descriptor_heap", "uniform buffer", "variable block member"),
     "descriptor_stride": Layout("GL_EXT_descriptor_heap", "uniform buffer", "variable block", True),

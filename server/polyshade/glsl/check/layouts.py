@@ -154,6 +154,8 @@ def declare_defaults(c: Context, where: Where, qualifiers: Qualifiers) -> None:
             stated = f"'{earlier}'" if row.group else f"{name} = {earlier}"
             c.error(where, "invalid-layout", f"this contradicts the earlier layout {stated}")
             continue
+        if name.endswith("_id") and earlier is None and c.find_global("#used gl_WorkGroupSize"):
+            c.error(where, "invalid-layout", f"'{name}' must come before the first use of gl_WorkGroupSize")
         c.bind_global(key, setting)
         if name == "vertices" and value:
             io_arrays.check_layout(c, where, "out", value)
@@ -200,14 +202,8 @@ def check_image_format(c: Context, where: Where, type: Type, qualifiers: Qualifi
         if format and type is not ERROR and not qualifiers.storage.startswith("__pixel"):
             c.error(where, "invalid-layout", f"the format '{format}' is for images, not for {type}")
     elif format is None:
-        if (
-            qualifiers.storage == "uniform"
-            and (c.es or "writeonly" not in qualifiers.words)
-            and c.lacks(gates.BINDLESS)
-        ):
+        if qualifiers.storage == "uniform" and "writeonly" not in qualifiers.words and c.lacks(gates.BINDLESS):
             gate = "GL_EXT_shader_image_load_formatted GL_QCOM_tile_shading GL_EXT_descriptor_heap"
-            if c.es and "writeonly" in qualifiers.words:
-                return
             c.require(where, "an image that is not writeonly and has no format, such as layout(rgba8),", gate)
     elif not format.startswith("size"):
         wanted = "u" if format.endswith("ui") else "i" if format.endswith("i") else ""

@@ -39,9 +39,7 @@ def _loop(c: Context, syntax: Syntax, type: LoopType) -> Loop:
         init = c.statement(start) if start and start.kind_id != _EMPTY else None
         header = test and _condition(c, test), step and c.expression(step)
         first_write = len(c.written)
-        # Outside WebGL, the oldest versions let the body's braces hide the loop's own variable.
-        may_hide = c.dialect.has("es100-100 110-120") and not c.dialect.webgl
-        inner = scoped(c, body) if may_hide else unscoped(c, body)
+        inner = unscoped(c, body)
         loop = Loop(syntax.start_byte, syntax.end_byte, type, init, *header, inner)
     c.enclosing.pop()
     c.close_scope(loop.end)

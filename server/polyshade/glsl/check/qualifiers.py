@@ -127,7 +127,7 @@ def read_qualifiers(c: Context, syntax: Syntax, parameter: bool) -> Qualifiers:
 
 def _clash(c: Context, earlier: list[str], word: str, parameter: bool) -> str | None:
     group = WORDS[word].group
-    any_order = c.dialect.has(gates.ANY_QUALIFIER_ORDER)
+    any_order = c.dialect.has(f"{gates.ANY_QUALIFIER_ORDER} GL_EXT_gpu_shader4")
     if word in earlier and word != "spirv":
         if word != "layout":
             return f"'{word}' is given twice"

@@ -1,5 +1,6 @@
 """Declaring again a built-in variable, or an array that had no size."""
 
+from polyshade.glsl import gates
 from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
 from polyshade.glsl.check import layouts, names
 from polyshade.glsl.check.access import BUILT_IN_ARRAY_LIMITS
@@ -10,16 +11,24 @@ from polyshade.glsl.check.qualifiers import in_group
 from polyshade.glsl.symbols import Qualifiers, Variable
 from polyshade.glsl.types import ERROR, UNSIZED, Type
 
-_COLORS = ("gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor", "gl_Color")
-_SEPARATE = "130-140+GL_ARB_separate_shader_objects"
+_COLORS = (
+    "gl_FrontColor",
+    "gl_BackColor",
+    "gl_FrontSecondaryColor",
+    "gl_BackSecondaryColor",
+    "gl_Color",
+    "gl_SecondaryColor",
+)
+_SEPARATE = "130-140+GL_ARB_separate_shader_objects GL_EXT_separate_shader_objects"
 _REDECLARABLE = {
     "gl_FragCoord": "140 es310 GL_ARB_fragment_coord_conventions",
     "gl_FragDepth": "420 es310 GL_ARB_conservative_depth GL_AMD_conservative_depth GL_EXT_conservative_depth",
+    "gl_Layer": f"GL_NV_viewport_array2 GL_NV_stereo_view_rendering stage:frag {gates.MESH}",
     "gl_FragDepthEXT": "GL_EXT_conservative_depth",
-    **dict.fromkeys((*_COLORS, "gl_SecondaryColor"), "130"),
+    **dict.fromkeys(_COLORS, "130"),
     **dict.fromkeys(("gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord"), _SEPARATE),
     **dict.fromkeys(("gl_TexCoord", "gl_ClipDistance", "gl_CullDistance", "gl_SampleMask", "gl_SampleMaskIn"), ""),
-    **dict.fromkeys(("gl_Layer", "gl_FragStencilRefARB", "gl_LastFragData", "gl_PrimitiveShadingRateEXT"), ""),
+    **dict.fromkeys(("gl_FragStencilRefARB", "gl_LastFragData", "gl_PrimitiveShadingRateEXT"), ""),
     **dict.fromkeys(("gl_ShadingRateEXT", "gl_PrimitiveIndicesNV", "gl_ViewportIndex", "gl_PrimitiveID"), ""),
     **dict.fromkeys(("gl_EnableOpacityMicromapEXT", "gl_LastFragColorARM", "gl_LastFragDepthARM"), ""),
     **{f"gl_Primitive{shape}IndicesEXT": "" for shape in ("Point", "Line", "Triangle")},
@@ -77,6 +86,8 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
         c.error(where, "redeclaration", message, excusable=bool(type.element) and not qualifiers.storage)
     elif name in _BEFORE_USE:
         _check_fragment_layout(c, where, qualifiers, earlier)
+    elif name in PER_VERTEX_OUTPUTS or name in _COLORS:
+        _check_added_words(c, where, qualifiers)
     layouts.check_placement(c, where, qualifiers, "variable", "" if name.startswith("gl_Last") else storage)
     new_type = (type if fits else ERROR).qualified(storage, qualifiers.precision or built_in.type.precision)
     variable = Variable(name, new_type, "builtin", qualifiers._replace(storage=storage), c.place(where))
@@ -84,6 +95,15 @@ def redeclares_builtin(c: Context, where: Syntax, type: Type, qualifiers: Qualif
     c.item.declarations.append(variable)
     c.bind(name, variable)
     return variable
+
+
+def _check_added_words(c: Context, where: Syntax, qualifiers: Qualifiers) -> None:
+    """Only colors and texture coordinates may choose how they are interpolated."""
+    name = c.text_of(where)
+    groups = ("memory",) if name in (*_COLORS, "gl_TexCoord") else ("memory", "auxiliary", "interpolation")
+    added = [word for word in (*in_group(qualifiers, *groups), *qualifiers.layout) if word != "smooth"]
+    if barred := [word for word in added if not word.startswith("xfb_")]:
+        c.error(where, "redeclaration", f"'{name}' cannot be redeclared with '{barred[0]}'")
 
 
 def _check_fragment_layout(c: Context, where: Syntax, qualifiers: Qualifiers, earlier: object) -> None:

@@ -32,10 +32,12 @@ def note_sizes(c: Context, declarator: Syntax, variable: Variable) -> None:
     written = [*declarator.children, *(specifier.children if specifier else ())]
     nodes = tuple([c.specialized_sizes.get(part.start_byte) for part in written if part.kind_id == _ARRAY_SIZE])
     variable.size_nodes = nodes if any(nodes) else ()
-    is_laid_out = variable.kind != "member" and variable.qualifiers.storage not in ("", "const", "shared")
-    if any(nodes[1:]) and is_laid_out and variable.kind == "global":
-        message = "only the first size of this array of arrays may be a specialization constant"
-        c.error(declarator, "invalid-array", message)
+
+
+def check_inner_sizes(c: Context, where: Where, variable: Variable) -> None:
+    """Of a global or a block."""
+    if any(variable.size_nodes[1:]) and variable.qualifiers.storage not in ("", "const", "shared"):
+        c.error(where, "invalid-array", "only the first size of this array of arrays may be a specialization constant")
 
 
 def _size_nodes(array: Typed) -> tuple[object, ...]:

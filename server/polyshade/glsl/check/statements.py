@@ -1,6 +1,7 @@
 """Statements other than declarations and loops."""
 
 from polyshade.glsl import gates
+from polyshade.glsl.check.attributes import attribute_names
 from polyshade.glsl.check.context import EXPRESSIONS, STATEMENTS, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.expressions import condition
@@ -21,10 +22,6 @@ _EXTENSION_STATEMENTS = {
     "ignoreIntersectionEXT": "rahit GL_EXT_ray_tracing",
     "terminateRayEXT": "rahit GL_EXT_ray_tracing",
 }
-_ATTRIBUTES = (
-    "GL_EXT_control_flow_attributes GL_EXT_control_flow_attributes2 GL_EXT_subgroup_uniform_control_flow"
-    " GL_EXT_maximal_reconvergence GL_EXT_function_control_attributes GL_QCOM_multiple_wait_queues"
-)
 
 
 def sequence(syntax: Syntax, items: list[Node]) -> Aggregate:
@@ -88,11 +85,6 @@ def _between_commas(syntax: Syntax) -> list[Syntax]:
 
 def _could_declare(syntax: Syntax) -> bool:
     return syntax.kind_id == _IDENTIFIER or [part.type for part in syntax.children[:2]] == ["identifier", "="]
-
-
-def attribute_names(c: Context, syntax: Syntax) -> list[str]:
-    c.require(syntax, "an attribute in [[ ]]", _ATTRIBUTES)
-    return [c.text_of(attribute.children[0]) for attribute in syntax.named_children]
 
 
 @statement_handler("attributed_statement")
@@ -173,6 +165,8 @@ def _switch(c: Context, syntax: Syntax) -> Node:
     parts = syntax.children
     c.require(parts[0], "'switch'", gates.INTEGER_OPERATORS)
     selector = c.expression(parts[2])
+    if selector.type.qualifier == "buffer":
+        check_readable(c, selector)
     if selector.type is not ERROR and not (selector.type.is_integer and selector.type.is_scalar):
         c.error(
             selector, "invalid-switch", f"a switch selects by an integer, but {c.quote(selector)} is {selector.type}"

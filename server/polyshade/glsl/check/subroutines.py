@@ -19,6 +19,11 @@ def check_implementation(c: Context, types: list[Syntax], function: Function, de
         elif isinstance(declared, Function) and _shape(declared) != _shape(function):
             message = f"'{function.name}' must have the result and parameters of {declared.signature}"
             c.error(name, "invalid-function", message, declared)
+    if types and (index := function.qualifiers.layout.get("index")) is not None:
+        other = c.find_global(f"#subroutine index {index}")
+        if isinstance(other, Function):
+            c.error(types[0], "overlapping-layout", f"index {index} is already used by '{other.name}'", other)
+        c.bind_global(f"#subroutine index {index}", function)
     if "location" in function.qualifiers.layout and types:
         c.error(types[0], "invalid-layout", "a subroutine function has an index, not a location")
 

@@ -152,6 +152,8 @@ def _initialize(c: Context, where: Syntax, variable: Variable, value: Typed) -> 
         return c.invalid(value, value)
     if not type.family:
         specialization.check_whole_use(c, value, "copy")
+        if c.es and type.basic == "struct" and not type.element and type.holds_array:
+            c.require(value, "an initializer for a struct that holds an array", gates.ARRAY_VALUES)
     converted = convert(c, value, type)
     if converted is None:
         report_mismatch(c, value, type, f"cannot initialize '{name}', which is {type}, with {value.type}")
