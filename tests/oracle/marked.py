@@ -32,9 +32,9 @@ def main():
             path = Path(folder) / f"{number}.{case.stage}"
             path.write_text(source + "void main() {}\n" * (not re.search(r"\bmain\(", source)), "utf-8")
             asked[case.target][str(path)] = (f"{case.title}: {about}", is_valid)
-        errors = {
-            path: line for target, paths in asked.items() for path, line in first_errors([*paths], target).items()
-        }
+        errors = {}
+        for target, paths in asked.items():
+            errors |= first_errors(list(paths), target)
     answers = {path: question for paths in asked.values() for path, question in paths.items()}
     wrong = [(about, errors.get(path)) for path, (about, is_valid) in answers.items() if is_valid == (path in errors)]
     for about, error in wrong:

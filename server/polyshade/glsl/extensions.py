@@ -36,7 +36,7 @@ _BY_VERSIONS = {
         EXT_draw_instanced EXT_texture_array EXT_shader_image_load_formatted EXT_shader_atomic_float
         EXT_shader_atomic_float2 EXT_shader_atomic_int64 EXT_shader_image_int64 EXT_shader_realtime_clock
         INTEL_shader_integer_functions2 NV_conservative_raster_underestimation NV_desktop_lowp_mediump
-        NV_geometry_shader_passthrough
+        NV_explicit_typecast NV_geometry_shader_passthrough
         NV_gpu_shader5>ARB_gpu_shader5,ARB_gpu_shader_fp64,ARB_vertex_attrib_64bit
         NV_sample_mask_override_coverage NV_shader_atomic_float NV_shader_atomic_fp16_vector NV_shader_atomic_int64
         NV_stereo_view_rendering NV_viewport_array2 NVX_multiview_per_view_attributes

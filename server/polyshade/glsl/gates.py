@@ -14,6 +14,7 @@ IMAGES = "420 es310 GL_ARB_shader_image_load_store GL_EXT_shader_image_load_stor
 IO_BLOCKS = "150 es320 GL_EXT_shader_io_blocks GL_OES_shader_io_blocks GL_ARB_separate_shader_objects"
 SUBROUTINES = "!spirv 400 GL_ARB_shader_subroutine"
 BINDLESS = "GL_ARB_bindless_texture"
+STRUCTURED_HEAPS = "GL_EXT_structured_descriptor_heap"
 MESH = "GL_EXT_mesh_shader GL_NV_mesh_shader"
 
 WORKGROUPS = f"430 es310 GL_ARB_compute_shader {MESH}"

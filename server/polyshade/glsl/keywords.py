@@ -121,7 +121,7 @@ def builtin_type(name: str) -> tuple[Type, str] | None:
     """The type with this name in any dialect, and its gate."""
     gate = _type_gates().get(name)
     if gate is None:
-        return None
+        return (named("uint"), "GL_EXT_gpu_shader4") if name.split() == ["unsigned", "int"] else None
     return generic(name, ()) if name in _GENERIC else named(_SAME_TYPE.get(name, name)), gate
 
 

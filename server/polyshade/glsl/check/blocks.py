@@ -38,11 +38,11 @@ def _block(c: Context, syntax: Syntax) -> Node:
     first, identifier, body, *instance = syntax.named_children
     qualifiers = read_qualifiers(c, first, False)
     name = c.text_of(identifier)
-    is_reference = "buffer_reference" in qualifiers.layout
+    is_reference = bool(qualifiers.layout.keys() & {"buffer_reference", "buffer_type"})
     _check_qualifiers(c, identifier, qualifiers)
     if is_reference and c.find_global(name) is None:
         c.bind(name, Struct(name, (), "reference", qualifiers, c.place(identifier)))
-    members = list(read_members(c, body, f"the block '{name}'"))
+    members = list(read_members(c, body, f"the block '{name}'", qualifiers.storage))
     variables = [member for member, _ in members]
     in_force = layouts.with_defaults(c, qualifiers)
     struct = Struct(name, variables, "reference" if is_reference else "block", in_force, c.place(identifier))

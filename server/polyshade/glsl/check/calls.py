@@ -1,4 +1,4 @@
-"""Calls of functions. Constructors and `.length()` look like calls and start here too."""
+"""Calls of functions. Constructors, casts and `.length()` start here too."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from polyshade.glsl.check.folding_calls import fold, is_foldable
 from polyshade.glsl.check.lvalues import check_readable, check_writable, memory_words
 from polyshade.glsl.check.mismatched_calls import report_ambiguity, report_misfit, report_no_match
 from polyshade.glsl.check.promotion import higher
-from polyshade.glsl.check.type_specifiers import type_in_expression
+from polyshade.glsl.check.type_specifiers import read_type, type_in_expression
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.symbols import Function, Struct, Variable
@@ -48,6 +48,17 @@ def _call(c: Context, syntax: Syntax) -> Typed:
     if type := type_in_expression(c, callee):
         return construct(c, syntax, type, arguments)
     return _call_through(c, syntax, c.operand(callee), arguments)
+
+
+@expression_handler("cast_expression")
+def _cast(c: Context, syntax: Syntax) -> Typed:
+    """The parser makes one only under `GL_NV_explicit_typecast`."""
+    specifier, operand = syntax.named_children
+    type, value = read_type(c, specifier), c.operand(operand)
+    if not (type.family or type is ERROR or (type.basic == "reference" and not type.element)):
+        c.error(specifier, "invalid-constructor", f"a cast gives a scalar, vector, matrix or reference, not {type}")
+        return c.invalid(syntax, value)
+    return construct(c, syntax, type, [value])
 
 
 def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Typed]) -> Typed:

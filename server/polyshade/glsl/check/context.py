@@ -26,6 +26,7 @@ _SUCCESSORS = {
     **dict.fromkeys(("gl_FragColor", "gl_FragData"), "declare an 'out vec4' variable"),
     **{f"texture{shape}{way}": f"call 'texture{way}'" for shape in ("2D", "3D", "Cube") for way in ("", "Lod", "Proj")},
     "atomic_uint": "use a uint in a buffer block",
+    "unsigned int": "write 'uint'",
     "gl_VertexID": "use 'gl_VertexIndex'",
     "gl_InstanceID": "use 'gl_InstanceIndex'",
 }
@@ -207,9 +208,8 @@ class Context:
         if refusal is None:
             return True
         line = f"#extension {refusal.extension} : enable" if refusal.extension else None
-        advice = (
-            _SUCCESSORS.get(name or feature.strip("'")) if not refusal.has_remedy and refusal.lacks != "stage" else None
-        )
+        is_gone = not refusal.has_remedy and refusal.lacks != "stage"
+        advice = _SUCCESSORS.get(name or feature.strip("'")) if is_gone else None
         message = f"{feature} {refusal.reason}" + (f"; {advice} instead" if advice else "")
         # Unseen text may enable an extension, or stand in for a built-in of another version or target.
         excusable = bool(line or (name and refusal.lacks != "stage"))

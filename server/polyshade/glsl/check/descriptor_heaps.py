@@ -1,5 +1,6 @@
 """`GL_EXT_descriptor_heap`."""
 
+from polyshade.glsl import gates
 from polyshade.glsl.check.context import Context, Where
 from polyshade.glsl.symbols import Variable
 
@@ -9,7 +10,7 @@ def check_resource(c: Context, where: Where, variable: Variable) -> None:
     if "descriptor_heap" not in layout:
         if "descriptor_stride" in layout:
             c.error(where, "invalid-layout", "'descriptor_stride' needs 'descriptor_heap' beside it")
-    elif not type.element and c.lacks("GL_EXT_structured_descriptor_heap"):
+    elif not type.element and c.lacks(gates.STRUCTURED_HEAPS):
         c.error(where, "invalid-layout", "a resource in the descriptor heap must be an array")
     elif "sampler" in type.basic and type.basic not in ("sampler", "samplerShadow"):
         c.error(where, "invalid-layout", f"the descriptor heap has no {type.name}: declare a texture and a sampler")

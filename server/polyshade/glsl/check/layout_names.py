@@ -67,6 +67,8 @@ LAYOUTS = {
     "buffer_reference_align": Layout("GL_EXT_buffer_reference", "buffer", "block", True),
     "descriptor_heap": Layout("vulkan GL_EXT_descriptor_heap", "uniform buffer", "variable block member"),
     "descriptor_stride": Layout("GL_EXT_descriptor_heap", "uniform buffer", "variable block", True),
+    "buffer_type": Layout(gates.STRUCTURED_HEAPS, "buffer", "block"),
+    "heap_offset": Layout(gates.STRUCTURED_HEAPS, "any", "block member", True),
     "shaderrecordext": Layout("GL_EXT_ray_tracing", "buffer", "block"),
     "shaderrecordnv": Layout("GL_NV_ray_tracing", "buffer", "block"),
     "hitobjectshaderrecordnv": Layout("GL_NV_shader_invocation_reorder", "buffer", "block"),

@@ -57,7 +57,7 @@ def read_layout(c: Context, syntax: Syntax, layout: dict[str, int | None]) -> No
 def _value(c: Context, name: str, syntax: Syntax) -> int | None:
     node = c.expression(syntax)
     type = node.type
-    if type is ERROR or name not in LAYOUTS:
+    if type is ERROR or name not in LAYOUTS or (name == "heap_offset" and type.is_integer):
         return None
     if not (type.is_integer and type.is_scalar and type.is_const):
         c.error(node, "invalid-layout", f"'{name}' needs a constant integer, but this is {type.description}")

@@ -41,7 +41,7 @@ WORDS = {
     **{f"{word}NV": Word("storage", f"{stages} GL_NV_ray_tracing") for word, stages in _RAY_STAGES.items()},
     "hitObjectAttributeNV": Word("storage", "rgen rchit rmiss GL_NV_shader_invocation_reorder"),
     "hitObjectAttributeEXT": Word("storage", "rgen rchit rmiss GL_EXT_shader_invocation_reorder"),
-    **dict.fromkeys(("resourceheap", "samplerheap"), Word("storage", "GL_EXT_structured_descriptor_heap")),
+    **dict.fromkeys(("resourceheap", "samplerheap"), Word("storage", gates.STRUCTURED_HEAPS)),
     "taskPayloadSharedEXT": Word("storage", "mesh task GL_EXT_mesh_shader"),
     "tileImageEXT": Word("storage", "frag GL_EXT_shader_tile_image"),
     **{f"__pixel_local{way}EXT": Word("storage", "GL_EXT_shader_pixel_local_storage") for way in ("", "_in", "_out")},

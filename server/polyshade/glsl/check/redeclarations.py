@@ -11,14 +11,7 @@ from polyshade.glsl.check.qualifiers import in_group
 from polyshade.glsl.symbols import Qualifiers, Variable
 from polyshade.glsl.types import ERROR, UNSIZED, Type
 
-_COLORS = (
-    "gl_FrontColor",
-    "gl_BackColor",
-    "gl_FrontSecondaryColor",
-    "gl_BackSecondaryColor",
-    "gl_Color",
-    "gl_SecondaryColor",
-)
+_COLORS = [f"gl_{side}{rank}Color" for side in ("", "Front", "Back") for rank in ("", "Secondary")]
 _SEPARATE = "130-140+GL_ARB_separate_shader_objects GL_EXT_separate_shader_objects"
 _REDECLARABLE = {
     "gl_FragCoord": "140 es310 GL_ARB_fragment_coord_conventions",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from polyshade.glsl import gates
 from polyshade.glsl.check import generic_types, names, specialization
 from polyshade.glsl.check.context import Context, Syntax, Where, bounds, expression_handler, kind
+from polyshade.glsl.check.layouts import HEAPS
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import read_qualifiers
 from polyshade.glsl.nodes import Typed
@@ -16,6 +17,7 @@ from polyshade.source.limits import NESTING
 _TYPE_NAME, _IDENTIFIER, _STRUCT = kind("type_identifier"), kind("identifier"), kind("struct")
 _GENERIC, _SUBSCRIPT, _QUALIFIERS = kind("generic_type"), kind("subscript_expression"), kind("qualifiers")
 _SPIRV_TYPE, _COMMA = kind("spirv_type"), kind("comma_expression")
+_INLINE_BLOCK = kind("inline_block")
 ARRAY_SIZE = kind("array_size")
 _WEBGL_STRUCT_DEPTH = 4
 
@@ -128,16 +130,21 @@ def _generic_as_value(c: Context, syntax: Syntax) -> Typed:
     return c.invalid(syntax)
 
 
-def read_members(c: Context, syntax: Syntax, owner: str) -> Iterator[tuple[Variable, Syntax]]:
-    """Each member of a struct or block, with its declaration. `owner` names the whole in messages."""
+def read_members(
+    c: Context, syntax: Syntax, owner: str, storage: str | None = None
+) -> Iterator[tuple[Variable, Syntax]]:
+    """Each member of a struct, or of a block with this `storage`, and its declarator. `owner` is for messages."""
     seen: dict[str, Variable] = {}
     if not syntax.named_children and not c.dropped:
         c.error(syntax, "invalid-declaration", f"{owner} needs at least one member")
     for declaration in syntax.named_children:
         qualifiers, (specifier, *declarators) = split_qualifiers(c, declaration.named_children)
-        if defines_struct(specifier) and (owner.startswith("the block") or c.is_only("120 es100")):
-            c.error(specifier.children[0], "invalid-declaration", f"a struct cannot be defined inside {owner}")
-        base = read_type(c, specifier)
+        if declaration.kind_id == _INLINE_BLOCK:
+            base, qualifiers = _inline_reference(c, specifier, qualifiers, storage), NO_QUALIFIERS
+        else:
+            if defines_struct(specifier) and (storage is not None or c.is_only("120 es100")):
+                c.error(specifier.children[0], "invalid-declaration", f"a struct cannot be defined inside {owner}")
+            base = read_type(c, specifier)
         if not declarators:
             c.error(declaration, "invalid-declaration", "a member needs a name")
         for declarator in declarators:
@@ -157,6 +164,14 @@ def read_members(c: Context, syntax: Syntax, owner: str) -> Iterator[tuple[Varia
             elif name:
                 seen[name] = member
                 yield member, declarator
+
+
+def _inline_reference(c: Context, body: Syntax, qualifiers: Qualifiers, storage: str | None) -> Type:
+    if storage not in HEAPS or qualifiers.storage != "buffer" or "buffer_reference" not in qualifiers.layout:
+        c.error(body.children[0], "invalid-block", "only a heap block may hold a block, which is a buffer reference")
+        return ERROR
+    members = [member for member, _ in read_members(c, body, "a buffer reference", "buffer")]
+    return Struct("buffer", members, "reference", qualifiers, c.place(body.children[0])).type
 
 
 def is_incomplete(c: Context, syntax: Syntax) -> bool:
