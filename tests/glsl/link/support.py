@@ -12,7 +12,7 @@ from tests.marks import assert_marks
 SEVERITIES = {"hint": "hint", "suspect": "warning"}
 
 
-def check(source, version="450", target="opengl"):
+def check(source, version="450", target="opengl", unwritten=False, is_complete=True):
     """Asserts that each shader compiles and that the faults are the marked ones. `M` is short for `void main()`."""
     _, *parts = re.split(r"//- (\w+)\n", dedent(source))
     texts = [text if "#version" in text else f"#version {version}\n{text}" for text in parts[1::2]]
@@ -22,7 +22,8 @@ def check(source, version="450", target="opengl"):
     ]
     assert [one for unit in units for one in unit.diagnostics() if one.severity == "error"] == []
     shaders = [interface_with_internals(unit) for unit in units]
-    faults = link(shaders, is_complete=True)
+    # Most tests leave their outputs unwritten, to stay short.
+    faults = [one for one in link(shaders, is_complete) if unwritten or not one.code.endswith("-never-written")]
     for text, shader in zip(texts, shaders, strict=True):
         own = [fault for fault in faults if fault.place.shader is shader]
         assert_marks(

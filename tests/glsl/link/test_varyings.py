@@ -120,19 +120,6 @@ def test_an_output_that_is_not_read_is_a_hint_unless_it_is_captured():
     """)
 
 
-def test_old_glsl_must_write_what_is_read():
-    source = """
-        //- vert
-        varying vec2 v;
-        M {} // error: invalid-program "gl_Position"
-        //- frag
-        varying vec2 v; // error: missing-output "never writes it"
-        M { v; }
-    """
-    check(source, "120")
-    check(source.replace("// error", "//").replace("vec2", "lowp vec2"), "100")
-
-
 def test_built_ins_agree_across_stages():
     source = """
         //- vert

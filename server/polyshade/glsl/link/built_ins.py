@@ -28,7 +28,7 @@ def _first_write(shaders: Sequence[Interface], name: str) -> Place | None:
     return next((Place(shader, one.span) for shader, one in _mentions(shaders, name) if one.use.is_written), None)
 
 
-def within_stage(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
+def within_stage(shaders: Sequence[Interface]) -> Iterator[Fault]:
     for names in _EXCLUSIVE:
         one, other = (_first_write(shaders, name) for name in names)
         # The checker knows of a single shader's two kinds of colour output.
@@ -36,7 +36,6 @@ def within_stage(program: Program, shaders: Sequence[Interface]) -> Iterator[Fau
             message = f"a stage cannot write both {names[0]} and {names[1]}"
             yield Fault("invalid-program", message, other, one, f"{names[0]} is used here", "tolerated")
     yield from _distances(shaders)
-    yield from _position(program, shaders)
     if len(shaders) > 1:
         yield from _redeclarations(shaders)
 
@@ -54,15 +53,6 @@ def _distances(shaders: Sequence[Interface]) -> Iterator[Fault]:
             message = f"there are {total} clip and cull distances together, and devices have {_MOST_DISTANCES}"
             places = [Place(shader, one.span) for shader, one in (cull[0], clip[0])]
             yield Fault("invalid-array", message, places[0], places[1], "gl_ClipDistance is here")
-
-
-def _position(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
-    owner = next((shader for shader in shaders if shader.main), None)
-    if owner and owner.main and owner.stage == "vert" and program.is_before(140, 0):
-        is_whole = all(one.is_whole and "gl_Position" not in one.inactive_words for one in shaders)
-        if is_whole and not _first_write(shaders, "gl_Position"):
-            message = "before GLSL 1.40 a vertex shader links only if it writes gl_Position"
-            yield Fault("invalid-program", message, Place(owner, owner.main), weight="presumed")
 
 
 def _in_layout(here: Declared, there: Declared) -> differences.Difference | None:

@@ -15,6 +15,7 @@ from polyshade.glsl.link import (
     shared_globals,
     stage_layouts,
     uniforms,
+    unwritten,
 )
 from polyshade.glsl.link.program import PIPELINE, Fault, Program, sides
 from polyshade.glsl.link.varyings import Boundary
@@ -22,11 +23,11 @@ from polyshade.glsl.link.varyings import Boundary
 
 def link(shaders: Sequence[Interface], is_complete: bool = False) -> list[Fault]:
     """`is_complete` says that the program has no other stage. Shaders that share a stage need their `internals`."""
-    return list(_faults(Program(shaders), is_complete)) if shaders else []
+    return list(_faults(Program(shaders, is_complete))) if shaders else []
 
 
-def _faults(program: Program, is_complete: bool) -> Iterator[Fault]:
-    if is_complete:
+def _faults(program: Program) -> Iterator[Fault]:
+    if program.is_complete:
         yield from composition.stages(program)
     if mixed := list(composition.versions(program)):
         yield from mixed
@@ -36,9 +37,13 @@ def _faults(program: Program, is_complete: bool) -> Iterator[Fault]:
         for together in [shaders] if stage in (*PIPELINE, "comp") else [[shader] for shader in shaders]:
             yield from _within_stage(program, together)
     for earlier, later in program.boundaries():
-        yield from Boundary(program, earlier, later).faults()
+        boundary = Boundary(program, earlier, later)
+        yield from boundary.faults()
+        yield from unwritten.read_outputs(program, boundary, earlier)
         yield from built_ins.across(program, earlier, later)
         yield from _payload(earlier, later)
+    if last := next((program.stages[stage] for stage in reversed(PIPELINE) if stage in program.stages), None):
+        yield from unwritten.last_outputs(last)
     if program.is_vulkan:
         yield from bindings.push_constants(program)
     elif len(program.shaders) > 1 and not program.is_spirv:
@@ -49,7 +54,8 @@ def _faults(program: Program, is_complete: bool) -> Iterator[Fault]:
 def _within_stage(program: Program, shaders: Sequence[Interface]) -> Iterator[Fault]:
     yield from functions.check(program, shaders)
     yield from stage_layouts.check(program, shaders)
-    yield from built_ins.within_stage(program, shaders)
+    yield from built_ins.within_stage(shaders)
+    yield from unwritten.position(program, shaders)
     yield from shared_globals.unsized_members(shaders)
     yield from outputs.feedback(shaders)
     if len(shaders) > 1:

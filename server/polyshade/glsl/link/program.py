@@ -68,7 +68,9 @@ def called_beside(other: Interface, shader: Interface) -> str:
 
 
 class Program:
-    def __init__(self, shaders: Sequence[Interface]) -> None:
+    def __init__(self, shaders: Sequence[Interface], is_complete: bool = False) -> None:
+        self.is_complete = is_complete
+        """It is stated to have no other shader."""
         order = {stage: index for index, stage in enumerate(PIPELINE)}
         self.shaders = sorted(shaders, key=lambda shader: order.get(shader.stage or "comp", len(order)))
         self.stages: dict[Stage, list[Interface]] = {}

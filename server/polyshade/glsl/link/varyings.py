@@ -120,14 +120,6 @@ class Boundary:
             yield differences.mismatch("varying-mismatch", what, side, output, difference, fatal_if(is_certain))
         elif difference := differences.first(here, there, [Types(*strictly, struct_names=False).difference, *strictly]):
             yield differences.mismatch("varying-mismatch", what, side, output, difference, "tolerated")
-        elif program.is_before(130, 0) and here.use.is_named and not there.use.is_written:
-            yield from self._unwritten(side, output)
-
-    def _unwritten(self, side: Side, output: Side) -> Iterator[Fault]:
-        name = output.declared.name
-        if all(one.has_all_code and name not in one.inactive_words for one in self._earlier):
-            message = f"nothing feeds the input '{side.declared.name}': {called(output.shader)} never writes it"
-            yield Fault("missing-output", message, side.place, output.place, "it is declared here", "presumed")
 
     def _by_location(self, side: Side, output: Side) -> Iterator[Fault]:
         """Each component needs one of its type. An output may be a longer vector than its input."""
