@@ -123,6 +123,31 @@ def test_an_edit_can_change_what_is_found_far_from_it(text, old, new):
     assert_each_version([edited, text, edited])
 
 
+def around(odd, usual="A[i] : i < n", first=()):
+    return "[n] -> { " + "; ".join([*first, *[usual] * 12, odd, *[usual] * 12]) + " }"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "reader"),
+    [
+        (around("A[i] : exists e : i = 2e"), "[n]", "[n, e]", None),
+        (
+            around("A[i] : i < n", "A[i] : i < 9", ["A[i] : i < n"] * 2),
+            "i < n; A[i] : i < n",
+            "i < 1; A[i] : i < 1",
+            None,
+        ),
+        (around("B[i] : i < n", first=["A[i] : i < n", "B[i] : i < n"]), "B[i]", "A[i]", "Set"),
+        (around("A[i] : i > 0 n < 3", first=["A[i] : i < q"]), "< q", "< n", None),
+        ("S := { [i] };\n" + "T := 1;\n" * 12 + "T := identity S;\n" + "T := 1;\n" * 12, "[i]", "[i] -> [i]", None),
+    ],
+    ids=["declares", "traits", "spaces", "soundness", "sorts"],
+)
+def test_one_member_deep_in_a_gap_is_read_when_it_comes_to_matter(text, old, new, reader):
+    edited = text.replace(old, new, 1)
+    assert_each_version([text, edited, text], reader)
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_a_keystroke_reads_as_much_of_a_long_text_as_of_a_short_one(form, monkeypatch):
     sizes, parse = [], lexing.GRAMMAR.parse
