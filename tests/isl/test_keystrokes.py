@@ -137,7 +137,7 @@ def around(odd, usual="A[i] : i < n", first=()):
             "i < 1; A[i] : i < 1",
             None,
         ),
-        (around("B[i] : i < n", first=["A[i] : i < n", "B[i] : i < n"]), "B[i]", "A[i]", "Set"),
+        (around("B[i] : i < n", first=["A[i]", "B[i]", "B[i]"]), "B[i]; B[i]", "A[i]; A[i]", "Set"),
         (around("A[i] : i > 0 n < 3", first=["A[i] : i < q"]), "< q", "< n", None),
         ("S := { [i] };\n" + "T := 1;\n" * 12 + "T := identity S;\n" + "T := 1;\n" * 12, "[i]", "[i] -> [i]", None),
     ],
