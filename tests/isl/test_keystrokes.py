@@ -128,24 +128,25 @@ def around(odd, usual="A[i] : i < n", first=()):
 
 
 @pytest.mark.parametrize(
-    ("text", "old", "new", "reader"),
+    ("text", "old", "new"),
     [
-        (around("A[i] : exists e : i = 2e"), "[n]", "[n, e]", None),
-        (
-            around("A[i] : i < n", "A[i] : i < 9", ["A[i] : i < n"] * 2),
-            "i < n; A[i] : i < n",
-            "i < 1; A[i] : i < 1",
-            None,
-        ),
-        (around("B[i] : i < n", first=["A[i]", "B[i]", "B[i]"]), "B[i]; B[i]", "A[i]; A[i]", "Set"),
-        (around("A[i] : i > 0 n < 3", first=["A[i] : i < q"]), "< q", "< n", None),
-        ("S := { [i] };\n" + "T := 1;\n" * 12 + "T := identity S;\n" + "T := 1;\n" * 12, "[i]", "[i] -> [i]", None),
+        (around("A[i] : exists e : i = 2e"), "[n]", "[n, e]"),
+        (around("A[i] : i < n", "A[i] : i < 9", ["A[i] : i < n"] * 2), "i < n; A[i] : i < n", "i < 1; A[i] : i < 1"),
+        (around("A[i] : i > 0 n < 3", first=["A[i] : i < q"]), "< q", "< n"),
+        ("S := { [i] };\n" + "T := 1;\n" * 12 + "T := identity S;\n" + "T := 1;\n" * 12, "[i]", "[i] -> [i]"),
     ],
-    ids=["declares", "traits", "spaces", "soundness", "sorts"],
+    ids=["declares", "traits", "soundness", "sorts"],
 )
-def test_one_member_deep_in_a_gap_is_read_when_it_comes_to_matter(text, old, new, reader):
+def test_one_member_deep_in_a_gap_is_read_when_it_comes_to_matter(text, old, new):
     edited = text.replace(old, new, 1)
-    assert_each_version([text, edited, text], reader)
+    assert_each_version([text, edited, text])
+
+
+def test_a_second_space_is_not_lost_in_a_gap():
+    pieces = around("B[i] : i < n", first=["A[i]", "B[i]", "B[i]"])
+    text = f'domain: "{{ }}"\nchild:\n  filter: "{pieces}"'
+    edited = text.replace("B[i]; B[i]", "A[i]; A[i]")
+    assert_each_version([text, edited, edited.replace("filter", "guard")])
 
 
 @pytest.mark.parametrize("form", FORMS)
