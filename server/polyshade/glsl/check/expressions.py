@@ -231,7 +231,7 @@ def check_condition(c: Context, node: Typed) -> None:
 
 @expression_handler("conditional_expression")
 def _conditional(c: Context, syntax: Syntax) -> Typed:
-    chain = []
+    chain: list[tuple[Syntax, Typed, Typed]] = []
     while syntax.kind_id == _CONDITIONAL:
         parts = syntax.children
         test = condition(c, parts[0])
