@@ -144,9 +144,9 @@ def test_one_member_deep_in_a_gap_is_read_when_it_comes_to_matter(text, old, new
 
 def test_a_second_space_is_not_lost_in_a_gap():
     pieces = around("B[i] : i < n", first=["A[i]", "B[i]", "B[i]"])
-    text = f'domain: "{{ }}"\nchild:\n  filter: "{pieces}"'
+    text = f'domain: "{{ }}"\nvalidity: "{{ }}"\ndomain: "{pieces}"'
     edited = text.replace("B[i]; B[i]", "A[i]; A[i]")
-    assert_each_version([text, edited, edited.replace("filter", "guard")])
+    assert_each_version([text, edited, edited.replace("\ndomain", "\ncontext")])
 
 
 @pytest.mark.parametrize("form", FORMS)
