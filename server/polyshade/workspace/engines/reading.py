@@ -53,7 +53,7 @@ class _Reader:
             **dict.fromkeys(("title", "companion"), _string),
             **dict.fromkeys(("hints", "manifests"), _strings),
             **dict.fromkeys(
-                ("open-macros", "unseen-names", "include-roots", "placeholders", "programs"), self._regexes
+                ("open-macros", "unseen-names", "include-roots", "placeholders"), self._regexes
             ),
             **dict.fromkeys(("addition", "includes-once", "shared-head"), _flag),
             **dict.fromkeys(("joins-sections", "sections-span-includes", "renumbers-bindings", "never-links"), _flag),
@@ -63,6 +63,7 @@ class _Reader:
             "target": lambda value: values.one_of(value, get_args(Target)),
             "version": values.read_version,
             "entry": self._regex,
+            "programs": self._programs,
             "defines": values.read_defines,
         }
         fields = self._fields(table, readers, 0)
@@ -138,6 +139,12 @@ class _Reader:
 
     def _regexes(self, value: object) -> tuple[str, ...]:
         return tuple(map(self._regex, [value] if isinstance(value, str) else values.read_strings(value)))
+
+    def _programs(self, value: object) -> tuple[str, ...]:
+        regexes = self._regexes(value)
+        if not all("(?P<names>" in regex for regex in regexes):
+            raise Wrong("each needs a group (?P<names>...)")
+        return regexes
 
     def _prelude(self, value: object) -> Source:
         prelude = self._read(os.path.normpath(os.path.join(os.path.dirname(self._source.file), _string(value))))
