@@ -3,6 +3,7 @@
 import re
 
 from polyshade.glsl.dialect import Stage
+from polyshade.glsl.lexing import code_of
 from polyshade.workspace.embedded import glsl_holes
 from polyshade.workspace.embedded import parts as values
 from polyshade.workspace.embedded.parts import HOLE, Part
@@ -49,7 +50,7 @@ def region(
     if versioned:
         # GLSL ES wants `#version` on the first line, and programs trim the string for that.
         parts = values.sliced(parts, text.index("#"), len(text))
-    code = glsl_holes.code_of(values.text_of(parts))
+    code = code_of(values.text_of(parts))
     whole = _MAIN.search(code) is not None
     statements = not versioned and not whole and _are_statements(code)
     if statements:

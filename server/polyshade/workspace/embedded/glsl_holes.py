@@ -4,24 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from polyshade.glsl.lexing import code_of, directives
 from polyshade.workspace.embedded.parts import HOLE, Part, text_of
 
-_COMMENT = re.compile(r"//(?:\\\r?\n|[^\r\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_DIRECTIVE = re.compile(r"(?:^|(?<=\r))[ \t]*#(?:\\\r?\n|[^\r\n])*", re.MULTILINE)
 _LINE_OF_HOLES = re.compile(rf"(?:\A|(?<=[;{{}}]))\s*+(?:{HOLE}[ \t]*+(?:(?=[{HOLE}}}])|[\r\n]\s*+|\Z))++")
 _GOES_ON = re.compile(r"(?:else|while|case|default)\b|[^\w}]")
 _FILLER = "interpolated"
 _WORD = re.compile(rf"(?<![\w.])[\w.]*{_FILLER}[\w.]*")
 _MEMBERS = re.compile(r"\b(?:struct|uniform|buffer|in|out)\s+\w+\s*\{[^{}]*\}")
-
-
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda match: " " * len(match[0]), text)
-
-
-def code_of(text: str) -> str:
-    """The text with spaces for its comments and directives."""
-    return _blanked(_DIRECTIVE, _blanked(_COMMENT, text))
 
 
 def hides_members(code: str) -> bool:
@@ -67,10 +57,10 @@ def _unsure(text: str) -> list[tuple[int, int]]:
         return (word.start() for word in re.finditer(r"\w+", stretch) if _FILLER in word[0] or word[0] in macros)
 
     ranges = []
-    for directive in _DIRECTIVE.finditer(_blanked(_COMMENT, text)):
-        if list(guesses(directive[0])):
-            ranges.append(directive.span())
-            macros.update(re.findall(r"#\s*define\s+(\w+)", directive[0]))
+    for word, rest, start, end in directives(text):
+        if list(guesses(f"{word} {rest}")):
+            ranges.append((start, end))
+            macros.update(re.findall(r"^\w+", rest) if word == "define" else ())
     code = code_of(text)
     ends = [-1, *(match.start() for match in re.finditer(r"[;{}]", code)), len(code)]
     for index in {bisect_left(ends, offset) for offset in guesses(code)}:

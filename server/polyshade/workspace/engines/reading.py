@@ -52,9 +52,7 @@ class _Reader:
         readers: _Readers = {
             **dict.fromkeys(("title", "companion"), _string),
             **dict.fromkeys(("hints", "manifests"), _strings),
-            **dict.fromkeys(
-                ("open-macros", "unseen-names", "include-roots", "placeholders"), self._regexes
-            ),
+            **dict.fromkeys(("open-macros", "unseen-names", "include-roots", "placeholders"), self._regexes),
             **dict.fromkeys(("addition", "includes-once", "shared-head"), _flag),
             **dict.fromkeys(("joins-sections", "sections-span-includes", "renumbers-bindings", "never-links"), _flag),
             **dict.fromkeys(rows, values.read_tables),
