@@ -4,7 +4,7 @@ import random
 import shutil
 import weakref
 
-from polyshade.workspace import shaders
+from polyshade.glsl import analysis
 from polyshade.workspace.engine import Workspace
 
 MAIN = '#version 450\n#include "lib/a.glsl"\nvoid main() { gl_FragDepth = level(); }\n'
@@ -117,12 +117,12 @@ def test_trees_of_closed_files_are_not_all_kept(project):
 
 
 def test_a_failure_stays_in_its_file(project, monkeypatch):
-    analyse = shaders.analysis.analyse
+    analyse = analysis.analyse
 
     def failing(file, *rest):
         return 1 // 0 if file.endswith("other.frag") else analyse(file, *rest)
 
-    monkeypatch.setattr(shaders.analysis, "analyse", failing)
+    monkeypatch.setattr(analysis, "analyse", failing)
     files = project(TEXTS, select=("unused-variable",))
     assert files.found("other.frag") == ["other.frag:1 internal-error"]
     assert files.found("main.frag") == []

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from polyshade.workspace.clues import clues_after_edit, clues_in
+from polyshade.workspace.builds.signs import signs_after_edit, signs_in
 from polyshade.workspace.engine import Overrides
 
 EMPTY = "#version 450\nvoid main() {}\n"
@@ -185,7 +185,7 @@ def test_three_js(project, settings):
     assert [line.split()[0] for line in files.found("b.vert")] == ["b.vert:5"]
 
 
-def test_clues_after_an_edit_are_those_of_the_whole_text():
+def test_signs_after_an_edit_are_those_of_the_whole_text():
     pieces = ["\n", "\n", "\r\n", " ", "/*", "*/", "//", "x;", "void main(", "discard ", "#version 450", "#ifdef A"]
     pieces += ["layout(", "set = 1", '#include "a"', "#define ", "\\\n", "gl_Position ", "uniform sampler s"]
     chance = random.Random(1)
@@ -195,4 +195,4 @@ def test_clues_after_an_edit_are_those_of_the_whole_text():
         index = chance.randrange(len(parts))
         parts[index : index + chance.randrange(2)] = chance.choices(pieces, k=chance.randrange(2))
         new = "".join(parts)
-        assert clues_after_edit(new, old, clues_in(old)) == clues_in(new), (old, new)
+        assert signs_after_edit(new, old, signs_in(old)) == signs_in(new), (old, new)

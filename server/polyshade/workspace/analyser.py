@@ -2,52 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import LimitExceeded
 from polyshade.source.span import Span
 from polyshade.workspace import reporting
-from polyshade.workspace.clues import Clues, clues_in
-from polyshade.workspace.files.includes import find_header
+from polyshade.workspace.builds.build import Hole, Outcome
+from polyshade.workspace.builds.reader import Reader
+from polyshade.workspace.builds.vocabulary import Glossary
 from polyshade.workspace.files.languages import Language
 from polyshade.workspace.files.sources import TOO_LARGE, Source
-from polyshade.workspace.record import Analysis, Cancelled, Embedded
+from polyshade.workspace.record import Analysis, Cancelled, Cell, Embedded
 from polyshade.workspace.store import Work
 from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
+    from polyshade.workspace.builds.workshop import Workshop
     from polyshade.workspace.embedded.region import Region
-    from polyshade.workspace.shaders import ShaderChecker
 
 
 class _Findings(NamedTuple):
     """Before settings and suppressions have their say."""
 
     quick: list[Diagnostic]
-    prove: Callable[[Cancelled], list[Diagnostic]]
+    prove: Callable[[Cancelled], Outcome]
     work: Work
 
 
 class Analyser:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._shaders: ShaderChecker | None = None
+        self.glossary = Glossary(tree)
+        self.cells: dict[str, Cell] = {}
+
+    @cached_property
+    def workshop(self) -> Workshop:
+        from polyshade.workspace.builds.workshop import Workshop  # isl does not pay for the import
+
+        return Workshop(self.glossary)
 
     def analyse(self, file: str, language: Language, earlier: Work, reads: set[str]) -> tuple[Analysis, Work]:
         """Adds every file that it looked for to `reads`."""
-        source = self._tree.sources.get(file)
+        source = self._tree.source(file)
         analysis = Analysis(source, language, self._tree.settings(file))
         if source.problem:
             code = "limit-exceeded" if source.problem == TOO_LARGE else "unreadable-file"
             message = f"cannot check this file: {source.problem}"
             analysis.diagnostics = [Diagnostic(code, "error", message, Span(file, 0, 0))]
+            analysis.holes = [_whole(source, analysis.diagnostics[0])]
             return analysis, Work()
         findings = self._guarded(analysis, None, earlier, reads)
-        if problems := self._tree.project(file).problems:
+        if problems := self._tree.problems(file, Reader(self._tree, file, reads).source):
             # Findings made without the settings would mislead; the trees still serve the editor.
-            analysis.diagnostics = list(problems)
+            analysis.diagnostics, analysis.holes = list(problems), [_whole(source, problems[0])]
         else:
             _conclude(analysis, findings)
         return analysis, findings.work
@@ -60,47 +70,36 @@ class Analyser:
                 return _isl(analysis, region, earlier)
             return self._host(analysis, earlier, reads)
         except LimitExceeded as exceeded:
-            return _Findings([exceeded.diagnostic], lambda _: [], earlier)
+            return _failed(analysis, exceeded.diagnostic, earlier)
         except Exception as error:
-            return _Findings([reporting.failure(analysis.file, error)], lambda _: [], Work())
+            return _failed(analysis, reporting.failure(analysis.file, error), Work())
 
     def _glsl(self, analysis: Analysis, region: Region | None, earlier: Work, reads: set[str]) -> _Findings:
-        from polyshade.workspace.shaders import ShaderChecker, Surroundings
-
-        tree, settings = self._tree, analysis.settings
-        folders = tree.include_folders(analysis.file, settings)
-        found: dict[tuple[str, str], Source | None] = {}
-
-        def read(file: str) -> Source:
-            reads.add(file)
-            return tree.sources.get(file)
-
-        def find(name: str, including_file: str) -> Source | None:
-            if (name, including_file) not in found:
-                found[name, including_file] = find_header(name, including_file, folders, read)
-            return found[name, including_file]
-
-        def clues(source: Source) -> Clues:
-            return clues_in(source.text) if region and source is analysis.source else tree.clues(source)
-
+        settings, reader, workshop = analysis.settings, Reader(self._tree, analysis.file, reads), self.workshop
         if region and region.stage:
             settings = settings._replace(stage=region.stage, origins=(("stage", "from the code around it"),))
-        prelude = read(settings.prelude) if settings.prelude else None
+        prelude = reader.source(settings.prelude) if settings.prelude else None
         if prelude and prelude.problem:
             message = f"cannot read the prelude '{prelude.file}': {prelude.problem}"
             problem = Diagnostic("invalid-settings", "error", message, Span(settings.file or analysis.file, 0, 0))
-            return _Findings([problem], lambda _: [], earlier)
-        self._shaders = self._shaders or ShaderChecker()
-        around = Surroundings(find, clues, prelude)
-        shader = self._shaders.check(analysis.source, settings, around, earlier.units, bool(region and region.partial))
-        analysis.units, analysis.aspects = shader.units, shader.aspects()
-        return _Findings(shader.lint(), shader.prove, Work(tuple(shader.attempts)))
+            return _failed(analysis, problem, earlier)
+        shader = workshop.shader(analysis.source, settings, reader, earlier.units, bool(region and region.partial))
+        analysis.units, analysis.aspects, analysis.tried = shader.units, shader.aspects(), shader.tried
+        analysis.holes = sorted({one for run in shader.runs for one in run.trial.holes if one.span.file == reader.file})
+
+        def branches(cancelled: Cancelled) -> Outcome:
+            return workshop.branches(shader.tried, settings, reader, shader.units, cancelled)
+
+        def prove(cancelled: Cancelled) -> Outcome:
+            outcome = branches(cancelled)
+            return outcome._replace(diagnostics=[*outcome.diagnostics, *shader.prove(cancelled)])
+
+        analysis.branch_finder = lambda: branches(lambda: False).units
+        return _Findings(shader.lint(), prove, Work(tuple(shader.attempts)))
 
     def _host(self, analysis: Analysis, earlier: Work, reads: set[str]) -> _Findings:
-        from polyshade.workspace import embedded
-
         parts: list[tuple[Region, _Findings]] = []
-        for index, region in enumerate(embedded.regions(analysis.file, analysis.source.text)):
+        for index, region in enumerate(self._regions(analysis.source)):
             inner = Analysis(Source(analysis.file, region.text), region.language, analysis.settings)
             before = earlier.regions[index] if index < len(earlier.regions) else Work()
             findings = self._guarded(inner, region, before, reads)
@@ -108,13 +107,40 @@ class Analyser:
             analysis.regions.append(Embedded(region, inner))
             parts.append((region, findings))
 
-        def prove(cancelled: Cancelled) -> list[Diagnostic]:
-            found = [one for region, part in parts for one in region.diagnostics(part.prove(cancelled))]
+        def prove(cancelled: Cancelled) -> Outcome:
+            outcomes = [(region, part.prove(cancelled)) for region, part in parts]
+            found = [one for region, outcome in outcomes for one in region.diagnostics(outcome.diagnostics)]
             repeats = [one for one in found if one.code == "islpy-missing"][1:]
-            return [one for one in found if one not in repeats]
+            holes = [hole for region, outcome in outcomes for hole in _holes_in_host(region, outcome.holes)]
+            return Outcome([one for one in found if one not in repeats], holes)
 
+        analysis.holes = [hole for region, inner in analysis.regions for hole in _holes_in_host(region, inner.holes)]
         quick = [one for region, part in parts for one in region.diagnostics(part.quick)]
         return _Findings(quick, prove, Work(regions=tuple(part.work for _, part in parts)))
+
+    def _regions(self, source: Source) -> list[Region]:
+        from polyshade.workspace import embedded
+
+        if cell := self.cells.get(source.file):
+            from polyshade.workspace.embedded.notebook import cell_regions
+
+            return cell_regions(source.file, source.text, *cell)
+        return embedded.regions(source.file, source.text)
+
+
+def _holes_in_host(region: Region, holes: Sequence[Hole]) -> list[Hole]:
+    written = [hole._replace(span=region.span_to_host(hole.span)) for hole in holes if region.is_written(hole.span)]
+    reason, remedy = "the host fills this in when it runs", "write it into the string, or use a macro or a parameter"
+    return sorted([*written, *[Hole(region.to_host(*place), reason, remedy) for place in region.holes]])
+
+
+def _failed(analysis: Analysis, problem: Diagnostic, work: Work) -> _Findings:
+    holes = analysis.holes = [_whole(analysis.source, problem)]
+    return _Findings([problem], lambda _: Outcome([], holes), work)
+
+
+def _whole(source: Source, problem: Diagnostic) -> Hole:
+    return Hole(Span(source.file, 0, len(source.text)), problem.message, f"mend the error '{problem.code}'")
 
 
 def _isl(analysis: Analysis, region: Region | None, earlier: Work) -> _Findings:
@@ -126,7 +152,7 @@ def _isl(analysis: Analysis, region: Region | None, earlier: Work) -> _Findings:
     wants = analysis.settings.wants
     document, quick = check(analysis.file, analysis.source.text, options, wants, earlier.document)
     analysis.document = document
-    return _Findings(quick, lambda cancelled: rules.prove(document, wants, cancelled), Work(document=document))
+    return _Findings(quick, lambda cancelled: Outcome(rules.prove(document, wants, cancelled)), Work(document=document))
 
 
 def _conclude(analysis: Analysis, findings: _Findings) -> None:
@@ -145,16 +171,16 @@ def _conclude(analysis: Analysis, findings: _Findings) -> None:
         )
 
     # It does not refer to the analysis, which is thus freed at once and not by the cycle collector.
-    def prove(cancelled: Cancelled) -> list[Diagnostic]:
+    def prove(cancelled: Cancelled) -> Outcome:
         try:
-            proofs = findings.prove(cancelled)
+            outcome = findings.prove(cancelled)
         except Exception as error:
-            proofs = [reporting.failure(file, error)]
-        found = [*quick, *reporting.judged(proofs, settings, texts, silenced)]
+            outcome = Outcome([reporting.failure(file, error)])
+        found = [*quick, *reporting.judged(outcome.diagnostics, settings, texts, silenced)]
         is_sure = reporting.is_clean(found) and not cancelled()
         about = reporting.about_suppressions(file, text, settings, silenced, lambda span: is_sure and was_checked(span))
         if is_host:
             about = [one for one in about if any(region.span.touches(file, one.span.start) for region, _ in regions)]
-        return reporting.in_order([*found, *about])
+        return outcome._replace(diagnostics=reporting.in_order([*found, *about]))
 
     analysis.prover = prove

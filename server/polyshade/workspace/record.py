@@ -1,11 +1,12 @@
-"""What the engine knows about one file."""
+"""What the workspace knows about one file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.workspace.builds.build import Aspect, Hole, Outcome, Tried
 from polyshade.workspace.files.languages import Language
 from polyshade.workspace.files.sources import Source
 from polyshade.workspace.settings import Settings
@@ -18,14 +19,12 @@ if TYPE_CHECKING:
 Cancelled = Callable[[], bool]
 
 
-class Aspect(NamedTuple):
-    """How a shader's `stage`, `target`, `version` or `variant` was settled."""
+class Cell(NamedTuple):
+    """What surrounds one cell of a notebook."""
 
-    name: str
-    value: str | None
-    reason: str
-    """Follows the value: "from the file's name"."""
-    choices: tuple[str, ...] = ()
+    earlier: tuple[str, ...]
+    later: tuple[str, ...]
+    language: str
 
 
 class Embedded(NamedTuple):
@@ -45,6 +44,10 @@ class Report(NamedTuple):
     """The files whose text was part of it."""
     silenced: frozenset[tuple[str, int, str]]
     """The file, offset and code of each suppression that had work to do."""
+    holes: Sequence[Hole] = ()
+    """What was not checked in the file itself, in order."""
+    tried: Tried = Tried()
+    """A shader's builds, from which those for the branches of its headers start."""
 
 
 class Analysis:
@@ -56,18 +59,23 @@ class Analysis:
         self.language = language
         self.settings = settings
         self.units: list[Unit] = []
-        """GLSL: one for each stage and variant; for a header, those of its includers. None after a failure."""
+        """GLSL: one for each first build; for a header, those of some includers. None after a failure."""
+        self.tried = Tried()
         self.document: Document | None = None
         self.regions: list[Embedded] = []
         self.includers: tuple[str, ...] = ()
-        """The shaders through which a header was checked."""
+        """The shaders that gave a header its units."""
         self.aspects: list[Aspect] = []
         self.diagnostics: list[Diagnostic] = []
         """The quick ones, in order. A shader's may lie in its headers, and `invalid-settings` in the settings file."""
+        self.holes: Sequence[Hole] = ()
+        """What was not checked in the file itself. Those of branches are known only after `prove`."""
         self.silenced: set[tuple[str, int, str]] = set()
-        self.prover: Callable[[Cancelled], list[Diagnostic]] | None = None
+        self.prover: Callable[[Cancelled], Outcome] | None = None
         self.proved: list[Diagnostic] | None = None
         """What `prove` gave, once it ran to its end."""
+        self.branch_finder: Callable[[], Sequence[Unit]] | None = None
+        self._branch_units: Sequence[Unit] | None = None
 
     @property
     def sources(self) -> frozenset[str]:
@@ -77,10 +85,20 @@ class Analysis:
         return {aspect.name: aspect.reason for aspect in self.aspects}
 
     def prove(self, cancelled: Cancelled = lambda: False) -> list[Diagnostic]:
-        """All diagnostics: the quick ones, proofs and unused suppressions. Incomplete once `cancelled` is true."""
+        """All diagnostics: with other branches, proofs and unused suppressions. Incomplete once `cancelled` is true."""
         if self.proved is not None:
             return self.proved
-        found = self.prover(cancelled) if self.prover else self.diagnostics
+        outcome = self.prover(cancelled) if self.prover else Outcome(self.diagnostics, self.holes)
         if not cancelled():
-            self.proved = found
-        return found
+            self.proved, self.holes, self._branch_units = outcome
+        return outcome.diagnostics
+
+    def branch_units(self) -> Sequence[Unit]:
+        """Those that take the branches which `units` leave out. Before `prove` has made them, this does."""
+        if self._branch_units is None:
+            self._branch_units = self.branch_finder() if self.branch_finder else ()
+        return self._branch_units
+
+    def report(self) -> Report:
+        diagnostics = self.prove()
+        return Report(diagnostics, self.includers, self.sources, frozenset(self.silenced), self.holes, self.tried)

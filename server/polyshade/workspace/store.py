@@ -39,6 +39,8 @@ class Store:
         self._reports: dict[str, Report] = {}
         self._reads: dict[str, set[str]] = {}
         self._readers: dict[str, set[str]] = {}
+        self._still_reading: dict[str, set[str]] = {}
+        """The sets of the analyses that are kept, to which proving adds."""
 
     def analysis(self, file: str) -> Analysis | None:
         entry = self._entries.pop(file, None)
@@ -59,6 +61,7 @@ class Store:
         self._entries.pop(analysis.file, None)
         self._entries[analysis.file] = _Entry(analysis, work, size, analysis.includers)
         self._note(analysis.file, reads)
+        self._still_reading[analysis.file] = reads
         # Typing in a header checks its includers again, so their work is worth as much as an open file's.
         wanted = {shader for file, entry in self._entries.items() if file in self._open for shader in entry.includers}
         closed = [file for file in self._entries if file not in self._open and file not in wanted]
@@ -85,6 +88,7 @@ class Store:
 
     def outdate(self, changed: Iterable[str]) -> set[str]:
         """Drops what read these, and what read that in turn; gives the files concerned."""
+        self._note_late_reads()
         stale: set[str] = set()
         pending = list(changed)
         while pending:
@@ -96,11 +100,23 @@ class Store:
             self._drop(file)
         return stale
 
+    def _note_late_reads(self) -> None:
+        for file, reads in list(self._still_reading.items()):
+            self._note(file, reads - self._reads.get(file, set()))
+            if file not in self._entries:
+                del self._still_reading[file]
+
+    def adopt_work(self, other: Store) -> None:
+        for file, entry in other._entries.items():
+            if entry.work and file not in self._entries:
+                self._entries[file] = entry._replace(analysis=None)
+
     def outdate_all(self) -> set[str]:
         return self.outdate(list(self._readers))
 
     def _drop(self, file: str) -> None:
         self._reports.pop(file, None)
+        self._still_reading.pop(file, None)
         if entry := self._entries.get(file):
             self._entries[file] = entry._replace(analysis=None)
         for read in self._reads.pop(file, ()):

@@ -6,7 +6,7 @@ import re
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from polyshade.glsl.rules._memo import is_sound
+from polyshade.glsl.rules._items import is_sound
 from polyshade.source.span import Span
 
 if TYPE_CHECKING:

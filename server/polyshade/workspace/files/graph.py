@@ -5,34 +5,34 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 
-from polyshade.workspace.clues import includes_in
 from polyshade.workspace.files.languages import has_glsl_suffix
-from polyshade.workspace.files.sources import Sources
-from polyshade.workspace.files.walking import Walker
-
-Finder = Callable[[str, str], str | None]
-"""From a header's name as written and the including file to the header's path."""
+from polyshade.workspace.files.listings import Listings
 
 
 def _key(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2]
-
-
-def is_below(path: str, folder: str) -> bool:
-    return path.startswith(os.path.join(folder, ""))
+    """What a header's path and every way to name it have in common."""
+    return name.replace("\\", "/").rpartition("/")[2].rpartition(":")[2].partition(".")[0].lower()
 
 
 class IncludeGraph:
-    """Names are only resolved when asked about, so the graph outlives changes of the settings."""
+    """Names are only resolved when asked about."""
 
-    def __init__(self, sources: Sources, walker: Walker, find: Finder) -> None:
-        self._sources = sources
-        self._walker = walker
+    def __init__(
+        self,
+        listings: Listings,
+        is_shader: Callable[[str], bool],
+        names_in: Callable[[str], tuple[str, ...]],
+        find: Callable[[str, str], str | None],
+    ) -> None:
+        """`find` goes from a header's name as written and the including file to the header's path."""
+        self._listings = listings
+        self._is_shader = is_shader
+        self._names_in = names_in
         self._find = find
         self._names: dict[str, tuple[str, ...]] = {}
         self._mentions: dict[str, set[str]] = {}
-        self._listings: dict[str, tuple[list[str], list[str]]] = {}
         self._covered: set[str] = set()
+        self._includers: dict[str, list[str]] = {}
 
     def cover(self, top: str) -> Iterator[None]:
         """Reads the shaders below a folder, with a pause after each folder and file."""
@@ -41,31 +41,26 @@ class IncludeGraph:
         while pending:
             folder = pending.pop()
             if folder not in self._covered:
-                if folder not in self._listings:
-                    files, folders = self._walker.entries(folder)
-                    self._listings[folder] = [file for file in files if has_glsl_suffix(file)], folders
-                    yield
-                files, folders = self._listings.get(folder, ([], []))
+                files, folders = self._listings.entries(folder)
+                yield
                 for file in files:
-                    if file not in self._names:
+                    if file not in self._names and self._is_shader(file):
                         self.update(file)
                         yield
                 pending += folders
                 seen.append(folder)
-        if all(folder in self._listings for folder in seen):
-            self._covered.update(seen)
+        self._covered.update(seen)
 
     def has(self, file: str) -> bool:
         return file in self._names
 
-    def update(self, file: str, names: tuple[str, ...] | None = None) -> bool:
+    def update(self, file: str) -> bool:
         """Notes what a file includes now, and tells whether that is news."""
-        if names is None:
-            names = tuple(name for name, _ in includes_in(self._sources.get(file).text))
-        old = self._names.get(file, ())
+        names, old = self._names_in(file), self._names.get(file, ())
         self._names[file] = names
         if names == old:
             return False
+        self._includers.clear()
         for name in old:
             self._mentions[_key(name)].discard(file)
         for name in names:
@@ -76,29 +71,23 @@ class IncludeGraph:
                 self.update(header)
         return True
 
-    def relist(self, folder: str) -> bool:
-        """Tells whether a shader or a folder came or went."""
-        old = self._listings.get(folder)
-        if old is None:
-            return False
-        files, folders = self._walker.entries(folder)
-        new = self._listings[folder] = [file for file in files if has_glsl_suffix(file)], folders
-        if new != old:
-            self._covered.clear()
-        return new != old
-
-    def forget_listings(self) -> None:
-        self._listings.clear()
+    def files_changed(self) -> None:
+        """For when files came or went."""
         self._covered.clear()
-        for file in [file for file in self._names if file not in self._sources.buffers]:
-            self.update(file, ())
-            del self._names[file]
+        self._includers.clear()
+
+    def clear(self) -> None:
+        self.files_changed()
+        self._names.clear()
+        self._mentions.clear()
 
     def includers(self, header: str) -> list[str]:
         """The files known so far that name this one in an `#include`."""
-        key = os.path.basename(header)
-        return sorted(
-            file
-            for file in self._mentions.get(key, ())
-            if any(_key(name) == key and self._find(name, file) == header for name in self._names[file])
-        )
+        if header not in self._includers:
+            key = _key(os.path.basename(header))
+            self._includers[header] = sorted(
+                file
+                for file in self._mentions.get(key, ())
+                if any(_key(name) == key and self._find(name, file) == header for name in self._names[file])
+            )
+        return self._includers[header]

@@ -3,9 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from polyshade.workspace.files.sources import Source
+
+_HEADER = re.compile(r'"([^"]+)"|<([^>]+)>|([\w./-]+\.\w+)')
+
+
+def header_named(rest: str) -> tuple[str, bool] | None:
+    """From what follows `#include`: the name, and whether it is in angle brackets."""
+    match = _HEADER.match(rest)
+    return (match[1] or match[2] or match[3], bool(match[2])) if match else None
 
 
 def search_folders(including_file: str, folders: Sequence[str]) -> list[str]:

@@ -1,9 +1,9 @@
-"""Words whose use gives away a shader's stage, its target or the engine that completes it."""
+"""Words whose use gives away a shader's stage or its target."""
 
 from polyshade.glsl.dialect import Stage
 
 
-def word_set(text: str) -> frozenset[str]:
+def _word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -42,7 +42,7 @@ VULKAN_WORDS = {
 } | {
     word: word
     for word in sorted(
-        word_set(
+        _word_set(
             "push_constant constant_id local_size_x_id input_attachment_index subpassInput subpassLoad "
             "gl_VertexIndex gl_InstanceIndex utexture2D itexture2D samplerShadow GL_KHR_vulkan_glsl "
             "GL_EXT_ray_tracing GL_NV_ray_tracing GL_EXT_ray_query GL_EXT_buffer_reference "
@@ -56,4 +56,27 @@ VULKAN_WORDS = {
 }
 """With how a reason names each."""
 
-TELLTALES = frozenset([*" ".join(words for words, _ in STAGE_WORDS).split(), *VULKAN_WORDS])
+SPIRV_WORDS = _word_set("constant_id local_size_x_id")
+"""Those of them that SPIR-V for OpenGL has too."""
+OPENGL_WORDS = _word_set("gl_VertexID gl_InstanceID atomic_uint location")
+"""What Vulkan lacks; a `location` counts on a uniform."""
+
+PHRASES = {
+    "location": r"layout\s*\([^()]*?\blocation\b[^()]*\)\s*uniform\b",
+    "main": r"void\s+main\s*\(",
+    "mainImage": r"void\s+mainImage\s*\(\s*(?:in)?out\b",
+    "set": r"layout\s*\([^()]*?\bset\s*=",
+    "vertices": r"layout\s*\(\s*vertices\s*=",
+    "sampler": r"uniform\s+(?:\w+p\s+)?sampler\s+\w",
+    "texture2D": r"uniform\s+(?:\w+p\s+)?texture2D\s+\w",
+    "textureCube": r"uniform\s+(?:\w+p\s+)?textureCube\s+\w",
+    "attribute": r"(?m)^[ \t]*attribute\s+\w",
+    "precision": r"precision\s+\w+p\s+float",
+    "push_constant": r"layout\s*\([^()]*?\bpush_constant\b",
+    "constant_id": r"layout\s*\([^()]*?\bconstant_id\b",
+}
+"""Words that tell something only in one construct."""
+
+TELLING_WORDS = frozenset(
+    [*" ".join(words for words, _ in STAGE_WORDS).split(), *VULKAN_WORDS, *OPENGL_WORDS, *PHRASES]
+)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from polyshade.glsl.lexing import without_comments
 from polyshade.source.diagnostic import Diagnostic
-from polyshade.workspace.clues import without_comments
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -19,12 +19,11 @@ _PLACES = (
 )
 
 
-def is_explained(error: Diagnostic, unit: Unit) -> bool:
-    if error.code != "syntax-error":
-        return False
+def macros_explaining(error: Diagnostic, unit: Unit) -> list[str]:
+    """The unknown names in capitals that stand near a syntax error, where only a macro can."""
     text = unit.expansion.sources.get(error.span.file, "")
-    before = without_comments(text[max(error.span.start - 400, 0) : error.span.start])
-    after = without_comments(text[error.span.start : error.span.start + 400])
+    before = without_comments(text[max(error.span.start - 400, 0) : error.span.start]).replace("\r", "\n")
+    after = without_comments(text[error.span.start : error.span.start + 400]).replace("\r", "\n")
     # From the start of the statement, or of the line, to the end of the line.
     start = min(max(before.rfind(mark) for mark in ";{}"), before.rstrip().rfind("\n")) + 1
     around = before[start:] + after.partition("\n")[0]
@@ -32,4 +31,4 @@ def is_explained(error: Diagnostic, unit: Unit) -> bool:
     if names:
         names -= set(re.findall(r"\bstruct\s+(\w+)", unit.expansion.text))
     # A macro that is defined has left the expanded text.
-    return any(re.search(rf"\b{name}\b", unit.expansion.text) for name in names)
+    return sorted(name for name in names if re.search(rf"\b{name}\b", unit.expansion.text))

@@ -1,0 +1,1 @@
+"""Turns files into builds: the texts that a compiler would really get."""

@@ -1,0 +1,121 @@
+"""Which other branches might rid a build of a fault, and whether another build is rid of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from polyshade.glsl import lexing
+from polyshade.source.span import Span
+from polyshade.workspace.builds.branches.conditions import Conditions
+from polyshade.workspace.builds.branches.logic import FALSE, Formula
+from polyshade.workspace.builds.branches.outline import line_around, outline_of, place_of, text_at
+from polyshade.workspace.builds.build import WHOLE_FILE, Fault, Place, Trial
+from polyshade.workspace.builds.declarations import declarations_in
+
+_NEAR_CHARACTERS = 300
+_MOST_NAMES = 40
+
+Change = tuple[Place, bool]
+"""A branch, and whether to take it or to leave it."""
+
+
+def unknown_name(fault: Fault) -> str:
+    return fault.evidence.name if fault.diagnostic.code == "unknown-name" else ""
+
+
+def changes_for(fault: Fault, trial: Trial) -> list[Change]:
+    """The likeliest first."""
+    diagnostic = fault.diagnostic
+    text = text_at(trial.build, diagnostic.span)
+    if text is None:
+        return []
+    if name := unknown_name(fault):
+        return declaring(name, diagnostic.span, trial)
+    places = [] if diagnostic.code == "syntax-error" else [*_behind_names(text, diagnostic.span, trial)]
+    if fault.evidence.lacks or diagnostic.code == "missing-precision":
+        places += _with_dialect_lines(trial)
+    changes = [(place, True) for place in places if place not in trial.taken]
+    changes += [(place_of(trial.build, note.span), False) for note in diagnostic.related]
+    changes += [(place, place not in trial.taken) for place in _near(text, diagnostic.span)]
+    return [change for change in dict.fromkeys(changes) if change[0][1] != WHOLE_FILE or change[1]]
+
+
+def declaring(name: str, use: Span, trial: Trial) -> list[Change]:
+    """The branches that were left out and that declare a name."""
+    places = dict.fromkeys(place for place, _ in _declarations(name, use, trial))
+    return [(place, True) for place in places if place not in trial.taken]
+
+
+def wishes_for(changes: list[Change], place: Place, conditions: Conditions) -> Iterator[Formula]:
+    """For each change that leaves `place` taken, the choices that do both."""
+    logic, here = conditions.logic, conditions.of(place)
+    for other, is_taken in changes:
+        wish = (logic.both if is_taken else logic.without)(here, conditions.of(other))
+        if logic.both(wish, conditions.allowed) != FALSE:
+            yield wish
+
+
+def is_rid_of(other: Trial, fault: Fault, trial: Trial) -> bool:
+    """Whether `other` has the text of a fault of `trial`, and nothing wrong or newly unknown on its line."""
+    span = fault.diagnostic.span
+    text = text_at(other.build, span)
+    if text is None or place_of(trial.build, span) not in other.taken:
+        return False
+    if name := unknown_name(fault):
+        return all(known != name or at.file != span.file for known, at in other.unresolved)
+    start, line = line_around(text, span.start)
+
+    def is_on_line(at: Span) -> bool:
+        return at.file == span.file and start <= at.start <= start + len(line)
+
+    # A syntax error that only moved is still there, and may hide anything.
+    syntax = [one for one in other.faults if one.diagnostic.code == "syntax-error" and one not in trial.faults]
+    return not (
+        any(one.diagnostic.span.file == span.file for one in syntax)
+        or any(is_on_line(one.diagnostic.span) for one in other.faults)
+        or any(is_on_line(at) and (known, at) not in trial.unresolved for known, at in other.unresolved)
+    )
+
+
+def _declarations(name: str, use: Span, trial: Trial) -> Iterator[tuple[Place, str]]:
+    """Those in any branch that may be visible at a use, each with its line."""
+    for one in trial.build.includes.texts:
+        for offset, is_local in declarations_in(one.text).get(name, ()) if name in one.text else ():
+            if not is_local or (one.file == use.file and _is_same_function(one.text, offset, use.start)):
+                yield (one.file, outline_of(one.text).branch_at(offset + 1).offset), line_around(one.text, offset)[1]
+
+
+def _is_same_function(text: str, declaration: int, use: int) -> bool:
+    return declaration < use and text.find("\n}", declaration, use) < 0
+
+
+def _behind_names(text: str, span: Span, trial: Trial) -> Iterator[Place]:
+    """Where the names on a line are declared, and the macros and types in those declarations."""
+    start, line = line_around(text, span.start)
+    written = lexing.without_comments(text[start : max(span.end, start + len(line))])
+    names = list(dict.fromkeys([*lexing.NAME.findall(text[span.start : span.end]), *lexing.NAME.findall(written)]))
+    for name in names:
+        for place, declaration in _declarations(name, span, trial):
+            yield place
+            inner = [word for word in lexing.NAME.findall(declaration) if word[0].isupper() and word not in names]
+            names += inner[: max(_MOST_NAMES - len(names), 0)]
+
+
+def _with_dialect_lines(trial: Trial) -> Iterator[Place]:
+    for one in trial.build.includes.texts:
+        for found in re.finditer(r"#[ \t]*(?:extension|version)\b|\bprecision\b", one.text):
+            yield one.file, outline_of(one.text).branch_at(found.end()).offset
+
+
+def _near(text: str, span: Span) -> list[Place]:
+    """A statement, a list or a function may be complete only with a branch that lies in it or next to it."""
+    outline = outline_of(text)
+    around = outline.branch_at(span.start).and_outer()
+    distances = {
+        branch.offset: min(max(start - span.end, span.start - end, 0) for start, end in branch.pieces)
+        for branch in outline.branches.values()
+        if branch not in around
+    }
+    near = sorted((offset for offset in distances if distances[offset] < _NEAR_CHARACTERS), key=distances.__getitem__)
+    return [(span.file, offset) for offset in near[:2]]

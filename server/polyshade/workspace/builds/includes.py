@@ -1,0 +1,134 @@
+"""What `#include` means in one build: the engine's own ways, the stated folders, then the folders that fit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from polyshade.glsl.preprocess import Included, IncludeError, IncludeTooLarge
+from polyshade.workspace.builds.reader import Reader
+from polyshade.workspace.builds.signs import signs_of
+from polyshade.workspace.engines.preludes import is_prelude
+from polyshade.workspace.engines.rewriting import Option, Prepared
+from polyshade.workspace.engines.sections import Section
+from polyshade.workspace.files.includes import find_header
+from polyshade.workspace.files.sources import TOO_LARGE, Source
+
+STATEMENTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "statements.glsl")
+"""A shader whose only `#include` is in a function."""
+
+_MOST_HEADERS = 2000
+_MOST_FILES_SEARCHED = 20_000
+
+
+def is_ours(file: str) -> bool:
+    """Whether a text is not the user's, so that nothing is reported in it."""
+    return file == STATEMENTS or is_prelude(file)
+
+
+class Includes:
+    def __init__(self, reader: Reader, section: Section, stated: Sequence[str], more: Sequence[str] = ()) -> None:
+        """Folders are inferred only where the settings state none."""
+        self._reader = reader
+        self._section = section
+        self._infers = not stated
+        # As in the reference compiler, the checked file's folder also serves its headers.
+        self.folders = (*stated, *section.include_roots, *more, *reader.folders[:1])
+        self.inferred: dict[str, str] = {}
+        """Each folder that was inferred, with a name that it serves."""
+        self.prelude: Prepared | None = None
+        self._found: dict[tuple[str, str], Prepared | str | None] = {}
+
+    def find(self, name: str, including_file: str) -> Prepared | None:
+        found = self._look_up(name, including_file)
+        return None if isinstance(found, str) else found
+
+    def is_unreadable(self, name: str, including_file: str) -> bool:
+        return isinstance(self._look_up(name, including_file), str)
+
+    def resolve(self, name: str, including_file: str, _angled: bool) -> Included | None:
+        found = self._look_up(name, including_file)
+        if isinstance(found, str):
+            raise (IncludeTooLarge if found == TOO_LARGE else IncludeError)(f"cannot include '{name}': {found}")
+        return Included(found.file, found.text) if found else None
+
+    @cached_property
+    def texts(self) -> list[Prepared]:
+        """The section, the prelude and all that may be included, whatever the conditionals say."""
+        found = [self._section.prepared, *filter(None, [self.prelude])]
+        seen = {(one.file, one.text) for one in found}
+        for including in found:
+            for name, _ in signs_of(including.file, including.text).includes:
+                header = self.find(name, including.file)
+                if header and (header.file, header.text) not in seen and len(found) < _MOST_HEADERS:
+                    seen.add((header.file, header.text))
+                    found.append(header)
+        return found
+
+    @cached_property
+    def defined(self) -> frozenset[str]:
+        """The macros that any branch of those texts defines."""
+        return frozenset[str]().union(*[signs_of(one.file, one.text).defined for one in self.texts])
+
+    @cached_property
+    def set_by_hosts(self) -> frozenset[str]:
+        """The engine's options in those texts, and the names that stand for placeholders."""
+        return frozenset([*self.options, *[gap.name for one in self.texts for gap in one.gaps]])
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        return {option.name: option for one in self.texts for option in one.options}
+
+    def texts_of(self, file: str) -> list[str]:
+        """Several where blocks of one file include each other."""
+        return self._by_file.get(file, [])
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for one in self.texts:
+            found.setdefault(one.file, []).append(one.text)
+        return found
+
+    def _look_up(self, name: str, including_file: str) -> Prepared | str | None:
+        """A string says why the header cannot be read."""
+        key = name, including_file
+        if key not in self._found:
+            headers = self._section.headers
+            found: Prepared | str | None
+            if including_file == STATEMENTS:
+                found = self._section.prepared
+            elif not (found := headers.own(name, including_file)):
+                source = find_header(name, including_file, self.folders, self._reader.source)
+                if source is None and self._infers and not headers.why_unseen(name):
+                    source = self._infer(name, including_file)
+                if source and self._reader.folders:
+                    source = self._reader.source(self._reader.tree.one_name(source.file, self._reader.folders[0]))
+                found = (source.problem or headers.prepared(source)) if source else None
+            self._found[key] = found
+        return self._found[key]
+
+    def _infer(self, name: str, including_file: str) -> Source | None:
+        path = os.path.normpath(name.replace("\\", "/").lstrip("/"))
+        if "\0" in path or not self._reader.folders:
+            return None
+        path += "" if os.path.splitext(path)[1] else ".glsl"
+        for folder in self._folders_to_try(path, including_file):
+            source = self._reader.source(os.path.normpath(os.path.join(folder, path)))
+            if not source.problem and source.file != including_file:
+                self.inferred.setdefault(folder, name)
+                return source
+        return None
+
+    def _folders_to_try(self, path: str, including_file: str) -> Iterator[str]:
+        """Those above the includer and the shader; then the nearest in the project below which the path exists."""
+        if path.startswith(os.pardir):
+            return
+        reader = Reader(self._reader.tree, including_file, self._reader.reads)
+        yield from dict.fromkeys([*reader.folders, *self._reader.folders])
+        ending = os.sep + path
+        for file in islice(reader.project_files(), _MOST_FILES_SEARCHED):
+            if file.endswith(ending):
+                yield file.removesuffix(ending)
