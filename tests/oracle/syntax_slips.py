@@ -18,6 +18,8 @@ from polyshade.source.limits import LimitExceeded
 
 STAGES = {f".{stage}": stage for stage in STAGE_NAMES} | {".vs": "vert", ".fs": "frag"}
 PUNCTUATION = [*";,(){}[].=+*?:"]
+CONTROL = "\nvoid control() {\n    bool one = 1.0;\n    bool two = misspelt;\n}\n"
+"""Two real errors, which a slip should not hide."""
 SIZES = range(200, 12_000)
 
 
@@ -28,7 +30,7 @@ def errors(text, config, earlier=()):
 
 def valid(path):
     text = path.read_text("utf-8", "replace")
-    for target in ("opengl", "vulkan") if len(text) in SIZES and re.search(r"\bmain\b", text) else ():
+    for target in ("opengl", "vulkan") if len(text) in SIZES and re.search(r"\bmain\b", code_of(text)) else ():
         config = Config(STAGES[path.suffix], target)
         try:
             unit, found = errors(text, config)
@@ -59,16 +61,21 @@ def main():
     parser.add_argument("--show", type=int, default=0)
     options = parser.parse_args()
     chance = random.Random(options.seed)
-    paths = sorted(path for folder in options.folders for path in folder.rglob("*") if path.suffix in STAGES)
+    paths = sorted(
+        path for folder in options.folders for path in folder.rglob("*") if path.suffix in STAGES and path.is_file()
+    )
     chance.shuffle(paths)
     units = [unit for path in paths[: options.count // 4] if (unit := valid(path))]
-    slips = several = 0
+    slips = several = kept = 0
     while slips < options.count:
         unit = chance.choice(units)
         text, at = slipped(unit.text, chance)
-        _, found = errors(text, unit.config, [unit])
+        _, found = errors(text + CONTROL, unit.config, [unit])
+        controls = [one for one in found if one.span.start > len(text) and one.code != "syntax-error"]
+        found = [one for one in found if one not in controls]
         if any(one.code == "syntax-error" for one in found):
             slips += 1
+            kept += len(controls)
             several += len(found) > 1
             if len(found) > 1 and several <= options.show:
                 print(f"{line_at(unit.text, at)}\n{line_at(text, at)}")
@@ -76,6 +83,7 @@ def main():
                     distance = text.count("\n", 0, one.span.start) - text.count("\n", 0, at)
                     print(f"    {distance:+} {one.message[:90]} | {line_at(text, one.span.start)[:50]}")
     print(f"{several} of {slips} slips in {len(units)} shaders gave more than one error: {several / slips:.1%}")
+    print(f"{kept / slips / 2:.1%} of the unrelated errors after them were still reported")
 
 
 if __name__ == "__main__":

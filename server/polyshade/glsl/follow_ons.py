@@ -1,34 +1,165 @@
-"""Tells the findings that an earlier slip in the text explains, so that one mistake gives one diagnostic."""
+"""Tells the findings that a syntax error explains, so that one slip gives one error."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from operator import itemgetter
 
 from polyshade.glsl.checked import Checked
+from polyshade.glsl.findings import Finding
+from polyshade.glsl.keywords import builtin_type
+from polyshade.glsl.lexing import NAME, words
 from polyshade.glsl.parse.splitting import indentation_at
 from polyshade.glsl.preprocess import Expansion
-from polyshade.source.diagnostic import Diagnostic
-from polyshade.source.lines import LineIndex
+from polyshade.source.cache import derived
 
-_GARBLING = ("invalid-character", "macro-arguments", "token-paste", "unterminated-comment")
-"""After these the preprocessor hands on its guess at what was meant."""
+Found = tuple[Checked, Finding]
+_LONGEST_LINE = 400
+_LAYOUT_CODES = ("invalid-layout", "overlapping-layout", "invalid-array")
 
 
-def spilled_items(expansion: Expansion, items: Sequence[tuple[int, Checked]], broken: list[int]) -> set[Checked]:
-    """The rest of each function or struct that a syntax error cut short, which was read as global declarations.
+def without_follow_ons(expansion: Expansion, items: Sequence[tuple[int, Checked]], found: list[Found]) -> list[Found]:
+    damage = _Damage(expansion, items)
+    slips = set()
+    for item, finding in found:
+        if finding.code == "syntax-error" and not damage.repeats(item, finding):
+            damage.add(item, finding)
+            slips.add(id(finding))
+    return [
+        (item, finding)
+        for item, finding in found
+        if (id(finding) in slips if finding.code == "syntax-error" else not damage.explains(item, finding))
+    ]
 
-    `broken` has the offsets of the items with such errors, in order.
-    """
-    spilled: set[Checked] = set()
-    text = expansion.text
-    index = 0
-    for start in broken:
+
+class _Damage:
+    """What the syntax errors so far have put in doubt. Offsets are those of the expanded text."""
+
+    def __init__(self, expansion: Expansion, items: Sequence[tuple[int, Checked]]) -> None:
+        self._text = expansion.text
+        self._headers = expansion.headers
+        self._items = items
+        self._starts = {item: start for start, item in items}
+        self._misread: set[Checked] = set()
+        """Broken declarations and function headers."""
+        self._spilled: set[Checked] = set()
+        """The rest of a function or struct that was cut short, which was read as global declarations."""
+        self._lines: set[int] = set()
+        self._declared: dict[tuple[Checked | None, str], int] = {}
+        """Names whose declaration may have been misread, with the function of a local; and from where that holds."""
+        self._mentioned: dict[str, int] = {}
+        """Names that may have been meant to be declared."""
+        self._nameless: list[int] = []
+        """Where a declaration may have lost its name."""
+        self._layout_from = len(self._text)
+        self._last: tuple[Checked, Finding] | None = None
+
+    def repeats(self, item: Checked, slip: Finding) -> bool:
+        """Whether this syntax error comes from the one before."""
+        if item in self._spilled or self._line_of(item, slip)[0] in self._lines:
+            return True
+        if self._last is None:
+            return False
+        earlier, earlier_slip = self._last
+        if earlier is item:
+            is_balanced = all(item.text.count(left) == item.text.count(right) for left, right in ("{}", "()"))
+            between = item.text[earlier_slip.end : slip.start]
+            return not (is_balanced or item.body) or (not between.strip() and not NAME.match(item.text, slip.start))
+        # A stray token ends one item too soon, and starts the next.
+        between = self._text[self._starts[earlier] + earlier_slip.end : self._starts[item] + slip.start]
+        return not between.strip(" \t\r\n;") and not NAME.match(item.text, slip.start)
+
+    def add(self, item: Checked, slip: Finding) -> None:
+        start = self._starts[item]
+        first = after = bisect_left(self._items, start, key=itemgetter(0))
+        while after < len(self._items) and self._items[after][0] == start:
+            after += 1
+        line_start, line_end = self._line_of(item, slip)
+        self._lines.add(line_start)
+        if slip.fixes and slip.fixes[0].safe:
+            pass  # only a `;` at the end of the line is missing
+        elif item.body and slip.start > item.text.find("{"):
+            self._doubt_statement(item, line_start, line_end)
+        else:
+            for _, part in self._items[first:after]:
+                self._doubt_declaration(part, self._misread)
+        if _lacks_name(self._text[line_start:line_end]):
+            self._nameless.append(line_start)
+        if self._last is None or self._last[0] is not item:
+            self._doubt_spilled(start, after)
+        self._last = (item, slip)
+
+    def explains(self, item: Checked, finding: Finding) -> bool:
+        at = self._starts[item] + finding.start
+        line_start, line_end = self._line_of(item, finding)
+        if item in self._misread or item in self._spilled or line_start in self._lines:
+            return True
+        if finding.code == "undefined-function" or (finding.code in _LAYOUT_CODES and at > self._layout_from):
+            return True
+        if finding.code not in ("unknown-name", "unknown-member"):
+            about = words(self._text[line_start : max(line_end, at + min(finding.end - finding.start, _LONGEST_LINE))])
+            own = _own_names(item)
+            return any(self._declared.get((item if word in own else None, word), at) < at for word in about)
+        name = item.text[finding.start : finding.end]
+        if name not in self._mentioned and self._nameless and self._nameless[0] < at:
+            self._mentioned[name] = self._nameless.pop(0)
+        return self._mentioned.get(name, at) < at
+
+    def _doubt_statement(self, item: Checked, start: int, end: int) -> None:
+        base = self._starts[item]
+        for declared in item.declarations:
+            if declared.place and start <= base + declared.place.start < end:
+                self._declared.setdefault((item, declared.name), start)
+        self._mention(self._text[start:end], start)
+
+    def _doubt_declaration(self, item: Checked, among: set[Checked]) -> None:
+        start = self._starts[item]
+        if item.body:
+            self._mention(item.text.partition("{")[0], start)
+            return
+        among.add(item)
+        self._mention(item.text, start)
+        for declared in item.declarations:
+            self._declared.setdefault((None, declared.name), start)
+        if "layout" in item.text:
+            self._layout_from = min(self._layout_from, start)
+
+    def _mention(self, text: str, start: int) -> None:
+        for word in words(text):
+            self._mentioned.setdefault(word, start)
+
+    def _doubt_spilled(self, start: int, index: int) -> None:
+        text, items = self._text, self._items
         margin = min(indentation_at(text, start), indentation_at(text, items[0][0]))
-        index = max(index, bisect_left(items, start + 1, key=lambda placed: placed[0]))
-        end = next((end for first, end in expansion.headers if first <= start < end), len(text))
+        end = next((end for first, end in self._headers if first <= start < end), len(text))
         while index < len(items) and items[index][0] < end and _is_inside(text, *items[index], margin):
-            spilled.add(items[index][1])
+            self._doubt_declaration(items[index][1], self._spilled)
             index += 1
-    return spilled
+
+    def _line_of(self, item: Checked, finding: Finding) -> tuple[int, int]:
+        at = self._starts[item] + finding.start
+        start = max(self._text.rfind("\n", max(at - _LONGEST_LINE, 0), at) + 1, at - _LONGEST_LINE)
+        end = self._text.find("\n", at, at + _LONGEST_LINE)
+        return start, end if end >= 0 else at + _LONGEST_LINE
+
+
+@derived
+def _own_names(item: Checked) -> frozenset[str]:
+    return frozenset(declared.name for declared in item.declarations)
+
+
+def _lacks_name(line: str) -> bool:
+    """Whether a type stands where one declares something, and no name follows it."""
+    head = re.sub(r"layout\s*\([^()]*\)", "", line)
+    for found in re.finditer(r"\b(\w++)\s*+(?!\[\w*\]\s*[\w(])(\W|\Z)", head):
+        is_constructor = found[2] == "(" and re.search(r"[^\w\s]|return", head[: found.start()])
+        if (
+            (found[1] == "struct" or builtin_type(found[1]))
+            and not is_constructor
+            and (found[1], found[2]) != ("void", ")")
+        ):
+            return True
+    return False
 
 
 def _is_inside(text: str, start: int, item: Checked, margin: int) -> bool:
@@ -37,20 +168,3 @@ def _is_inside(text: str, start: int, item: Checked, margin: int) -> bool:
     before = text[max(start - margin - 1, 0) : start]
     starts_at_margin = "\n" in before and not before.rpartition("\n")[2].strip()
     return not starts_at_margin or text[start] in "{}"
-
-
-def without_explained(expansion: Expansion, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Leaves out those on a line that the preprocessor could not make sense of, and those about lost text."""
-    causes = [found for found in expansion.diagnostics if found.code in _GARBLING]
-    explained: tuple[str, ...] = ()
-    if any(found.code == "unterminated-comment" for found in causes):
-        explained = ("syntax-error", "undefined-function")
-    elif any(found.code == "syntax-error" for found in diagnostics):
-        explained = ("undefined-function",)
-    lines = {cause.span.file: LineIndex(expansion.sources[cause.span.file]) for cause in causes}
-    garbled = {(cause.span.file, lines[cause.span.file].line_of(cause.span.start)) for cause in causes}
-
-    def is_garbled(file: str, start: int, end: int) -> bool:
-        return file in lines and any((file, lines[file].line_of(offset)) in garbled for offset in (start, end))
-
-    return [found for found in diagnostics if found.code not in explained and not is_garbled(*found.span)]

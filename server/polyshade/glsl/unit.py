@@ -84,12 +84,14 @@ class Unit:
         if not found:
             return list(self.expansion.diagnostics)
 
-        from polyshade.glsl import follow_ons  # sound shaders do not pay for the import
+        # Sound shaders do not pay for these imports.
+        from polyshade.glsl.follow_ons import without_follow_ons
+        from polyshade.glsl.garbling import without_explained
 
-        broken = [self.offsets[item.origin] for item, finding in found if finding.code == "syntax-error"]
-        spilled = follow_ons.spilled_items(self.expansion, self.items, broken)
-        diagnostics = [self.diagnostic(item, finding) for item, finding in found if item not in spilled]
-        return [*self.expansion.diagnostics, *follow_ons.without_explained(self.expansion, diagnostics)]
+        if any(finding.code == "syntax-error" for _, finding in found):
+            found = without_follow_ons(self.expansion, self.items, found)
+        diagnostics = [self.diagnostic(item, finding) for item, finding in found]
+        return [*self.expansion.diagnostics, *without_explained(self.expansion, diagnostics)]
 
     def diagnostic(self, item: Checked, finding: Finding) -> Diagnostic:
         offset = self.offsets[item.origin]

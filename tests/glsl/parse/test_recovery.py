@@ -167,6 +167,7 @@ def test_only_a_semicolon_at_the_end_of_a_line_is_a_safe_fix():
 
 def test_items_end_where_their_declarations_do():
     items = ["struct S { int a; } s;", "int b[2] = {1, 2};", "void f() { if (true) { } }", "uniform B { int c; };"]
+    items += ["void g(struct T { int a; } t, struct { int b; } u) {}", "int d;"]
     assert split(" ".join(items)).texts == items
 
 
@@ -195,3 +196,28 @@ def test_a_slow_parse_of_a_long_sound_function_is_no_error(monkeypatch):
 def test_a_byte_order_mark_does_not_indent_the_first_line():
     source = "void first\n return;\n}\n"
     assert [len(analyse(mark + source).diagnostics()) for mark in ("", "\ufeff")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("slip", "use"),
+    [
+        ("const float = 2.0;", "gl_FragDepth = lost + lost;"),
+        ("uniform float lost2];", "gl_FragDepth = lost2[1];"),
+        ("uniform float lost(;", "gl_FragDepth = lost;"),
+        ("void lost(float a, * b) {}", "lost(1.0, 2.0);"),
+        ("void () {}", "lost();"),
+        ("in block\n    vec3 a;\n} lost;", "gl_FragDepth = lost.a.x;"),
+        ("struct S [ {\n    float a;\n};", "S s;"),
+        ("void lost()\n* {\n}", "lost();"),
+        ("void lost(float a {) }", ""),
+        ("void lost() {\n    bool . = true;\n    if (fine) return;\n}", ""),
+    ],
+)
+def test_one_slip_gives_one_error_and_hides_no_other(slip, use):
+    found = analyse(f"#version 450\n{slip}\nvoid main() {{\n{use}\nint a = 1.0;\nmisspelt++;\n}}").diagnostics()
+    assert [one.code for one in found] == ["syntax-error", "type-mismatch", "unknown-name"]
+
+
+def test_a_slip_under_thousands_of_headers_is_one_error():
+    found = analyse("void main() {" + "if (true) " * 5000 + "a = ; }").diagnostics()
+    assert [one.code for one in found] == ["syntax-error"]

@@ -20,6 +20,13 @@ EXPANSIONS = {
     "pasting": ("#define CAT(a, b) a ## b\nCAT(vec, 3) CAT(+, =) CAT(, x) CAT(y,)", "vec3 += x y"),
     "pasted operands are not expanded": ("#define N 4\n#define V(n) vec##n\n#define W(n) V(n)\nV(N) W(N)", "vecN vec4"),
     "the result of pasting is": ("#define AB 1\n#define CAT(a, b) a##b\nCAT(A, B)", "1"),
+    "quoting": ('#define Q(a) #a\nQ(1  +"b")', r'"1 +\"b\""'),
+    "an operand beside no ## is expanded": ("#define N 4\n#define F(a, b) a##1 b\nF(N, N)", "N1 4"),
+    "a call that a body's end opens": ("#define F(a) a\n#define G(a) a F\n#define H G(1)\nH(2) H + 3", "1 2 1 F + 3"),
+    "many macros": (
+        "".join(f"#define M{n} {n}\n" for n in range(201)) + " ".join(f"M{n}" for n in range(201)),
+        " ".join(map(str, range(201))),
+    ),
     "tokens do not fuse": ("#define M -\n#define E\n-M M- -E-", "- - - - - -"),
     "suffixes are no macros": ("#define f 1\n#define e5 2\n1.0f 1.f 1.e5", "1.0f 1.f 1.e5"),
     "strings are left alone": ('#define N 4\n"N // N"', '"N // N"'),

@@ -12,6 +12,7 @@ from polyshade.glsl.parse.probing import first_offender, parse_sound, parses
 from polyshade.glsl.parse.repairs import PLACEHOLDER
 from polyshade.glsl.parse.splitting import opens_body
 from polyshade.glsl.parse.words import STATEMENT_KEYWORDS, Word, open_brackets, words_of
+from polyshade.source import limits
 from polyshade.syntax.parsing import Parsed
 
 
@@ -35,6 +36,8 @@ def recover(text: str, previous: Parsed | None) -> tuple[Mending, Parsed]:
 
 
 class _Walk(PieceMender):
+    _depth = 0
+
     def item(self) -> None:
         while self._next:
             if self._next == "}":
@@ -98,6 +101,13 @@ class _Walk(PieceMender):
         self._close(opening)
 
     def _statement(self) -> None:
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise Hopeless
+        self._one_statement()
+        self._depth -= 1
+
+    def _one_statement(self) -> None:
         text = self._next
         if text == "{":
             self._at += 1

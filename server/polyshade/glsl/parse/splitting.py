@@ -82,6 +82,8 @@ def _split_from(text: str, end: int, starts: list[int], texts: list[str], old: S
 def opens_body(head: str) -> bool:
     """Whether a `{` after this start of an item opens a function's body, not members or an initializer."""
     head = head.rstrip()
+    if "struct" in head and re.search(r"\bstruct(?:\s+\w+)?\Z", head):
+        return False
     unclosed = head.count("(") > head.count(")") and not head.rpartition("(")[0].rstrip().endswith("layout")
     return head.endswith((")", "]]")) or unclosed
 

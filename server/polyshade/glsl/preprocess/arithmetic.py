@@ -16,6 +16,8 @@ _UNARY = ("+", "-", "~", "!")
 
 
 def _binary(sign: str, left: int, right: int) -> int | None:
+    if (sign, left, right) == ("/", -(2**31), -1):
+        return 0  # undefined in C++; this is glslang's choice
     if sign in ("&&", "||"):
         left, right = bool(left), bool(right)
     is_test = sign in ("&&", "||") or sign in COMPARISONS
