@@ -30,6 +30,7 @@ def folded(expression):
         ("1 / 0", None),
         ("1 % 0", None),
         ("vec2(1, -1) / 0.0", (math.inf, -math.inf)),
+        ("floor(1e300)", (math.inf,)),
         ("1e39", (math.inf,)),
         ("!(true ^^ false)", (False,)),
         ("mat2(1, 2, 3, 4) * vec2(1, 10)", (31, 42)),

@@ -7,7 +7,8 @@ after every step. So `int(0.6 / 0.2)` folds to 2, and is 3 when the operands are
 import math
 import operator
 import struct
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -33,7 +34,7 @@ def nearest(number: float, basic: str) -> float:
     """The nearest value of a floating-point type."""
     packing = _PACKINGS.get(basic)
     try:
-        return packing.unpack(packing.pack(number))[0] if packing else float(number)
+        return packing.unpack(packing.pack(float(number)))[0] if packing else float(number)
     except OverflowError:
         return math.copysign(math.inf, number)
 
@@ -60,11 +61,24 @@ def constant(number: float, basic: str) -> float:
         return bool(number)
     if family != "float":
         return wrapped(int(number), basic) if math.isfinite(number) else 0
-    stored = nearest(number, basic)
-    if stored == number:
-        return stored
-    rounded = _Rounded(stored)
-    rounded.unrounded = float(number)
+    return _stored(nearest(number, basic), float(number))
+
+
+def float_constants(numbers: Sequence[float]) -> list[float]:
+    """`constant(number, "float")` for each of many doubles, at a fraction of the cost."""
+    return list(map(_stored, array("f", numbers), numbers))
+
+
+def negated(number: float) -> float:
+    """Of a floating-point constant."""
+    return _stored(-number, -unrounded(number))
+
+
+def _stored(number: float, exact: float) -> float:
+    if number == exact:
+        return number
+    rounded = _Rounded(number)
+    rounded.unrounded = exact
     return rounded
 
 

@@ -1,5 +1,7 @@
 """Indexes, members, swizzles and `.length()`."""
 
+from functools import lru_cache
+
 from polyshade.glsl import gates
 from polyshade.glsl.check import generic_types, io_arrays, names, specialization
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
@@ -210,20 +212,27 @@ def _swizzle(c: Context, syntax: Syntax, base: Typed, field: Syntax, letters: st
     type = base.type
     if type.is_scalar and not c.require(field, "a swizzle of a scalar", gates.PACK_420):
         return c.invalid(syntax, base)
-    chosen = next((letter_set for letter_set in _LETTER_SETS if letters[0] in letter_set), "")
-    components = tuple([chosen.find(letter) for letter in letters])
-    if min(components) < 0 or max(components) >= type.size or len(components) > 4:
+    components, result = _selected(type, letters)
+    if result is None:
         message, evidence = _swizzle_problem(type, letters, components), Evidence(letters, "member")
         c.error(field, "invalid-swizzle", message, evidence=evidence, excusable=names.may_be_macro(letters))
         return c.invalid(syntax, base)
     if len(components) > 1 and type.basic in gates.SMALL_ARITHMETIC:
         c.require(field, f"a swizzle of {type}", gates.SMALL_ARITHMETIC[type.basic])
-    result = numeric(type.basic, len(components)).qualified(type.qualifier, type.precision)
     value = base.value
     value = value and tuple([value[component] for component in components])
     node = Swizzle(syntax.start_byte, syntax.end_byte, result, value, "swizzle", base)
     node.components, node.letters = components, letters
     return node
+
+
+@lru_cache(maxsize=4096)
+def _selected(type: Type, letters: str) -> tuple[tuple[int, ...], Type | None]:
+    chosen = next((letter_set for letter_set in _LETTER_SETS if letters[0] in letter_set), "")
+    components = tuple([chosen.find(letter) for letter in letters])
+    if min(components) < 0 or max(components) >= type.size or len(components) > 4:
+        return components, None
+    return components, numeric(type.basic, len(components)).qualified(type.qualifier, type.precision)
 
 
 def _swizzle_problem(type: Type, letters: str, components: tuple[int, ...]) -> str:

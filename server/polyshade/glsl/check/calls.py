@@ -1,7 +1,7 @@
 """Calls of functions. Constructors, casts and `.length()` start here too."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from polyshade.glsl.check import access, generic_types, names, overloads
 from polyshade.glsl.check.builtin_arguments import check_arguments
@@ -9,6 +9,7 @@ from polyshade.glsl.check.constructors import construct
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler, kind
 from polyshade.glsl.check.conversions import with_basic
 from polyshade.glsl.check.folding_calls import fold, is_foldable
+from polyshade.glsl.check.literals import plain_floats
 from polyshade.glsl.check.lvalues import check_readable, check_writable, memory_words
 from polyshade.glsl.check.mismatched_calls import report_ambiguity, report_misfit, report_no_match
 from polyshade.glsl.check.promotion import higher
@@ -20,19 +21,14 @@ from polyshade.glsl.types import ERROR, Precision, Type
 from polyshade.source.wording import listed
 
 _IDENTIFIER, _FIELD = kind("identifier"), kind("field_expression")
+_LONG_LIST = 4
 _MEMORY_WORDS = ("readonly", "writeonly", "coherent", "volatile")
 
 
 @expression_handler("call_expression")
 def _call(c: Context, syntax: Syntax) -> Typed:
     callee, listing = syntax.children
-    parts = listing.named_children
-    if len(parts) == 1 and c.text_of(parts[0]) == "void":
-        parts = []
-    arguments = [EXPRESSIONS[part.kind_id](c, part) for part in parts]
-    for argument in arguments:
-        if argument.type.qualifier == "buffer" and callee.kind_id != _IDENTIFIER:
-            check_readable(c, argument)
+    arguments = _arguments(c, listing)
     if callee.kind_id == _IDENTIFIER:
         return _call_by_name(c, syntax, callee, arguments)
     if callee.kind_id == _FIELD:
@@ -50,6 +46,16 @@ def _call(c: Context, syntax: Syntax) -> Typed:
     return _call_through(c, syntax, c.operand(callee), arguments)
 
 
+def _arguments(c: Context, listing: Syntax) -> list[Typed]:
+    count = listing.named_child_count
+    if count >= _LONG_LIST and (floats := plain_floats(c, listing)):
+        return floats
+    parts = listing.named_children
+    if count == 1 and c.text_of(parts[0]) == "void":
+        return []
+    return [EXPRESSIONS[part.kind_id](c, part) for part in parts]
+
+
 @expression_handler("cast_expression")
 def _cast(c: Context, syntax: Syntax) -> Typed:
     """The parser makes one only under `GL_NV_explicit_typecast`."""
@@ -63,8 +69,16 @@ def _cast(c: Context, syntax: Syntax) -> Typed:
 
 def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Typed]) -> Typed:
     name = c.text[callee.start_byte : callee.end_byte]
+    if name in names.KEYWORD_TYPES:
+        return construct(c, syntax, names.KEYWORD_TYPES[name], arguments)
     found = c.find(name)
     if found is None:
+        if plain := _plain_call(name, tuple([argument.type for argument in arguments]), c.dialect):
+            function, returns = plain
+            c.references.append((callee.start_byte, callee.end_byte, function))
+            node = Aggregate(syntax.start_byte, syntax.end_byte, returns, None, "call", arguments, function)
+            c.calls.append(node)
+            return node
         # Where no version is stated, `texture2D` is both Vulkan's type and OpenGL's function.
         if (type := names.builtin_type(name, c.dialect)) and not (c.dialect.any_version and name.startswith("texture")):
             return construct(c, syntax, type, arguments)
@@ -109,6 +123,26 @@ def _best_builtin(name: str, shapes: tuple[Type, ...], dialect: Dialect) -> list
     return overloads.best(names.builtin_functions(name, dialect), shapes, dialect)
 
 
+@lru_cache(maxsize=8192)
+def _plain_call(name: str, types: tuple[Type, ...], dialect: Dialect) -> tuple[Function, Type] | None:
+    """The overload and result of a built-in call with nothing to convert, fold or check, as most are."""
+    shapes = tuple([type.bare for type in types])
+    if all(type.is_const for type in types) or any(type.qualifier == "buffer" for type in types):
+        return None
+    for function in _best_builtin(name, shapes, dialect):
+        is_plain = function.returns.family and not any(parameter.qualifiers.words for parameter in function.parameters)
+        if is_plain and function.shapes == shapes:
+            return function, function.returns.qualified("", _precision(function.returns, types))
+    return None
+
+
+def _precision(returns: Type, arguments: Sequence[Type]) -> Precision:
+    """Of a built-in function's result. A lookup has that of its sampler."""
+    deciding = arguments[:1] if arguments and arguments[0].is_opaque else arguments
+    given: Precision = reduce(higher, [type.precision for type in deciding], "")
+    return returns.precision or (given if returns.family != "bool" else "")
+
+
 def _resolve(c: Context, name: str, own: Sequence[Function], shapes: tuple[Type, ...]) -> list[Function]:
     if not own:
         return _best_builtin(name, shapes, c.dialect)
@@ -137,7 +171,6 @@ def _call_through(c: Context, syntax: Syntax, callee: Typed, arguments: list[Typ
 
 def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed]) -> Typed:
     built_in = function.place is None
-    precision: Precision = ""
     constant = built_in
     for index, parameter in enumerate(function.parameters):
         argument, direction = arguments[index], parameter.qualifiers.storage
@@ -152,8 +185,6 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
                 check_readable(c, argument)
             if not built_in and type.is_opaque:
                 _check_opaque_argument(c, function, parameter, argument)
-        if type.precision and not (index and arguments[0].type.is_opaque):
-            precision = higher(precision, type.precision)
     returns = function.returns
     node = Aggregate(syntax.start_byte, syntax.end_byte, returns, None, "call", arguments, function)
     c.calls.append(node)
@@ -167,7 +198,7 @@ def _apply(c: Context, syntax: Syntax, function: Function, arguments: list[Typed
     elif returns.is_vector and "GL_EXT_long_vector" in c.dialect.extensions:
         returns = generic_types.lengthened(returns, [argument.type for argument in arguments])
     constant = constant and is_foldable(function)
-    precision = returns.precision or (precision if returns.family != "bool" else "")
+    precision = _precision(returns, [argument.type for argument in arguments])
     node.type = returns.qualified("const" if constant else "", precision)
     if constant and returns.family and all(argument.value for argument in arguments):
         node.value = fold(function, [argument.value for argument in arguments if argument.value])

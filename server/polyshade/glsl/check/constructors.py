@@ -128,20 +128,21 @@ def _numeric_value(type: Type, arguments: Sequence[Typed]) -> Value | None:
     for argument in arguments:
         if argument.value is None:
             return None
-        numbers += argument.value
+        numbers += argument.value if argument.type.basic == type.basic else cast_all(argument.value, type.basic)
     source = arguments[0].type
     if type.is_matrix and (source.is_matrix or len(numbers) == 1):
-        diagonal = 1 if source.is_matrix else numbers[0]
+        zero, one = cast_all((0, 1), type.basic)
+        diagonal = one if source.is_matrix else numbers[0]
         numbers = [
             numbers[column * source.size + row]
             if column < source.columns and row < source.size
-            else (diagonal if row == column else 0)
+            else (diagonal if row == column else zero)
             for column in range(type.columns)
             for row in range(type.size)
         ]
     elif len(numbers) == 1:
         numbers *= type.size
-    return cast_all(tuple(numbers[: type.size * (type.columns or 1)]), type.basic)
+    return tuple(numbers[: type.size * (type.columns or 1)])
 
 
 def joined_value(type: Type, parts: Sequence[Typed]) -> Value | None:

@@ -106,15 +106,18 @@ def _reference_arithmetic(c: Context, syntax: Syntax, op: str, a: Type, b: Type)
 
 @expression_handler("binary_expression")
 def _binary(c: Context, syntax: Syntax) -> Typed:
-    chain = []
-    while syntax.kind_id == _BINARY:
-        first, operator, second = syntax.children
-        chain.append((syntax, operator.type, second))
+    first, operator, second = syntax.children
+    outer = []
+    while (which := first.kind_id) == _BINARY:
+        outer.append((syntax, operator, second))
         syntax = first
-    node = EXPRESSIONS[syntax.kind_id](c, syntax)
-    for syntax, op, second in reversed(chain):
-        node = _operation(c, syntax, op, node, EXPRESSIONS[second.kind_id](c, second))
-    return node
+        first, operator, second = syntax.children
+    node = EXPRESSIONS[which](c, first)
+    while True:
+        node = _operation(c, syntax, operator.type, node, EXPRESSIONS[second.kind_id](c, second))
+        if not outer:
+            return node
+        syntax, operator, second = outer.pop()
 
 
 def _operation(c: Context, syntax: Syntax, op: str, left: Typed, right: Typed) -> Typed:

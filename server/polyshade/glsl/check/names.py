@@ -8,9 +8,14 @@ from polyshade.glsl.check.context import Context, Syntax, Where, bounds
 from polyshade.glsl.dialect import Dialect, gate
 from polyshade.glsl.findings import Evidence, Finding, Replacement, Role
 from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
-from polyshade.glsl.types import ERROR, Type
+from polyshade.glsl.types import ERROR, Type, named
 from polyshade.source.spelling import closest
 
+KEYWORD_TYPES = {
+    name: named(name)
+    for name in ("void", "bool", "int", "float", "vec2", "vec3", "vec4", "ivec2", "ivec3", "mat2", "mat3", "mat4")
+}
+"""Every version has these and no declaration can hide them, so they need no look-up."""
 _SUGGESTIONS_AN_ITEM = 8
 _OTHER_LANGUAGES = {
     "float2": "vec2", "float3": "vec3", "float4": "vec4", "float3x3": "mat3", "float4x4": "mat4", "lerp": "mix",
@@ -48,6 +53,8 @@ def builtin_limit(c: Context, name: str) -> int | None:
 def find_type(c: Context, syntax: Syntax) -> Type | None:
     """The type that a name stands for, if it is one."""
     name = c.text_of(syntax)
+    if name in KEYWORD_TYPES:
+        return KEYWORD_TYPES[name]
     found = c.find(name)
     if isinstance(found, Struct):
         c.references.append((syntax.start_byte, syntax.end_byte, found))
@@ -194,8 +201,10 @@ def declare(c: Context, where: Where, declaration: Variable | Struct) -> None:
     if not name:
         return
     check_new_name(c, where, name)
+    if c.scopes and c.scopes[-1].setdefault(name, declaration) is declaration:
+        return
     earlier = c.find_here(name)
-    if earlier is None and not c.scopes:
+    if earlier is None:
         earlier = c.find_global(f"#block {name}")
         if c.es and c.dialect.version >= 300 and builtin_functions(name, c.dialect):
             c.error(where, "redeclaration", f"'{name}' is a built-in function, which GLSL ES does not let you hide")

@@ -36,6 +36,8 @@ def defines_struct(syntax: Syntax) -> bool:
 
 
 def read_type(c: Context, syntax: Syntax) -> Type:
+    if type := names.KEYWORD_TYPES.get(c.text[syntax.start_byte : syntax.end_byte]):
+        return type
     first, *sizes = syntax.children
     which = first.kind_id
     if which == _TYPE_NAME:

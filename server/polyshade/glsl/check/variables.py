@@ -19,6 +19,7 @@ from polyshade.glsl.check.initializers import initial_value
 from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
 from polyshade.glsl.check.type_specifiers import defines_struct, read_type, split_qualifiers, with_sizes
+from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Aggregate, Binary, Node, Operator, Symbol, Typed
 from polyshade.glsl.symbols import NO_QUALIFIERS, Qualifiers, Struct, Variable
 from polyshade.glsl.traversal import walk
@@ -54,12 +55,15 @@ def _read_base(c: Context, specifier: Syntax, qualifiers: Qualifiers) -> Type:
     if "subroutine" in qualifiers.words and c.find_global(f"#subroutine {c.text_of(specifier.children[0])}"):
         return with_sizes(c, Struct(c.text_of(specifier.children[0]), ()).type, specifier.children[1:])
     type = read_type(c, specifier)
+    if not (c.es or qualifiers.precision):
+        return type
     return type.qualified("", precision.precision_of(c, specifier, type, qualifiers))
 
 
 def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> Typed:
     identifier, *rest = syntax.children or (syntax,)
-    name = c.text[identifier.start_byte : identifier.end_byte]
+    start, end = identifier.start_byte, identifier.end_byte
+    name = c.text[start:end]
     initializer = rest.pop() if len(rest) > 1 and rest[-2].type == "=" else None
     sizes = rest[:-1] if initializer else rest
     type = with_sizes(c, base, sizes) if sizes else base.bare
@@ -72,13 +76,14 @@ def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> 
         )
     variable = redeclarations.redeclares_builtin(c, identifier, type, qualifiers) if name.startswith("gl_") else None
     if variable is None:
-        variable = Variable(name, type, "local" if c.scopes else "global", qualifiers, c.place(identifier))
+        variable = Variable(name, type, "local" if c.scopes else "global", qualifiers, Place(c.item.origin, start, end))
         if type.element:
             specialization.note_sizes(c, syntax, variable)
         if qualifiers is not NO_QUALIFIERS or type.basic not in _PLAIN or type.element:
             _check_variable(c, identifier, variable, value is not None)
         qualifier = qualifiers.storage
-        if value:
+        # Most locals get a value of their own type, about which there is nothing to check.
+        if value and (qualifier or not c.scopes or not _is_plain(value.type, type)):
             value = _initialize(c, identifier, variable, value)
             qualifier = _constness(c, variable, value) if qualifier == "const" else qualifier
         variable.type = ERROR if type.basic == "void" else type.qualified(qualifier, base.precision)
@@ -86,10 +91,14 @@ def _declare(c: Context, syntax: Syntax, base: Type, qualifiers: Qualifiers) -> 
             names.declare(c, identifier, variable)
         if c.scopes:
             c.locals.append(variable)
-    symbol = Symbol(identifier.start_byte, identifier.end_byte, variable)
+    symbol = Symbol(start, end, variable)
     if value is None:
         return symbol
     return Binary(symbol.start, syntax.end_byte, type.qualified("", base.precision), None, "initialize", symbol, value)
+
+
+def _is_plain(given: Type, wanted: Type) -> bool:
+    return given.bare is wanted and bool(wanted.family) and given.qualifier != "buffer"
 
 
 def _unknown(c: Context, value: Typed, type: Type) -> Type:
