@@ -144,3 +144,67 @@ def test_any_white_space_formats_to_the_same_tokens_and_then_stays(brace_style):
         assert "".join(once.split()) == "".join(source.split())
         assert tokens(expand(once).text) == tokens(expand(source).text)
         assert formatted(once, brace_style=brace_style) == once
+
+
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        (
+            "mat2 m=mat2( 1.0, -20.5,\n            -1.0,   0.0);",
+            "mat2 m = mat2( 1.0, -20.5,\n              -1.0,   0.0);",
+        ),
+        ("mat2 m  = mat2(c,-s,\n               sine,c);", "mat2 m = mat2(c, -s,\n              sine, c);"),
+        (
+            "int a[]={\n  1,  20, // one\n300,   4,\n  };",
+            "int a[] = {\n      1,  20, // one\n    300,   4,\n};",
+        ),
+        (
+            "vec2 a[2]=vec2[](\nvec2( 1, 0),\nvec2(-1, 0));",
+            "vec2 a[2] = vec2[](\n    vec2( 1, 0),\n    vec2(-1, 0));",
+        ),
+        ("int a[]={\n1,\t20,\n3000000,\t4};", "int a[] = {\n    1,\t20,\n    3000000,\t4};"),
+        ("int a=f(b,   c,\nsomething,d);", "int a = f(b, c,\n    something, d);"),
+        ("int a=f(\n1,2,\n3,4);", "int a = f(\n    1, 2,\n    3, 4);"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_tables_move_as_a_whole(source, wanted, line_end):
+    source, wanted = source.replace("\n", line_end), wanted.replace("\n", line_end)
+    assert formatted(source) == formatted(wanted) == wanted
+
+
+def test_a_table_under_tabs_is_lined_up_with_spaces():
+    check(
+        "void f() {\nm=mat2(1, 0,\n       0, 1);\n}\n",
+        "void f() {\n\tm = mat2(1, 0,\n\t         0, 1);\n}\n",
+        indent="\t",
+    )
+
+
+@pytest.mark.parametrize(
+    ("off", "on"),
+    [("// polyshade: format-off", "// polyshade: format-on"), ("/* clang-format off */", "// clang-format on: why")],
+)
+def test_formatting_can_be_turned_off(off, on):
+    kept = f"{off}  \n b  =1;{{c=2;d=3;}} \n\n\n\n  {on}"
+    check(f"void f(){{\na=0;\n{kept}\ne=4;\n}}\n", f"void f() {{\n    a = 0;\n    {kept}\n    e = 4;\n}}\n")
+    assert formatted(f"int a=0;\n{off}\nint b=1;  ") == f"int a = 0;\n{off}\nint b=1;  "
+    assert formatted(f"{on}\n// not {off}\nint b=1;").endswith("int b = 1;")
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "@vs vs",
+        "@end\n@program quad  vs fs\n  @include_block  shared",
+        "//!HOOK MAIN\n//!WHEN OUTPUT.w  MAIN.w / 1.200 >",
+        "#pragma stage  vertex",
+        "#[compute]",
+        "uniform float ${name}[${ size }];",
+        "float b={{ gain }};",
+        "void g(){{ return; }}",
+        "void g() {\n  x=@value*2.0;\n}",
+    ],
+)
+def test_the_syntax_of_engines_is_kept(kept):
+    check(f"int a=1;\n{kept}\nint c=2;\n", f"int a = 1;\n{kept}\nint c = 2;\n")

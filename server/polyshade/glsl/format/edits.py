@@ -2,11 +2,14 @@
 
 import re
 from bisect import bisect_left
+from operator import itemgetter
 from typing import Literal
 
 from polyshade.glsl.format.spacing import wants_space
 from polyshade.glsl.format.structure import Token, tokens_of
-from polyshade.glsl.lexing import COMMENT, DIRECTIVE, STRING
+from polyshade.glsl.format.switches import Switches
+from polyshade.glsl.format.tables import TAB_WIDTH, Row, Tables
+from polyshade.glsl.lexing import COMMENT, DIRECTIVE, STRING, blank
 from polyshade.glsl.parse import TooDeep, split
 from polyshade.glsl.parse.nesting import check_nesting
 from polyshade.glsl.parse.probing import parse_sound
@@ -17,7 +20,10 @@ BraceStyle = Literal["keep", "same-line", "next-line"]
 
 _MOST_LINE_ENDS = 3
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_ASIDE = re.compile(rf"{STRING}|({COMMENT}|{DIRECTIVE})")
+_ENGINE_LINE = r"(?<![^\n])[ \t]*+(@\w[^\r\n;(){}/]*+)(?![^\r\n])"
+_ASIDE = re.compile(rf"{STRING}|({COMMENT}|{DIRECTIVE})|{_ENGINE_LINE}")
+_TEMPLATE = re.compile(r"\)\s*+\{\{|\{\{[^{},]*+\}\}")
+"""Doubled braces that may parse as GLSL, but that a template engine needs as they are."""
 _ASIDE_PARENT = "aside"
 
 
@@ -30,24 +36,29 @@ def format_edits(
     if end > start and plain[end - 1 : end] == "\n" and end < len(text):
         end -= 1
     first, last = plain.rfind("\n", 0, start) + 1, plain.find("\n", end) % (len(text) + 1)
-    layout = _Layout(text, indent, brace_style)
-    layout.arrange(_stream(plain, first, last))
-    return [Edit(Span(file, a, b), new) for a, b, new in layout.changes if first <= a and b <= last]
+    tables, switches = Tables(plain), Switches(plain)
+    stream = _stream(plain, first, last, tables)
+    layout = _Layout(text, indent, brace_style, tables)
+    layout.arrange(stream)
+    return [
+        Edit(Span(file, a, b), new) for a, b, new in layout.changes if first <= a and b <= last and switches.allow(a, b)
+    ]
 
 
-def _stream(text: str, first: int, last: int) -> list[Token | None]:
+def _stream(text: str, first: int, last: int, tables: Tables) -> list[Token | None]:
     """Tokens, comments and directives in order; `None` stands for a stretch that is left alone."""
     asides: list[Token] = []
 
-    def blank(match: re.Match[str]) -> str:
-        if not match[1]:
+    def set_aside(match: re.Match[str]) -> str:
+        if not match.lastindex:
             return match[0]
+        start, found = match.start(match.lastindex), match[match.lastindex]
         # A space after a backslash matters, so such an aside keeps its end.
-        written = match[0] if match[0].rstrip().endswith("\\") else match[0].rstrip(" \t")
-        asides.append(Token(written, match.start(), match.start() + len(written), _ASIDE_PARENT))
-        return re.sub(r"[^\n]", " ", match[0]) if "\n" in match[0] else " " * len(match[0])
+        written = found if found.rstrip().endswith("\\") else found.rstrip(" \t")
+        asides.append(Token(written, start, start + len(written), _ASIDE_PARENT))
+        return blank(match[0])
 
-    code = _ASIDE.sub(blank, text)
+    code = _ASIDE.sub(set_aside, text)
     if code.startswith("\ufeff"):
         code = " " + code[1:]
     starts = [aside.start for aside in asides]
@@ -65,13 +76,14 @@ def _stream(text: str, first: int, last: int) -> list[Token | None]:
         if tokens is None:
             stream.append(None)
         else:
+            tables.find(tokens)
             stream += sorted([*tokens, *asides[taken:after]], key=lambda token: token.start)
         taken = after
     return [*stream, *asides[taken:]]
 
 
 def _tokens(item: str, start: int) -> list[Token] | None:
-    if re.search(r"\\\s*?(?:\n|\Z)", item):
+    if re.search(r"\\\s*?(?:\n|\Z)", item) or _TEMPLATE.search(item):
         return None
     try:
         check_nesting(item)
@@ -87,10 +99,11 @@ def _tokens(item: str, start: int) -> list[Token] | None:
 
 
 class _Layout:
-    def __init__(self, text: str, indent: str, brace_style: BraceStyle) -> None:
+    def __init__(self, text: str, indent: str, brace_style: BraceStyle, tables: Tables) -> None:
         self.changes: list[tuple[int, int, str]] = []
         self._text = text
         self._indent = indent
+        self._tables = tables
         self._brace_style = brace_style
         self._line_end = found[0] if (found := _LINE_END.search(text)) else "\n"
         # Moving a token to another line would change the meaning of the shader.
@@ -143,19 +156,41 @@ class _Layout:
         beside_aside = _ASIDE_PARENT in (left.parent, right.parent)
         wanted = line_ends if self._keeps_lines else self._line_ends(right, line_ends, beside_aside)
         if not wanted:
-            if not beside_aside:
+            if not beside_aside and right.start not in self._tables.padded:
                 self._change(left.end, right.start, " " if wants_space(left, right) else "")
             elif left.end == right.start and right.text.startswith("//"):
                 self._change(left.end, right.start, " ")
             return
         self._level = self._level_of(code, is_aside=code is not right)
         indentation = self._indent * self._level
+        if row := self._tables.rows.get(right.start):
+            indentation = self._row_indentation(row)
         if not line_ends:
             self._change(left.end, right.start, wanted[0] + indentation)
             return
         self._vertical(left.end, last_line, len(wanted))
         if not _keeps_indentation(right):
             self._change(last_line, right.start, indentation)
+
+    def _row_indentation(self, row: Row) -> str:
+        if row.opening is None:
+            return self._indent * self._level + " " * row.column
+        line = self._formatted_line_before(row.opening.start)
+        margin = line[: len(line) - len(line.lstrip(" \t"))]
+        return margin + " " * (len(line.expandtabs(TAB_WIDTH)) - len(margin.expandtabs(TAB_WIDTH)) + row.column)
+
+    def _formatted_line_before(self, end: int) -> str:
+        line = ""
+        index = bisect_left(self.changes, end + 1, key=itemgetter(1))
+        while True:
+            index -= 1
+            start, after, new = self.changes[index] if index >= 0 else (0, 0, "\n")
+            written = self._text[after:end]
+            cut = max(map((new + written).rfind, "\r\n"))
+            line = (new + written)[cut + 1 :] + line
+            if cut >= 0:
+                return line.lstrip("\ufeff")
+            end = start
 
     def _vertical(self, start: int, end: int, count: int) -> None:
         """Keeps `count` line ends, without the spaces before them."""
@@ -196,7 +231,7 @@ def _closes(token: Token) -> bool:
 
 def _keeps_indentation(token: Token) -> bool:
     """Directives follow their own nesting, and the later lines of a comment cannot move with its first."""
-    return token.parent == _ASIDE_PARENT and (token.text.startswith("#") or "\n" in token.text)
+    return token.parent == _ASIDE_PARENT and (token.text.startswith(("#", "@")) or "\n" in token.text)
 
 
 def _next_code(stream: list[Token | None]) -> list[Token | None]:
