@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-import polyshade
+from polyshade.source.installed import FOLDER
+from polyshade.workspace.settings import PORTABILITY
 
 _LAYERS = {"glsl": "GLSL", "isl": "isl", "workspace": "any file"}
 _SECTION = re.compile(r"^## (\S+)\n", re.MULTILINE)
@@ -28,7 +29,8 @@ class CodeDoc(NamedTuple):
     @property
     def markdown(self) -> str:
         """For a reader: what an example's fence says is spelled out above it."""
-        off = "" if self.default else f"\n\nOff by default; `--select {self.code}` turns it on."
+        group = " or the group `portability`" * (self.code in PORTABILITY)
+        off = "" if self.default else f"\n\nOff by default; `--select default,{self.code}`{group} turns it on."
         return EXAMPLE.sub(_labelled, self.text) + off
 
 
@@ -49,7 +51,7 @@ def code_docs() -> dict[str, list[CodeDoc]]:
 
 
 def _docs_of(layer: str) -> Iterator[CodeDoc]:
-    folder = Path(polyshade.__path__[0], layer)
+    folder = Path(FOLDER, layer)
     for path in sorted(folder.glob("codes/*.md")):
         _, *parts = _SECTION.split(path.read_text("utf-8"))
         for code, text in zip(parts[::2], parts[1::2], strict=True):

@@ -24,8 +24,8 @@ from typing import TYPE_CHECKING
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
 from polyshade.glsl.nodes import Binary, Constant
+from polyshade.glsl.proofs.flow.reach import is_switched_off
 from polyshade.glsl.rules._divisions import divisions
-from polyshade.glsl.rules._flow import is_switched_off
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import walk

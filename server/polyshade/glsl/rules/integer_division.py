@@ -24,8 +24,8 @@ from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Replacement
 from polyshade.glsl.nodes import Aggregate, Binary, Constant, Node, Typed, Unary
 from polyshade.glsl.printing import to_glsl
+from polyshade.glsl.proofs.flow.reach import is_switched_off
 from polyshade.glsl.rules._divisions import divisions
-from polyshade.glsl.rules._flow import is_switched_off
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import path_to

@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
 from polyshade.glsl.nodes import Aggregate, Branch, Switch
-from polyshade.glsl.rules._flow import exits
+from polyshade.glsl.proofs.flow.reach import Reach
 from polyshade.glsl.rules._rule import FunctionRule
 from polyshade.glsl.types import VOID
 
@@ -35,7 +35,7 @@ def check(item: Checked) -> Iterator[Finding]:
     if function.returns.bare is VOID or not isinstance(block, Aggregate):
         return
     last = block.items[-1] if block.items else None
-    if (isinstance(last, Branch) and last.kind == "return") or "next" not in exits(block):
+    if (isinstance(last, Branch) and last.kind == "return") or not Reach(block).runs_off_the_end:
         return
     advice = "add a 'default' case or a 'return' here" if isinstance(last, Switch) else "add a 'return' here"
     message = f"'{function.name}' can reach its end without returning a value of type {function.returns}; {advice}"

@@ -24,13 +24,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
-from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch
-from polyshade.glsl.rules._flow import exits, is_label
+from polyshade.glsl.nodes import Aggregate, Branch, Node
+from polyshade.glsl.proofs.flow.reach import Reach
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 
@@ -56,29 +55,13 @@ def _is_formality(cause: Node, statements: list[Node]) -> bool:
     return not (returns_twice and any(isinstance(one, Branch) and one.expression for one in statements))
 
 
-def _search(node: Node, found: list[_Dead]) -> None:
-    if isinstance(node, Selection):
-        for branch in node.children[1:]:
-            _search(branch, found)
-    elif isinstance(node, (Loop, Switch)):
-        _search(node.body, found)
-    elif isinstance(node, Aggregate) and node.op == "sequence":
-        dead: list[Node] = []
-        for position, statement in enumerate(node.items, 1):
-            if statement in dead or not isinstance(statement, (Aggregate, Branch, Loop, Selection, Switch)):
-                continue
-            _search(statement, found)
-            if position < len(node.items) and "next" not in exits(statement, trust_constants=False):
-                dead = list(takewhile(lambda one: not is_label(one), node.items[position:]))
-                if not _is_formality(statement, real := [one for one in dead if not _is_empty(one)]):
-                    found.append(_Dead(statement, real))
-
-
 def _dead_code(item: Checked) -> list[_Dead]:
-    found: list[_Dead] = []
-    if item.body:
-        _search(item.body.node.items[-1], found)
-    return found
+    by_last: dict[Node, _Dead] = {}
+    for statement, before in Reach(item.body.node.items[-1], trusts_constants=False).dead.items() if item.body else ():
+        if before:
+            run = by_last[statement] = by_last.pop(before, _Dead(before, []))
+            run.statements.extend([] if _is_empty(statement) else [statement])
+    return [run for run in by_last.values() if not _is_formality(*run)]
 
 
 def _depends_on_preprocessor(unit: Unit, item: Checked, dead: _Dead) -> bool:

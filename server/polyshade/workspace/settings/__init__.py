@@ -13,6 +13,12 @@ Preset = str
 FAILURES = frozenset({"internal-error", "invalid-settings", "limit-exceeded", "unreadable-file"})
 """These say that a file was not checked, so nothing switches them off."""
 
+PORTABILITY = frozenset({
+    "depends-on-sample", "long-loop", "negative-base", "non-uniform-derivative", "normalized-zero", "outside-mediump",
+    "partly-written", "reversed-smoothstep", "short-circuit-side-effect", "unclamped-index",
+})  # fmt: skip
+"""The group of rules about what works on one driver and fails on another."""
+
 
 class Overrides(NamedTuple):
     """What the command line or the editor says, which wins over the settings."""
@@ -69,6 +75,7 @@ class Settings(NamedTuple):
         if code in FAILURES:
             return True
         selected = code in self.select or "all" in self.select or (default and "default" in self.select)
+        selected = selected or (code in PORTABILITY and "portability" in self.select)
         return selected and code not in self.ignore
 
     def origin(self, key: str) -> str:

@@ -10,7 +10,7 @@ from polyshade.source.installed import FOLDER
 from polyshade.source.spelling import closest
 from polyshade.workspace.settings import FAILURES
 
-GROUPS = ("default", "all")
+GROUPS = ("default", "portability", "all")
 
 
 @cache

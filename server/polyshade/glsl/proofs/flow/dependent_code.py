@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -29,19 +29,19 @@ UnitFindings = dict[Checked, list[Finding]]
 
 @derived
 def sample_dependences(unit: Unit) -> UnitFindings:
-    return _from_roots(unit, _sample_dependences)
+    return from_roots(unit, _sample_dependences)
 
 
 @derived
 def non_uniform_derivatives(unit: Unit) -> UnitFindings:
-    return _from_roots(unit, _non_uniform_derivatives)
+    return from_roots(unit, _non_uniform_derivatives)
 
 
-def _from_roots(unit: Unit, find: Callable[[Callees, Checked], Found]) -> UnitFindings:
+def from_roots(unit: Unit, find: Callable[[Callees, Checked], Found], given: Hashable = None) -> UnitFindings:
     """Starts at each function that no other calls."""
 
     def found_from(root: Checked) -> list[tuple[Checked, Finding]]:
-        return kept(unit, root, find.__name__, None, lambda callees: list(find(callees, root)))
+        return kept(unit, root, find.__name__, given, lambda callees: list(find(callees, root)))
 
     called = {unit.body_of(callee) for item in unit.bodies() for callee in item.callees}
     roots = [item for item in unit.bodies() if item.body and item.body.is_sound and item not in called]
@@ -55,7 +55,7 @@ def _from_roots(unit: Unit, find: Callable[[Callees, Checked], Found]) -> UnitFi
     return findings
 
 
-def _finding(code: str, node: Node, problem: str, link: Link) -> Finding:
+def chained_finding(code: str, node: Node, problem: str, link: Link) -> Finding:
     chain: list[Link] = []
     step: Link | None = link
     while step:
@@ -83,14 +83,14 @@ def _is_sample(source: Variable | Function) -> bool:
 def _sample_dependences(callees: Callees, root: Checked) -> Found:
     flow = Flow(callees, root, _is_sample)
     for node, (item, link) in flow.conditions.items():
-        yield item, _finding("depends-on-sample", node, "this condition depends on a sampled value", link)
+        yield item, chained_finding("depends-on-sample", node, "this condition depends on a sampled value", link)
     for call, (item, node, link) in flow.arguments.items():
         if call.function and is_lookup(call.function):
             problem = f"this argument of '{call.function.name}' depends on a sampled value"
-            yield item, _finding("depends-on-sample", node, problem, link)
+            yield item, chained_finding("depends-on-sample", node, problem, link)
 
 
-def _varies_in_primitive(source: Variable | Function) -> bool:
+def varies_in_primitive(source: Variable | Function) -> bool:
     """Derivatives are taken within one primitive, so a `flat` input is as good as a uniform."""
     if isinstance(source, Function):
         return source.is_builtin and (source.name == "subpassLoad" or "atomic" in source.name.lower())
@@ -114,7 +114,7 @@ def _takes_derivatives(function: Function) -> bool:
 
 
 def _non_uniform_derivatives(callees: Callees, root: Checked) -> Found:
-    for call, (item, link) in Flow(callees, root, _varies_in_primitive).guarded.items():
+    for call, (item, link) in Flow(callees, root, varies_in_primitive).guarded.items():
         if call.function and _takes_derivatives(call.function):
             problem = f"'{call.function.name}' takes derivatives, but neighbouring fragments may not all get here"
-            yield item, _finding("non-uniform-derivative", call, problem, link)
+            yield item, chained_finding("non-uniform-derivative", call, problem, link)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cached_property
 
 from polyshade.glsl.checked import Body
-from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node, Selection, Symbol, Typed, Unary
-from polyshade.glsl.proofs import intervals
+from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node, Selection, Symbol, Typed
+from polyshade.glsl.proofs.flow.range_rules import FOR_INTEGERS, operation_of
 from polyshade.glsl.proofs.flow.storage import root_of
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.scalars import limits
@@ -16,21 +15,6 @@ from polyshade.glsl.symbols import Variable
 Indexes = dict[Variable, tuple[Loop, Range]]
 """The indexes of the loops around a place."""
 
-_OPERATIONS: dict[str, Callable[..., Range | None]] = {
-    "+": intervals.add,
-    "-": intervals.subtract,
-    "*": intervals.multiply,
-    "/": intervals.integer_quotient,
-    "%": intervals.integer_remainder,
-    "&": intervals.masked,
-    "min": intervals.minimum,
-    "max": intervals.maximum,
-    "clamp": lambda _, low, high: intervals.hull(low, high),
-    "abs": intervals.absolute,
-    "negate": intervals.negate,
-    "convert": lambda a: a,
-    "construct": lambda a, *_: a,
-}
 _ANY = (-(1 << 64), 1 << 64)
 _STEPS = 200
 
@@ -69,22 +53,22 @@ class NodeRanges:
     def _unwrapped(self, node: Typed, indexes: Indexes) -> Range | None:
         if isinstance(node, Symbol):
             if node.variable in indexes:
-                loop, span = indexes[node.variable]
-                return span if node.start >= loop.body.start else None
+                loop, trips = indexes[node.variable]
+                return trips if node.start >= loop.body.start else None
             definition = self._definitions.get(node.variable) if node.variable.kind == "local" else None
             return self._range(definition, indexes) if definition else None
-        name = _operation(node)
-        if isinstance(node, Unary) and name in ("+", "-"):
-            name = "negate" if name == "-" else "convert"
-        if name not in _OPERATIONS:
+        name = operation_of(node)
+        if name not in FOR_INTEGERS:
             return None
-        return _OPERATIONS[name](*[self._range(part, indexes) for part in node.children if isinstance(part, Typed)])
+        operands = [self._range(part, indexes) for part in node.children if isinstance(part, Typed)]
+        span: Range | None = FOR_INTEGERS[name](*operands)
+        return span
 
     def is_unknown(self, node: Node, depth: int = 6) -> bool:
         """Whether a uniform, a parameter, an input or a value in memory plainly decides it."""
         if not isinstance(node, Typed) or node.value or not depth:
             return False
-        name = _operation(node)
+        name = operation_of(node)
         if name in ("convert", "construct", "min", "+", "*", "/", ">>"):
             return any(self.is_unknown(part, depth - 1) for part in node.children)
         if isinstance(node, Binary) and name == "-":
@@ -96,10 +80,3 @@ class NodeRanges:
             definition = self._definitions.get(root) if isinstance(node, Symbol) else None
             return definition is not None and self.is_unknown(definition, depth - 1)
         return root.kind == "parameter" or bool(root.qualifiers.storage or root.block)
-
-
-def _operation(node: Typed) -> str:
-    """An operator, or the name of a built-in function."""
-    if isinstance(node, Aggregate) and node.function and node.function.is_builtin:
-        return node.function.name
-    return node.op if isinstance(node, (Aggregate, Binary, Unary)) else ""
