@@ -166,11 +166,6 @@ def test_failing_and_slow_parts_spare_the_rest(wire):
     assert server.status() == 1
 
 
-def workers_of(server):
-    threads = Path(f"/proc/{server.process.pid}/task").iterdir()
-    return [int(pid) for thread in threads for pid in (thread / "children").read_text().split()]
-
-
 def has_ended(pid):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
@@ -188,7 +183,7 @@ def with_worker(wire, **fields):
     server = wire().start(**fields)
     server.open(SET, EMPTY_SET, "isl")
     server.published(has_code("empty-set"))
-    [worker] = workers_of(server)
+    [worker] = server.children()
     return server, worker
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from itertools import count
+from pathlib import Path
 
 from polyshade.lsp.transport import bodies, framed
 from tests.e2e.editor import COMMAND, PATIENCE_SECONDS
@@ -93,6 +94,10 @@ class Wire:
     def published(self, wanted=lambda params: True):
         found = self.until(lambda one: one.get("method") == "textDocument/publishDiagnostics" and wanted(one["params"]))
         return found["params"]
+
+    def children(self):
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return [int(pid) for thread in threads for pid in (thread / "children").read_text().split()]
 
     def status(self):
         return self.process.wait(PATIENCE_SECONDS)

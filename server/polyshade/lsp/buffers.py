@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from polyshade.source.lines import Encoding, LineIndex
+from polyshade.workspace.engine import Cell, Workspace
 from polyshade.workspace.files.languages import Language
 
 
@@ -20,6 +21,10 @@ class Buffer(NamedTuple):
     language: Language | None
     """As the client says; None leaves it to the name and the content."""
     is_ours: bool
+    cell: Cell | None = None
+
+    def put_into(self, workspace: Workspace, file: str) -> set[str]:
+        return workspace.set_buffer(file, self.lines.text, self.language, self.lines, self.cell)
 
 
 def replaced(lines: LineIndex, start: int, end: int, new: str) -> LineIndex:

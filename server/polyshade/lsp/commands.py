@@ -38,7 +38,8 @@ class Commands:
         uri, *rest = params.arguments or [None]
         if not isinstance(uri, str):
             raise _invalid(f"the first argument of '{params.command}' must be a document's URI")
-        return self.table[params.command](file_of(uri), rest)
+        file = file_of(uri)
+        return self._session.arrivals.when_here(file, lambda: self.table[params.command](file, rest))
 
     def _status(self, file: str, _: list[Any]) -> list[Json]:
         return [aspect._asdict() for aspect in self._session.workspace.analyse(file).aspects]

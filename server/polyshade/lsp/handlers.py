@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 
 from polyshade.ide.document import features_for
+from polyshade.lsp import notebooks
 from polyshade.lsp.answers import ANSWERS, Answer, Question
 from polyshade.lsp.commands import Commands
 from polyshade.lsp.places import texts_of
@@ -37,6 +38,10 @@ class Handlers:
         on(types.TEXT_DOCUMENT_DID_CLOSE, lambda params: session.close(params.text_document.uri))
         on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: session.changed_on_disk([params.text_document.uri]))
         on(types.TEXT_DOCUMENT_DIAGNOSTIC, self._publisher.pull)
+        books = notebooks.Notebooks(session)
+        on(types.NOTEBOOK_DOCUMENT_DID_OPEN, books.open)
+        on(types.NOTEBOOK_DOCUMENT_DID_CHANGE, books.change)
+        on(types.NOTEBOOK_DOCUMENT_DID_CLOSE, books.close)
         on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, self._watcher.change_files)
         on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._watcher.change_folders)
         on(types.WORKSPACE_DIAGNOSTIC, self._workspace_diagnostics)
@@ -66,6 +71,8 @@ class Handlers:
                 "workspaceDiagnostics": True,
                 "workDoneProgress": True,
             }
+        if client.has("notebookDocument.synchronization") is not None and client.options.get("notebooks", True):
+            found["notebookDocumentSync"] = notebooks.SYNC
         for answer in ANSWERS:
             if answer.provider and not self._is_registered_later(answer):
                 options = answer.options_for(client)
@@ -104,7 +111,7 @@ class Handlers:
 
     async def _prepare(self, file: str) -> None:
         await asyncio.sleep(_BEFORE_PREPARING_SECONDS)
-        if self._session.is_checked(file):
+        if self._session.is_checked(file) and self._session.arrivals.is_here(file):
             await self._lanes["document"].run(features_for(self._session.workspace, file).prepare)
 
     def _workspace_diagnostics(self, params: types.WorkspaceDiagnosticParams) -> object:
@@ -113,8 +120,11 @@ class Handlers:
 
     def _answer(self, answer: Answer, params: Any) -> object:
         """Takes the text as it is now, so an edit that follows cannot come between the request and its answer."""
-        session = self._session
         file = file_of(params.item.uri if hasattr(params, "item") else params.text_document.uri)
+        return self._session.arrivals.when_here(file, partial(self._answer_about, file, answer, params))
+
+    def _answer_about(self, file: str, answer: Answer, params: Any) -> object:
+        session = self._session
         if file in session.buffers and not session.is_checked(file):
             return None
         if answer.lane == "indexed":

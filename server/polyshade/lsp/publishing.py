@@ -63,7 +63,11 @@ class Publisher:
             self._push_other_files()
 
     def pull(self, params: types.DocumentDiagnosticParams) -> object:
-        session, file = self._session, file_of(params.text_document.uri)
+        file = file_of(params.text_document.uri)
+        return self._session.arrivals.when_here(file, lambda: self._pull(file, params.previous_result_id))
+
+    def _pull(self, file: str, previous_id: str | None) -> object:
+        session = self._session
         if file in session.buffers and not session.is_checked(file):
             return report([], session.places())
         checked = self._check(file)
@@ -71,7 +75,7 @@ class Publisher:
 
         def answer(findings: list[Diagnostic]) -> Json:
             own = [one for one in findings if one.span.file == file]
-            return unless_known(report(own, places), params.previous_result_id)
+            return unless_known(report(own, places), previous_id)
 
         async def with_proofs() -> Json:
             return answer(await self._proofs(checked.analysis))
@@ -101,7 +105,8 @@ class Publisher:
     async def _catch_up(self) -> None:
         while self._waiting:
             file, _ = self._waiting.popitem()
-            self._push_open_file(file)
+            if self._session.arrivals.is_here(file):
+                self._push_open_file(file)
             self._session.after_work()
             if self._waiting:
                 await asyncio.sleep(0)
@@ -114,7 +119,7 @@ class Publisher:
                     self._session.tell(method)
         await asyncio.sleep(PAUSE_SECONDS)
         for file, checked in reversed(list(self._checked.items())):
-            if not checked.is_proved:
+            if not checked.is_proved and self._session.arrivals.is_here(file):
                 await self._prove(file, checked)
 
     async def _prove(self, file: str, checked: _Checked) -> None:

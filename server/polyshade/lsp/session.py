@@ -6,15 +6,17 @@ import os
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from typing import Any
+from urllib.parse import urlsplit
 
 from lsprotocol import types
 
+from polyshade.lsp.arrivals import LONG_TEXT, Arrivals
 from polyshade.lsp.buffers import Buffer, changed
 from polyshade.lsp.client import Client
 from polyshade.lsp.places import Places, path_of
 from polyshade.lsp.protocol import Json, Protocol
 from polyshade.source.lines import LineIndex
-from polyshade.workspace.engine import Workspace
+from polyshade.workspace.engine import Cell, Workspace
 from polyshade.workspace.files import languages
 
 _LANGUAGES: dict[str, languages.Language] = {"glsl": "glsl", "isl": "isl"}
@@ -24,6 +26,9 @@ logger = logging.getLogger(__name__)
 
 def file_of(uri: str) -> str:
     """The workspace's name for a document."""
+    if ".ipynb#" in uri.lower() and (parts := urlsplit(uri)).path.startswith("/"):
+        # A cell lies where its notebook does, under the same settings.
+        return f"{file_of('file://' + parts.path)}#{parts.fragment}"
     path = path_of(uri)
     return os.path.normpath(path) if path else uri
 
@@ -46,6 +51,7 @@ class Session:
         self.buffers: dict[str, Buffer] = {}
         self.on_outdated: Callable[[set[str], str | None], None] = lambda files, edited: None
         """Is told whose analyses are out of date, and which file the user changed, if any."""
+        self.arrivals = Arrivals(self.workspace, self.buffers, lambda file: self.on_outdated({file}, file))
         self.changes = 0
         """Grows with everything that may change a finding in any file."""
         self._tasks: set[asyncio.Task[None]] = set()
@@ -57,25 +63,31 @@ class Session:
     def places(self, text_of: Callable[[str], str] | None = None) -> Places:
         return Places(self.buffers, text_of or self.workspace.text, self.client)
 
-    def open(self, item: types.TextDocumentItem) -> None:
+    def open(self, item: types.TextDocumentItem, cell: Cell | None = None) -> None:
         file = file_of(item.uri)
-        is_ours = _is_ours(file, item.language_id, item.text)
+        is_ours = cell is not None or _is_ours(file, item.language_id, item.text)
         language = _LANGUAGES.get(item.language_id)
-        self._store(file, Buffer(item.uri, item.version, LineIndex(item.text), language, is_ours))
+        self.store(file, Buffer(item.uri, item.version, LineIndex(item.text), language, is_ours, cell))
+        if is_ours:
+            self.arrivals.expect(file)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         file = file_of(params.text_document.uri)
         if buffer := self.buffers.get(file):
             lines = changed(buffer.lines, params.content_changes, self.client.encoding)
-            self._store(file, buffer._replace(version=params.text_document.version, lines=lines))
+            self.store(file, buffer._replace(version=params.text_document.version, lines=lines))
+            if buffer.is_ours and len(lines.text) - len(buffer.lines.text) > LONG_TEXT:
+                self.arrivals.expect(file)
 
-    def _store(self, file: str, buffer: Buffer) -> None:
+    def store(self, file: str, buffer: Buffer) -> None:
+        self.arrivals.before_edit(file)
         self.buffers[file] = buffer
         self.changes += 1
-        self.on_outdated(self.workspace.set_buffer(file, buffer.lines.text, buffer.language, buffer.lines), file)
+        self.on_outdated(buffer.put_into(self.workspace, file), file)
 
     def close(self, uri: str) -> None:
         file = file_of(uri)
+        self.arrivals.before_close(file)
         if self.buffers.pop(file, None):
             self.changes += 1
             self.on_outdated(self.workspace.close_buffer(file), file)

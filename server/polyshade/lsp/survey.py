@@ -49,11 +49,14 @@ class _Copy:
         for file in self._buffers.keys() - buffers.keys():
             stale |= workspace.close_buffer(file)
         for file, buffer in buffers.items():
-            stale |= workspace.set_buffer(file, buffer.lines.text, buffer.language)
+            stale |= buffer.put_into(workspace, file)
         self._buffers = buffers
         for file in stale | workspace.poll():
             self._symbols.pop(file, None)
-        return list(dict.fromkeys([*workspace.files(), *(file for file in buffers if buffers[file].is_ours)]))
+        # An open notebook is checked in its cells.
+        notebooks = {file.rpartition("#")[0] for file in buffers if buffers[file].cell}
+        closed = [file for file in workspace.files() if file not in notebooks]
+        return list(dict.fromkeys([*closed, *(file for file in buffers if buffers[file].is_ours)]))
 
     def symbols(self, file: str) -> list[tuple[OutlineItem, str]]:
         text = self.workspace.text(file)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from asyncio import CancelledError
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
@@ -14,6 +15,13 @@ _Result = TypeVar("_Result")
 loop_is_idle = threading.Event()
 """Clear while the event loop deals with messages."""
 loop_is_idle.set()
+
+
+def give_way(unwanted: threading.Event) -> None:
+    if not loop_is_idle.is_set():
+        loop_is_idle.wait()
+    if unwanted.is_set():
+        raise CancelledError
 
 
 class Lane:
@@ -33,18 +41,11 @@ class Lane:
         """The job pauses while the event loop is busy, and ends early if its caller is cancelled."""
         if after_seconds:
             await asyncio.sleep(after_seconds)
-        is_wanted = True
-
-        def before_step(_characters: int) -> None:
-            if not loop_is_idle.is_set():
-                loop_is_idle.wait()
-            if not is_wanted:
-                raise asyncio.CancelledError
-
+        unwanted = threading.Event()
         try:
-            return await asyncio.wrap_future(self.start(lambda: run_paced(job, before_step)))
+            return await asyncio.wrap_future(self.start(lambda: run_paced(job, lambda _: give_way(unwanted))))
         finally:
-            is_wanted = False
+            unwanted.set()
 
     def _work(self) -> None:
         while True:
