@@ -10,8 +10,8 @@ from polyshade.glsl.dialect import STAGE_NAMES, Version
 from polyshade.source.diagnostic import Severity
 from polyshade.source.spelling import closest
 from polyshade.source.wording import listed
+from polyshade.workspace.files.stage_names import stage_called
 from polyshade.workspace.settings import FAILURES, Defines, catalog
-from polyshade.workspace.stages import stage_called
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
