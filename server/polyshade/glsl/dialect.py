@@ -124,20 +124,34 @@ class Gate:
         ways = [word for word in words if word not in STAGE_NAMES and not word.endswith(("vulkan", "spirv"))]
         self.ways = [word.split("+") for word in ways]
 
+    def holds(self, dialect: Dialect) -> bool:
+        return self._own_lack(dialect) == "" and (self.further is None or self.further.holds(dialect))
+
     def refusal(self, dialect: Dialect) -> Refusal | None:
-        if self.stages and dialect.stage is not None and dialect.stage not in self.stages:
+        lacks = self._own_lack(dialect)
+        if lacks == "stage" and dialect.stage:
             stages = listed([STAGE_NAMES[stage] for stage in self.stages], "and")
             reason = f"exists only in {stages} shaders, and this is a {STAGE_NAMES[dialect.stage]} shader"
-            return Refusal(reason, lacks="stage")
-        if self.vulkan is not None and self.vulkan != (dialect.target == "vulkan") and not dialect.any_version:
-            reason = "exists only in GLSL for Vulkan" if self.vulkan else "does not exist in GLSL for Vulkan"
-            return Refusal(reason, lacks="target")
-        if self.spirv is not None and self.spirv != dialect.spirv and not dialect.any_version:
-            absent = f"does not exist in GLSL for {'Vulkan' if dialect.target == 'vulkan' else 'SPIR-V'}"
-            return Refusal("exists only in GLSL for Vulkan or SPIR-V" if self.spirv else absent, lacks="target")
-        if not self.ways or any(all(_holds(term, dialect) for term in way) for way in self.ways):
-            return self.further.refusal(dialect) if self.further else None
-        return self._what_is_needed(dialect)
+            return Refusal(reason, lacks=lacks)
+        if lacks == "target":
+            own = "Vulkan" if dialect.target == "vulkan" else "SPIR-V"
+            needed = "Vulkan" if self.vulkan else "Vulkan or SPIR-V" if self.spirv else None
+            reason = f"exists only in GLSL for {needed}" if needed else f"does not exist in GLSL for {own}"
+            return Refusal(reason, lacks=lacks)
+        if lacks:
+            return self._what_is_needed(dialect)
+        return self.further.refusal(dialect) if self.further else None
+
+    def _own_lack(self, dialect: Dialect) -> Lack:
+        if self.stages and dialect.stage is not None and dialect.stage not in self.stages:
+            return "stage"
+        if not dialect.any_version:
+            if self.vulkan not in (None, dialect.target == "vulkan") or self.spirv not in (None, dialect.spirv):
+                return "target"
+        for way in self.ways:
+            if all(_holds(term, dialect) for term in way):
+                return ""
+        return "version" if self.ways else ""
 
     def _what_is_needed(self, dialect: Dialect) -> Refusal:
         needs = []
@@ -186,4 +200,4 @@ def gate(text: str) -> Gate:
 
 @lru_cache(maxsize=16384)
 def _allows(text: str, dialect: Dialect) -> bool:
-    return gate(text).refusal(dialect) is None
+    return gate(text).holds(dialect)

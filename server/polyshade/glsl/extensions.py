@@ -126,4 +126,6 @@ def macros(version: Version | None, target: Target, stage: Stage | None) -> tupl
     if version is None:
         return tuple(name for name, gate in EXTENSIONS.items() if gate != "es100")
     dialect = Dialect(*version, stage, target)
-    return tuple(name for name, gate in EXTENSIONS.items() if dialect.has(gate) and supported(name, version, target))
+    held = {gate for gate in _BY_VERSIONS if dialect.has(gate)}
+    names = [name for name, gate in EXTENSIONS.items() if gate in held]
+    return tuple([name for name in names if supported(name, version, target)] if dialect.webgl else names)

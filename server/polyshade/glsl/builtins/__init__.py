@@ -1,11 +1,13 @@
 """The built-in functions and variables. They are rows of `data/`, expanded by name on first use."""
 
+import re
 from functools import cache, lru_cache
 
 from polyshade.glsl.builtins import rows, textures
 from polyshade.glsl.builtins.signatures import overloads, read_struct, read_variable
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.symbols import Function, Struct, Variable
+from polyshade.glsl.types import Type
 
 PER_VERTEX_OUTPUTS = frozenset({
     "gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance", "gl_ClipVertex", "gl_TexCoord",
@@ -17,12 +19,18 @@ PER_VERTEX_OUTPUTS = frozenset({
 @lru_cache(maxsize=4096)
 def functions(name: str) -> tuple[Function, ...]:
     """Every overload in any dialect; each has its gate."""
-    found = [*textures.rows(name), *rows.naming("functions", name)]
-    return tuple(function for row in found for function in overloads(name, row))
+    return tuple(function for row in _rows(name) for function in overloads(name, row))
 
 
-def functions_in(name: str, dialect: Dialect) -> tuple[Function, ...]:
-    found = [row for row in (*textures.rows(name), *rows.naming("functions", name)) if dialect.has(row.gate)]
+@lru_cache(maxsize=4096)
+def _rows(name: str) -> tuple[rows.Row, ...]:
+    return (*textures.rows(name), *rows.naming("functions", name))
+
+
+def functions_in(name: str, dialect: Dialect, first: Type | None = None) -> tuple[Function, ...]:
+    """Given the `first` argument's type, it may leave out overloads for other samplers and images, which are many."""
+    resource = re.search(r"(sampler|image|texture)[123BC]\w+", first.name) if first and first.is_opaque else None
+    found = [row for row in _rows(name) if (not resource or f"{resource[0]} " in row.text) and dialect.has(row.gate)]
     return tuple(function for row in found for function in overloads(name, row, dialect) if dialect.has(function.gate))
 
 

@@ -8,7 +8,7 @@ a `?` are optional.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from polyshade.glsl import gates, keywords
@@ -78,22 +78,30 @@ def _parameter(text: str) -> tuple[Variable, str]:
     return Variable(name, type, "parameter", Qualifiers(storage, "", frozenset(words))), gate
 
 
-def overloads(name: str, row: Row, dialect: Dialect | None = None) -> Iterator[Function]:
+def overloads(name: str, row: Row, dialect: Dialect | None = None) -> tuple[Function, ...]:
     """With a dialect, those on scalar types that it lacks are not even made, which are most."""
-    returns, _, rest = row.text.partition(" |")
-    template = f"{returns}({rest.partition('(')[2].rstrip(')')}"
-    letters = list(dict.fromkeys(_LETTER.findall(template)))
-    for values in product(*(_choices(letter, dialect) for letter in letters)):
-        chosen = dict(zip(letters, values, strict=True))
-        yield from _functions(name, row.gate, _substituted(template, chosen))
+    return _expanded(name, row, tuple([_choices(letter, dialect) for letter in _template(row.text)[1]]))
 
 
-def _choices(letter: str, dialect: Dialect | None) -> list[str]:
-    return [one for one in _CHOICES[letter] if not dialect or one not in SCALARS or dialect.has(_type(one)[1])]
+@cache
+def _template(text: str) -> tuple[str, tuple[str, ...]]:
+    """A format string, and the letters that stand for its arguments."""
+    returns, _, rest = text.partition(" |")
+    spelled = f"{returns}({rest.partition('(')[2].rstrip(')')}"
+    letters = tuple(dict.fromkeys(_LETTER.findall(spelled)))
+    return _LETTER.sub(lambda letter: f"{{{letters.index(letter[0])}}}", spelled), letters
 
 
-def _substituted(template: str, chosen: dict[str, str]) -> str:
-    return _LETTER.sub(lambda letter: chosen[letter[0]], template) if chosen else template
+@lru_cache(maxsize=1024)
+def _choices(letter: str, dialect: Dialect | None) -> tuple[str, ...]:
+    return tuple(one for one in _CHOICES[letter] if not dialect or one not in SCALARS or dialect.has(_type(one)[1]))
+
+
+@lru_cache(maxsize=8192)
+def _expanded(name: str, row: Row, choices: tuple[tuple[str, ...], ...]) -> tuple[Function, ...]:
+    template = _template(row.text)[0]
+    texts = [template.format(*values) for values in product(*choices)]
+    return tuple([function for text in texts for function in _functions(name, row.gate, text)])
 
 
 @cache

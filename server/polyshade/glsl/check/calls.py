@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 
+from polyshade.glsl import builtins
 from polyshade.glsl.check import access, generic_types, names, overloads
 from polyshade.glsl.check.builtin_arguments import check_arguments
 from polyshade.glsl.check.constructors import construct
@@ -120,7 +121,7 @@ def _shortened(name: str, shapes: tuple[Type, ...]) -> tuple[Type, ...]:
 
 @lru_cache(maxsize=8192)
 def _best_builtin(name: str, shapes: tuple[Type, ...], dialect: Dialect) -> list[Function]:
-    return overloads.best(names.builtin_functions(name, dialect), shapes, dialect)
+    return overloads.best(builtins.functions_in(name, dialect, shapes[0] if shapes else None), shapes, dialect)
 
 
 @lru_cache(maxsize=8192)
