@@ -62,7 +62,7 @@ class Boundary:
             elif stream := outputs[0].declared.layout.get("stream"):
                 message = f"nothing feeds the input '{side.declared.name}': its output goes to stream {stream}, not 0"
                 yield Fault("missing-output", message, side.place, outputs[0].place, "it is declared here", "tolerated")
-            elif self._program.is_spirv:
+            elif self._program.is_spirv and slots_of(side.declared) and slots_of(outputs[0].declared):
                 yield from self._by_location(side, outputs[0])
             elif side.declared.is_block != outputs[0].declared.is_block:
                 kinds = ("is a block", "a variable") if side.declared.is_block else ("is a variable", "a block")
@@ -112,7 +112,7 @@ class Boundary:
         strictly += [in_words("sample", *["centroid"] * here.is_block)] if program.is_before(430, 0) else []
         if not here.is_block:
             strictly += [in_words("invariant")] if program.is_before(420, 300) else []
-            strictly += [in_layout("location")] if here.use.is_named else []
+            strictly += [in_layout("location")] if here.use.is_named and not program.is_spirv else []
         types = Types(*always, *placed, struct_names=False, sized_by_use=True)
         what = "input block" if here.is_block else "input"
         if difference := differences.first(here, there, [types.difference, *always, *placed]):

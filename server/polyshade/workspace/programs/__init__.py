@@ -1,0 +1,1 @@
+"""Which shaders are linked together, what is wrong with them as a program, and what the host asks of them."""

@@ -1,0 +1,59 @@
+"""From the analysis of a file to the interfaces of its first builds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from polyshade.glsl import lexing
+from polyshade.glsl.interface.gathering import interface_of, interface_with_internals
+from polyshade.glsl.unit import Unit
+from polyshade.source.span import Span
+from polyshade.workspace.builds.build import Build
+from polyshade.workspace.builds.declarations import declarations_in
+from polyshade.workspace.builds.includes import is_ours
+from polyshade.workspace.embedded.region import Region
+from polyshade.workspace.programs.shaders import FileShaders, Shader
+from polyshade.workspace.record import Analysis
+
+
+def shaders_of(analysis: Analysis) -> FileShaders:
+    is_listed = any(analysis.file in files for files in analysis.settings.programs)
+    parts: list[tuple[Region | None, Analysis]] = [(None, analysis), *analysis.regions]
+    shaders = [shader for region, part in parts for shader in _of_text(part, region, is_listed)]
+    return FileShaders(tuple(shaders), tuple(region for region, _ in analysis.regions))
+
+
+def _of_text(analysis: Analysis, region: Region | None, is_listed: bool) -> Iterator[Shader]:
+    builds = [trial.build for trial in analysis.tried.firsts]
+    for build, unit in zip(builds, analysis.units, strict=True):
+        stages = [one for other, one in zip(builds, analysis.units, strict=True) if other.variant == build.variant]
+        interface = interface_with_internals(unit) if is_listed else interface_of(unit)
+        inactive = _inactive_text(build, unit, stages)
+        names = [name for name, places in declarations_in(inactive).items() if not all(one.is_local for one in places)]
+        interface = interface._replace(
+            inactive_words=frozenset(lexing.words(inactive)), inactive_names=frozenset(names)
+        )
+        sources = unit.expansion.sources
+        if (region and region.holes) or any(one.gaps for one in build.includes.texts if one.file in sources):
+            interface = interface._replace(is_whole=False, has_all_code=False)
+        texts = frozenset(file for file in sources if not is_ours(file))
+        label = region.name if region else build.section.label
+        tested = frozenset(one.name for branch in unit.expansion.branches for one in branch.tested)
+        engine, defines = build.section.engine, unit.config.defines
+        yield Shader(interface, analysis.file, label, build.variant, engine, texts, defines, tested, region)
+
+
+def _inactive_text(build: Build, unit: Unit, stages: Sequence[Unit]) -> str:
+    """Of the branches that a host may switch on: not those of another stage, nor those that the settings decide."""
+    expansion = unit.expansion
+    if not expansion.inactive:
+        return ""
+    of_stages = {name for other in stages for name, _ in other.config.defines}
+    of_stages -= {name for name, _ in set.intersection(*[set(other.config.defines) for other in stages])}
+    decided = build.fixed_macros | of_stages
+    spans: list[Span] = []
+    for branch in expansion.branches:
+        if branch.reached and not branch.taken:
+            if any(tested.name not in decided for other in branch.group for tested in other.tested):
+                spans.append(branch.body)
+    return lexing.without_comments("\n".join(expansion.sources[file][start:end] for file, start, end in spans))

@@ -1,0 +1,1 @@
+"""Reads what C, C++, JavaScript, TypeScript and Python say about shaders. It knows no shader itself."""
