@@ -10,6 +10,7 @@ from polyshade.cli.inputs import gather_one
 from polyshade.isl.document import Document
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Span
+from polyshade.workspace.engine import Analysis
 
 
 class IslText(NamedTuple):
@@ -36,7 +37,10 @@ class IslText(NamedTuple):
 
 
 def isl_texts(options: Namespace) -> list[IslText]:
-    _, analysis = gather_one(options)
+    return texts_of(gather_one(options)[1])
+
+
+def texts_of(analysis: Analysis) -> list[IslText]:
     lines = analysis.source.lines
     if analysis.document:
         return [IslText(analysis.document, lines, lambda span: span)]

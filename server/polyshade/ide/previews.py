@@ -4,7 +4,8 @@ import re
 
 from polyshade.ide.records import Refused
 from polyshade.isl.meaning import c_code
-from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound, why_not
+from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound
+from polyshade.isl.meaning.schedules import why_not
 from polyshade.workspace.engine import Analysis
 
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")

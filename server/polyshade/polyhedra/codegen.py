@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polyshade.polyhedra import isl, query
+from polyshade.polyhedra.dependences import Dependences, Pairs, carried_by
 from polyshade.polyhedra.program import (
     Apply,
     BandMember,
@@ -17,52 +18,33 @@ from polyshade.polyhedra.program import (
     User,
     depth_of,
 )
-from polyshade.polyhedra.reading import read
+from polyshade.polyhedra.reading import enum_name, read
 
 
 class _Band(NamedTuple):
     depth: int
     instances: isl.UnionSet
     members: list[BandMember]
+    contraction: isl.UnionMap
 
 
 @query
-def from_tree(text: str) -> Statement:
-    return _from_schedule(read("Schedule", text))
+def from_tree(text: str, dependences: Dependences | None = None, context: str | None = None) -> Statement:
+    schedule: isl.Schedule = read("Schedule", text)
+    converter = _Converter(_bands(schedule), dependences)
+    return converter.statement(converter.build(context).node_from_schedule(schedule))
 
 
 @query
-def from_constraints(text: str) -> Statement:
-    constraints: isl.ScheduleConstraints = read("ScheduleConstraints", text)
-    return _from_schedule(constraints.compute_schedule(), constraints.get_context())
+def from_map(schedule: str, context: str, options: str, dependences: Dependences | None = None) -> Statement:
+    converter = _Converter([], dependences)
+    build = converter.build(context).set_options(read("UnionMap", options))
+    return converter.statement(build.node_from_schedule_map(read("UnionMap", schedule)))
 
 
 @query
-def from_map(schedule: str, context: str, options: str) -> Statement:
-    build = _build(read("Set", context)).set_options(read("UnionMap", options))
-    return _Converter([], []).statement(build.node_from_schedule_map(read("UnionMap", schedule)))
-
-
-def _build(context: isl.Set | None) -> isl.AstBuild:
-    isl.DEFAULT_CONTEXT.set_ast_build_detect_min_max(1)
-    return isl.AstBuild.alloc(isl.DEFAULT_CONTEXT) if context is None else isl.AstBuild.from_context(context)
-
-
-def _from_schedule(schedule: isl.Schedule, context: isl.Set | None = None) -> Statement:
-    instances: list[isl.UnionSet] = []
-
-    def note(build: isl.AstBuild) -> isl.Id:
-        instances.append(build.get_schedule().domain())
-        return isl.Id(f"loop{len(instances) - 1}")
-
-    build, _callback = _build(context).set_before_each_for(note)
-    root = build.node_from_schedule(schedule)
-    return _Converter(_bands(schedule), instances).statement(root)
-
-
-def _kind(member: Any) -> str:
-    """The name of a member of one of islpy's enumerations, which its type stubs take for integers."""
-    return str(member.name).removesuffix("_")
+def computed_schedule(constraints: str) -> str:
+    return str(read("ScheduleConstraints", constraints).compute_schedule())
 
 
 def _bands(schedule: isl.Schedule) -> list[_Band]:
@@ -70,34 +52,48 @@ def _bands(schedule: isl.Schedule) -> list[_Band]:
     pending = [schedule.get_root()]
     while pending:
         node = pending.pop()
-        if _kind(node.get_type()) == "band":
+        if enum_name(node.get_type()) == "band":
             permutable = bool(node.band_get_permutable())
             members = [
                 BandMember(len(bands), member, permutable, bool(node.band_member_get_coincident(member)))
                 for member in range(node.band_n_member())
             ]
-            bands.append(_Band(node.get_schedule_depth(), node.get_domain(), members))
+            contraction = isl.UnionMap.from_union_pw_multi_aff(node.get_subtree_contraction())
+            bands.append(_Band(node.get_schedule_depth(), node.get_domain(), members, contraction))
         pending.extend(node.get_child(number) for number in reversed(range(node.n_children())))
     return bands
 
 
 def _expression(expression: isl.AstExpr) -> Expression:
-    kind = _kind(expression.get_type())
+    kind = enum_name(expression.get_type())
     if kind == "id":
         return expression.get_id().get_name()
     if kind == "int":
         return int(str(expression.get_val()))
     arguments = tuple(_expression(expression.get_op_arg(number)) for number in range(expression.get_op_n_arg()))
-    return Apply(_kind(expression.get_op_type()), arguments)
+    return Apply(enum_name(expression.get_op_type()), arguments)
 
 
-class _Converter(NamedTuple):
-    bands: list[_Band]
-    instances: list[isl.UnionSet]
-    """What each loop runs, by the number in its annotation."""
+class _Converter:
+    def __init__(self, bands: list[_Band], dependences: Dependences | None) -> None:
+        self._bands = bands
+        self._pairs = Pairs.read(dependences) if dependences else None
+        self._schedules: list[isl.UnionMap] = []
+        """What each loop runs and when, by the number in its annotation."""
+
+    def build(self, context: str | None) -> isl.AstBuild:
+        def note(build: isl.AstBuild) -> isl.Id:
+            self._schedules.append(build.get_schedule())
+            return isl.Id(f"loop{len(self._schedules) - 1}")
+
+        isl.DEFAULT_CONTEXT.set_ast_build_detect_min_max(1)
+        plain = isl.AstBuild.from_context(read("Set", context or "{ : }"))
+        # isl calls the callback for as long as the build lives, but does not own it.
+        build, self._callback = plain.set_before_each_for(note)
+        return build
 
     def statement(self, node: isl.AstNode) -> Statement:
-        kind = _kind(node.get_type())
+        kind = enum_name(node.get_type())
         if kind == "for":
             return self._loop(node)
         if kind == "if":
@@ -118,10 +114,12 @@ class _Converter(NamedTuple):
             _expression(node.for_get_inc()),
             self.statement(node.for_get_body()),
         )
-        for band in self.bands:
+        schedule = self._schedules[int(node.get_annotation().get_name().removeprefix("loop"))]
+        for band in self._bands:
             member = depth_of(loop) - band.depth
-            if 0 <= member < len(band.members):
-                instances = self.instances[int(node.get_annotation().get_name().removeprefix("loop"))]
-                if not band.instances.is_disjoint(instances):
-                    return loop._replace(origin=band.members[member])
-        return loop
+            if 0 <= member < len(band.members) and not band.instances.is_disjoint(schedule.domain()):
+                loop, schedule = loop._replace(origin=band.members[member]), band.contraction.apply_range(schedule)
+                break
+        if self._pairs is None or loop.condition is None:
+            return loop
+        return loop._replace(carried=carried_by(self._pairs, schedule))

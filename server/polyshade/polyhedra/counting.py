@@ -45,6 +45,18 @@ def extent(points: isl.Set, position: int) -> tuple[int | None, int | None]:
     return integer(points.dim_min_val(position)), integer(points.dim_max_val(position))
 
 
+def near(points: isl.Set, position: int, wanted: int) -> int:
+    """The least value from `wanted` on that a dimension takes, or else its greatest."""
+    above = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(wanted)))
+    return (extent(points, position)[1] if above.is_empty() else extent(above, position)[0]) or 0
+
+
+def with_parameters_as_dimensions(points: isl.Set) -> isl.Set:
+    """They come first."""
+    points = isl.Set.from_params(points) if points.is_params() else points.flatten()
+    return points.move_dims(isl.dim_type.set, 0, isl.dim_type.param, 0, points.dim(isl.dim_type.param))
+
+
 def only(points: isl.Set, kept: list[int]) -> isl.Set:
     """The shadow of a set on some of its dimensions."""
     for position in reversed(range(points.dim(isl.dim_type.set))):

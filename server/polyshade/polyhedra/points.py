@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.counting import extent, only
+from polyshade.polyhedra.counting import extent, near, only, with_parameters_as_dimensions
 from polyshade.polyhedra.facts import dimension_names, parameter_names
 from polyshade.polyhedra.reading import integer, is_rational, maps_of, read, sets_of
 
@@ -45,22 +45,16 @@ class Undrawable(NamedTuple):
     reason: str
 
 
-def _near(points: isl.Set, position: int, wanted: int) -> int:
-    """The least value from `wanted` on that a dimension takes, or else its greatest."""
-    above = points.lower_bound_val(isl.dim_type.set, position, isl.Val(str(wanted)))
-    return (extent(points, position)[1] if above.is_empty() else extent(above, position)[0]) or 0
-
-
 def _choose(feasible: isl.Set, names: list[str], given: dict[str, int]) -> dict[str, int] | None:
     """A little above the least value that gives a point, so that the shape shows; and not all alike."""
-    values = isl.Set.from_params(feasible).move_dims(isl.dim_type.set, 0, isl.dim_type.param, 0, len(names))
+    values = with_parameters_as_dimensions(feasible)
     chosen = {}
     for name in sorted(names, key=lambda name: name not in given):
         position = names.index(name)
         if values.is_empty():
             return None
         low = max(extent(values, position)[0] or 0, 1)
-        chosen[name] = given[name] if name in given else _near(values, position, low + 5 - position % 2)
+        chosen[name] = given[name] if name in given else near(values, position, low + 5 - position % 2)
         values = values.fix_val(isl.dim_type.set, position, isl.Val(str(chosen[name])))
     return None if values.is_empty() else {name: chosen[name] for name in names}
 
@@ -73,7 +67,7 @@ def _window(points: isl.Set, size: int) -> tuple[isl.Set, isl.Set]:
         stride = integer(only(points, [position]).get_stride(0)) or 1
         reach = stride * (size - 1)
         if low is None:
-            low = _near(points, position, -(reach // 2) if high is None else high - reach)
+            low = near(points, position, -(reach // 2) if high is None else high - reach)
         points = _between(points, position, low, low + reach)
         wider = _between(wider, position, low - stride, low + reach + stride)
     return points, wider

@@ -25,6 +25,15 @@ class BandMember(NamedTuple):
     coincident: bool
 
 
+class Carried(NamedTuple):
+    """What the dependences say about a loop."""
+
+    parallel: bool | None
+    """None if that rests on conditional validity."""
+    distances: str
+    """In words, of the pairs that make it sequential."""
+
+
 class For(NamedTuple):
     iterator: str
     init: Expression
@@ -34,6 +43,8 @@ class For(NamedTuple):
     body: Statement
     origin: BandMember | None = None
     span: Span | None = None
+    carried: Carried | None = None
+    """None where no dependences are known."""
 
 
 class If(NamedTuple):

@@ -69,6 +69,11 @@ def body_of(value: object) -> str:
     return str(value).partition("{")[2].rpartition("}")[0].strip()
 
 
+def enum_name(member: Any) -> str:
+    """The name of a member of one of islpy's enumerations, which its type stubs take for integers."""
+    return str(member.name).removesuffix("_")
+
+
 def integer(value: "isl.Val") -> int | None:
     return int(str(value)) if value.is_int() else None
 

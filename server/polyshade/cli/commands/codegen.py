@@ -5,7 +5,8 @@ from argparse import Namespace
 from polyshade.cli.isl_inputs import isl_texts, nothing_found
 from polyshade.cli.terminal import printable
 from polyshade.isl.meaning.c_code import code
-from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound, why_not
+from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound
+from polyshade.isl.meaning.schedules import why_not
 from polyshade.source.span import Span
 
 

@@ -8,8 +8,9 @@ from polyshade.ide.markdown import code_block, escaped, inline_code
 from polyshade.ide.records import Hover
 from polyshade.isl.document import Document
 from polyshade.isl.meaning import c_code
-from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound, why_not
+from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound
 from polyshade.isl.meaning.readers import noun_for, reading_of
+from polyshade.isl.meaning.schedules import why_not
 from polyshade.isl.meaning.variables import range_in
 from polyshade.isl.nodes import Element, Entry, Group, Name, Node, Object, Piece, Record, Tuple, Variable
 from polyshade.isl.read.kinds import space_of

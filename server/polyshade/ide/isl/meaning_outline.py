@@ -6,7 +6,8 @@ from polyshade.ide.records import Kind, LoopSummary, OutlineItem
 from polyshade.isl.document import Document
 from polyshade.isl.meaning import c_code
 from polyshade.isl.meaning.domains import Nesting
-from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound, why_not
+from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound
+from polyshade.isl.meaning.schedules import why_not
 from polyshade.isl.read.stream import shortened
 from polyshade.polyhedra import Budget
 from polyshade.polyhedra.counting import trips_and_total

@@ -58,8 +58,18 @@ def header(loop: For) -> str:
     return f"for ({start} {expression(loop.condition)}; {loop.iterator} += {expression(loop.step)})"
 
 
-def code(root: Statement) -> str:
-    return "".join(f"{line}\n" for line in _lines(root, enclosed=True))
+def code(root: Statement, with_braces: bool = False) -> str:
+    """`with_braces`: also around the outermost block, as iscc has them."""
+    return "".join(f"{line}\n" for line in _lines(root, enclosed=not with_braces))
+
+
+def verdict(loop: For) -> str:
+    """`parallel`, `sequential, distance 1`; nothing where no dependences are known."""
+    if loop.carried is None:
+        return ""
+    if loop.carried.parallel is None:
+        return "parallel unless conditional validity forbids it"
+    return "parallel" if loop.carried.parallel else f"sequential, {loop.carried.distances}"
 
 
 def _indented(lines: Iterator[str]) -> list[str]:
@@ -81,7 +91,8 @@ def _lines(node: Statement, enclosed: bool = False) -> Iterator[str]:
         yield header(node)
         yield from _lines(node.body, enclosed=True)
     elif isinstance(node, For):
-        yield from _governed(header(node), node.body)
+        head, *body = _governed(header(node), node.body)
+        yield from [f"{head}  // {verdict(node)}" if node.carried else head, *body]
     elif isinstance(node, If):
         yield from _branches(node)
     elif isinstance(node, Mark):

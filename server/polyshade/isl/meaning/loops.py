@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from polyshade.isl.document import Document
 from polyshade.isl.meaning import written_ast
 from polyshade.isl.meaning.readers import reading, whole_objects
+from polyshade.isl.meaning.schedules import Schedule, loops_of
 from polyshade.isl.nodes import Items, Object, Record
-from polyshade.polyhedra import Answer, codegen, failure_reason
+from polyshade.polyhedra import Answer, codegen
+from polyshade.polyhedra.dependences import Dependences
 from polyshade.polyhedra.program import For, Statement, called, depth_of
 from polyshade.source.span import Span
 
@@ -18,23 +20,34 @@ def is_sound(document: Document) -> bool:
     return bool(roots) and all(isinstance(root, Object | Record | Items) and root.valid for root in roots)
 
 
-def generate(document: Document) -> Answer[Statement]:
-    """For a sound document of a kind in `WITH_LOOPS`."""
-    root = document.roots[0]
-    if document.kind == "ast":
-        return Answer(written_ast.statement(root))
+def is_bare_map(document: Document) -> bool:
+    """A map alone may be a schedule, or anything else, so it has loops only when they are asked for."""
+    root = document.roots[0] if document.kind == "object" else None
+    return isinstance(root, Object) and root.kind in ("map", "union_map")
+
+
+def schedule_of(document: Document) -> Answer[Schedule]:
+    """For a sound document that is a bare map, or of a kind in `WITH_LOOPS` other than an AST."""
     for found, readers in whole_objects(document):
         if (answer := reading(found, readers)).failure:
             return Answer(None, answer.failure, answer.message)
-    if isinstance(root, Record):
-        return (codegen.from_tree if document.kind == "schedule" else codegen.from_constraints).ask(root.text)
-    return codegen.from_map.ask(*(part.text for part in document.roots if isinstance(part, Object)))
+    root = document.roots[0]
+    if not isinstance(root, Record):
+        times, *rest = (part.text for part in document.roots if isinstance(part, Object))
+        return Answer(Schedule(times, False, *rest))
+    if document.kind == "schedule":
+        return Answer(Schedule(root.text, True))
+    tree, context = codegen.computed_schedule.ask(root.text), root.object("context")
+    found_schedule = Schedule(tree.value, True, context.text if context else "{ : }") if tree.value else None
+    return Answer(found_schedule, tree.failure, tree.message)
 
 
-def why_not(answer: Answer[Statement]) -> str:
-    if "unbounded optimum" in answer.message:
-        return "a loop would have no first iteration; a bound is missing"
-    return failure_reason(answer)
+def generate(document: Document, dependences: Dependences | None = None) -> Answer[Statement]:
+    """For a sound document that is a bare map, or of a kind in `WITH_LOOPS`."""
+    if document.kind == "ast":
+        return Answer(written_ast.statement(document.roots[0]))
+    schedule = schedule_of(document)
+    return loops_of(schedule.value, dependences) if schedule.value else Answer(None, schedule.failure, schedule.message)
 
 
 def tree_nodes(root: Record) -> Iterator[Record]:
