@@ -22,7 +22,7 @@ from polyshade.isl.analysis import analyse
 from polyshade.isl.meaning.c_code import code
 from polyshade.isl.script.running import run
 from polyshade.polyhedra import Budget
-from polyshade.polyhedra.calculator.values import READERS
+from polyshade.polyhedra.calculator.values import READERS, loaded
 from tests.oracle.iscc_scripts import random_script
 
 
@@ -70,7 +70,10 @@ def same(value, printed):
         return _same_function(*folds)
     if value.kind not in READERS:
         return False
-    ours, theirs = (getattr(isl, READERS[value.kind])(text) for text in (value.text, printed))
+    try:
+        ours, theirs = loaded(value), loaded(value._replace(text=printed))
+    except isl.Error:
+        return False
     if value.kind == "schedule":
         return ours.get_domain().is_equal(theirs.get_domain()) and ours.get_map().is_equal(theirs.get_map())
     return _same_function(ours, theirs) if value.kind == "polynomial" else ours.is_equal(theirs)

@@ -29,6 +29,11 @@ def test_formula(text, expected):
     assert str(number_of_points("UnionSet", text)) == expected
 
 
+def test_floors_that_isl_would_get_wrong_are_avoided():
+    formula = "2 <= i < j < n - 2i and 2 - 2j <= k < m - 2i and (k + 2j) mod 4 = 2"
+    assert verdict(f"[n, m] -> {{ [i, j, k] : {formula} }}") == "equal"
+
+
 def test_large_coefficients():
     most = 10**6
     expected = sum(

@@ -20,10 +20,6 @@ def _parts(function: isl.UnionPwQPolynomial) -> list[isl.PwQPolynomial]:
     return found
 
 
-def zero(parameters: isl.Space) -> isl.UnionPwQPolynomial:
-    return isl.UnionPwQPolynomial("{ }").align_params(parameters)
-
-
 class _Totals:
     """One for each space of the result."""
 
@@ -39,14 +35,14 @@ class _Totals:
         total.add(points, weight)
 
     def result(self) -> isl.UnionPwQPolynomial:
-        result = zero(self._parameters)
+        result = isl.UnionPwQPolynomial.zero_space(self._parameters)
         for _, total in self._totals:
             result = result.add(isl.UnionPwQPolynomial.from_pw_qpolynomial(total.result()))
         return result
 
 
-def count_points(points: isl.UnionSet) -> isl.PwQPolynomial | Beyond:
-    return _RATIONAL if is_rational(points) else cardinality(points, _STEPS)
+def count_points(points: isl.UnionSet) -> isl.UnionPwQPolynomial | Beyond:
+    return _RATIONAL if is_rational(points) else isl.UnionPwQPolynomial.from_pw_qpolynomial(cardinality(points, _STEPS))
 
 
 def count_images(pairs: isl.UnionMap) -> isl.UnionPwQPolynomial | Beyond:
@@ -105,7 +101,7 @@ def evaluated(
         return Beyond("'@' needs finitely many points, so give each parameter a value; '*' restricts a function")
     found: list[isl.Point] = []
     points.foreach_point(found.append)
-    total = zero(function.get_space())
+    total = isl.UnionPwQPolynomial.zero_space(function.get_space())
     for point in found:
         value = isl.QPolynomial.val_on_domain(point.get_space(), function.eval(point))
         total = total.add(isl.UnionPwQPolynomial.from_pw_qpolynomial(isl.PwQPolynomial.alloc(point.to_set(), value)))

@@ -180,7 +180,7 @@ def _converted(value: Value, kind: str) -> Any:
     found = loaded(value)
     if value.kind == "schedule":
         return found.get_map()
-    return isl.UnionMap.empty_space(found.get_space()) if kind == "map" else functions.zero(found.get_space())
+    return (isl.UnionMap.empty_space if kind == "map" else isl.UnionPwQPolynomial.zero_space)(found.get_space())
 
 
 def a_kind(kind: str) -> str:

@@ -65,6 +65,8 @@ def loaded(value: Value) -> Any:
         return value.text[1:-1]
     if value.kind == "fold":
         return _fold([part.text for part in value.items])
+    if value.kind == "polynomial" and not body_of(value.text):
+        return isl.UnionPwQPolynomial.zero_space(read("UnionSet", value.text).get_space())
     return read(READERS[value.kind], value.text)
 
 

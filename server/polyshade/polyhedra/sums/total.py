@@ -9,6 +9,7 @@ from itertools import product
 from polyshade.polyhedra import isl
 from polyshade.polyhedra.sums.cones import counted
 from polyshade.polyhedra.sums.elimination import eliminated, without_a_tile
+from polyshade.polyhedra.sums.nesting import is_shallow, shallow_cases
 from polyshade.polyhedra.sums.polynomials import Linear, Polynomial
 from polyshade.polyhedra.sums.symbols import Symbols, TooHard
 from polyshade.polyhedra.sums.systems import Frame, System
@@ -44,7 +45,8 @@ class Total:
             if not self._is_bounded(system, part):
                 self._add_endless(part, weight)
                 continue
-            for domain, value in self._sum(system):
+            cases = (case for piece in self._sum(system) for case in shallow_cases(self._symbols, *piece, self._steps))
+            for domain, value in cases:
                 _, known = self._pieces.get(str(domain), (domain, Polynomial()))
                 self._pieces[str(domain)] = domain, known + value
 
@@ -111,7 +113,7 @@ def _independent(system: System) -> list[list[Linear]]:
 def _merged(total: isl.PwQPolynomial) -> isl.PwQPolynomial:
     """A case goes where the formula of another gives its values too, or where they are all zero."""
     cases = [(domain.detect_equalities().coalesce(), value) for domain, value in total.coalesce().get_pieces()]
-    cases = [(domain, value.gist(domain)) for domain, value in cases if not domain.is_empty()]
+    cases = [(_plainly(domain), _simplified(value, domain)) for domain, value in cases if not domain.is_empty()]
     zero = isl.QPolynomial.zero_on_domain(total.get_domain_space())
     if len(cases) <= _MOST_CASES_TO_MERGE:
         cases.sort(key=lambda case: -len(str(case[1])))
@@ -130,6 +132,17 @@ def _merged(total: isl.PwQPolynomial) -> isl.PwQPolynomial:
     for domain, value in cases:
         result = result.add_disjoint(isl.PwQPolynomial.alloc(domain.remove_redundancies(), value))
     return result
+
+
+def _plainly(domain: isl.Set) -> isl.Set:
+    """isl keeps the existential variables of a projection even where they rule out nothing."""
+    everything = isl.Set.universe(domain.get_space())
+    return everything if "exists" in str(domain) and everything.is_subset(domain) else domain
+
+
+def _simplified(value: isl.QPolynomial, domain: isl.Set) -> isl.QPolynomial:
+    simpler = value.gist(domain)
+    return simpler if is_shallow(simpler) and len(str(simpler)) <= len(str(value)) else value
 
 
 def _agree(first: isl.QPolynomial, second: isl.QPolynomial, domain: isl.Set) -> bool:
