@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.diagnostic import Diagnostic, Related
+from polyshade.source.span import Span
+from polyshade.source.wording import counted
 from polyshade.workspace.builds.build import Aspect, Hole, Outcome, Tried
 from polyshade.workspace.files.languages import Language
 from polyshade.workspace.files.sources import Source
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
     from polyshade.workspace.embedded.region import Region
 
 Cancelled = Callable[[], bool]
+
+_MOST_RELATED = 5
 
 
 class Cell(NamedTuple):
@@ -98,6 +103,28 @@ class Analysis:
         if self._branch_units is None:
             self._branch_units = self.branch_finder() if self.branch_finder else ()
         return self._branch_units
+
+    def outside(self, unit: Unit) -> list[Span]:
+        """The lines of the file that belong to other sections than a unit's."""
+        own = unit.expansion.sources.get(self.file, "")
+        if not any(first.build.section.label for first in self.tried.firsts):
+            return []
+        blanks = re.finditer(r"(?m)^ \s*$", own.replace("\r", "\n"))
+        return [Span(self.file, *run.span()) for run in blanks if self.source.text[run.start() : run.end()].strip()]
+
+    def include_marks(self) -> list[Diagnostic]:
+        """For an editor, which shows one file at a time: an error on each `#include` line that leads to errors."""
+        errors = [one for one in self.diagnostics if one.severity == "error" and one.span.file != self.file]
+        includes = {one.span: one for unit in self.units for one in unit.expansion.includes} if errors else {}
+        marks = []
+        for span, include in includes.items():
+            behind = [one for one in errors if span.file == self.file and any(span == at for at, _ in one.related)]
+            if behind:
+                more = f" (and {counted(len(behind) - 1, 'more error')})" if behind[1:] else ""
+                message = f"in '{include.name}': {behind[0].message}{more}"
+                related = tuple(Related(one.span, one.message) for one in behind[:_MOST_RELATED])
+                marks.append(Diagnostic(behind[0].code, "error", message, span, related))
+        return marks
 
     def report(self) -> Report:
         diagnostics = self.prove()

@@ -27,26 +27,26 @@ class Shader:
     def __init__(self, plan: Plan, settings: Settings, runner: Runner) -> None:
         self._plan = plan
         self._settings = settings
-        self._runner = runner
+        self._reader = runner.reader
         self._others: list[Trial] = []
-        self.runs = [self._run(build) for build in plan.builds]
+        self.runs = [self._run(build, runner) for build in plan.builds]
         self.units = [run.unit for run in self.runs]
         self.attempts = runner.units
         """Every unit that was made, also for a reading that was given up; the next edit will want them all."""
         self.tried = Tried(tuple(run.trial for run in self.runs), tuple(self._others))
 
-    def _run(self, build: Build) -> Run:
-        run = self._runner.run(build)
+    def _run(self, build: Build, runner: Runner) -> Run:
+        run = runner.run(build)
         if other := _for_other_target(run):
-            run = self._runner.run(other)
+            run = runner.run(other)
         if run.is_completed_elsewhere and build.world in ("self-contained", "completed"):
             build = run.trial.build
             reason = "because there is no '#version' line, and it uses names that a host must declare"
-            run = self._runner.run(build.changed(build.config._replace(partial=True), version=reason))
+            run = runner.run(build.changed(build.config._replace(partial=True), version=reason))
         if any(fault.diagnostic.severity == "error" for fault in run.trial.faults):
             from polyshade.workspace.builds.causes import by_cause  # sound shaders do not pay for the import
 
-            run, others = by_cause(run, self._runner)
+            run, others = by_cause(run, runner)
             self._others += others
         return run
 
@@ -62,7 +62,7 @@ class Shader:
 
     def _merged(self, lists: list[list[Diagnostic]]) -> list[Diagnostic]:
         """A finding that only some variants have names them."""
-        lists = [for_users(found, self._runner.reader.file) for found in lists]
+        lists = [for_users(found, self._reader.file) for found in lists]
         if len(lists) == 1:
             return lists[0]
         seen: dict[object, tuple[Diagnostic, dict[str, None]]] = {}
@@ -96,7 +96,7 @@ class Shader:
             macros = ", ".join(f"{name}={body}" for name, body in scripted.defines)
             aspects.append(Aspect("macros", macros, scripted.reason))
         if inferred := build.includes.inferred:
-            folders = ", ".join(map(self._runner.reader.shown, inferred))
+            folders = ", ".join(map(self._reader.shown, inferred))
             names = listed([f"'{name}'" for name in inferred.values()], "and")
             aspects.append(Aspect("folders", folders, f"because {names} can be found there"))
         return aspects

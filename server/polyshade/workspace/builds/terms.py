@@ -58,7 +58,8 @@ def terms_in(file: str, text: str) -> Terms:
         macros = frozenset([*re.findall(rf"\b{_CAPITALS}\b", text), *re.findall(_DEFINITION, text)])
         return Terms(True, macros, macros, macros)
     if kind == "shader" or (kind == "header" and "::" not in text and re.search(_GLSL_TYPE, text)):
-        words = frozenset(lexing.words(lexing.without_comments(text)))
+        # A comment may describe a macro that users are to define.
+        words = frozenset([*lexing.words(lexing.without_comments(text)), *re.findall(rf"\b{_CAPITALS}\b", text)])
         return Terms(False, words, _globals(text), signs_in(text).defined)
     return _of_host(text, has_keys=suffix_of(file) not in (".c", ".h", ".cpp", ".hpp", ".cc"))
 

@@ -14,7 +14,7 @@ from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
 from polyshade.workspace.builds.build import Build, Fault, Hole
 from polyshade.workspace.builds.includes import is_ours
-from polyshade.workspace.builds.slips import is_slip
+from polyshade.workspace.builds.slips import is_slip, is_stumble
 from polyshade.workspace.builds.unseen_macros import macros_explaining
 from polyshade.workspace.builds.vocabulary import Vocabulary
 
@@ -106,8 +106,9 @@ class Unknowns:
             if not self._is_slip[name]:
                 self._leave_name(name, span)
             return self._is_slip[name]
-        if role == "overload" and not self._unit.expansion.open_world and not self._is_declared_elsewhere(name):
-            return True
+        if role == "overload" and name in self._unit.globals and not self._unit.expansion.open_world:
+            if not self._is_declared_elsewhere(name):
+                return True
         self.holes.append(Hole(span, f"unseen text may explain this: {excused.finding.message}", _SHOW_THE_REST))
         return False
 
@@ -123,6 +124,9 @@ class Unknowns:
     def _is_wrong_name(self, name: str, error: Diagnostic) -> bool:
         """Where unseen text may declare names."""
         guesses = [edit.text for fix in error.fixes for edit in fix.edits]
+        if any(is_stumble(name, guess) for guess in guesses):
+            # It may have been copied to other shaders, so their uses of it tell nothing.
+            return not self._vocabulary.declares(name) and not self._vocabulary.host_mentions(name)
         if any(is_slip(name, guess) for guess in guesses) and self._words[name] <= _MOST_USES_OF_A_SLIP:
             return not (self._vocabulary.mentions(name, [error.span.file]) or self._vocabulary.host_declares(name))
         is_whole = self._build.world == "self-contained" and not self._unit.expansion.open_world

@@ -70,6 +70,11 @@ class Vocabulary:
     def host_declares(self, name: str) -> bool:
         return any(terms.is_host and name in terms.declared for _, terms in self._about(word_read(name)))
 
+    def host_mentions(self, name: str) -> bool:
+        """In a string of another file."""
+        found = self._about(word_read(name))
+        return any(terms.is_host and name in terms.words and file != self._reader.file for file, terms in found)
+
     def defines(self, name: str, outside: Container[str] = ()) -> bool:
         return any(name in terms.macros and file not in outside for file, terms in self._about(word_read(name)))
 

@@ -15,6 +15,7 @@ from polyshade.workspace.builds.running import Run, Runner
 
 MANY = 5
 """Fewer errors than this in a build that the user stated are shown as they are."""
+_NAMING_THE_CAUSE = ("error-directive", "undefined-macro")
 _MOST_BUILDS = 5
 _MOST_ERRORS = 60
 
@@ -78,12 +79,15 @@ class _Search:
         return self._runs.get(choice) if granted[0] else None
 
     def _summary(self) -> list[Fault]:
-        """Nothing is said where the project is seen to define the macros."""
+        """Nothing is said where the project is seen to define the macros. No other shader does so for a whole one."""
         build, vocabulary = self._first.trial.build, self._runner.vocabulary
         unseen = {
-            fault: lacking for fault, choice in self._cured.items() if (lacking := unseen_in(choice, build, vocabulary))
+            fault: lacking
+            for fault, choice in self._cured.items()
+            if (lacking := unseen_in(choice, build, vocabulary, build.world != "closed"))
         }
-        if not unseen or (build.is_stated and len(unseen) < MANY):
+        says_why = build.world == "closed" and all(fault.diagnostic.code in _NAMING_THE_CAUSE for fault in unseen)
+        if not unseen or ((build.is_stated or says_why) and len(unseen) < MANY):
             return list(unseen)
         choice = tuple(sorted({name: body for choice in unseen.values() for name, body in choice}.items()))
         first, *rest = (fault.diagnostic for fault in unseen)
