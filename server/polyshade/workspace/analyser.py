@@ -13,8 +13,9 @@ from polyshade.workspace import reporting
 from polyshade.workspace.builds.build import Hole, Outcome
 from polyshade.workspace.builds.reader import Reader
 from polyshade.workspace.builds.vocabulary import Glossary
-from polyshade.workspace.files.languages import Language
+from polyshade.workspace.files.languages import Language, language_of
 from polyshade.workspace.files.sources import TOO_LARGE, Source
+from polyshade.workspace.programs.interfaces import Interfaces
 from polyshade.workspace.record import Analysis, Cancelled, Cell, Embedded
 from polyshade.workspace.store import Work
 from polyshade.workspace.tree import Tree
@@ -22,6 +23,7 @@ from polyshade.workspace.tree import Tree
 if TYPE_CHECKING:
     from polyshade.workspace.builds.workshop import Workshop
     from polyshade.workspace.embedded.region import Region
+    from polyshade.workspace.programs.survey import Survey
 
 
 class _Findings(NamedTuple):
@@ -37,6 +39,7 @@ class Analyser:
         self._tree = tree
         self.glossary = Glossary(tree)
         self.cells: dict[str, Cell] = {}
+        self.interfaces = Interfaces(tree, self._for_its_interface)
 
     @cached_property
     def workshop(self) -> Workshop:
@@ -46,7 +49,7 @@ class Analyser:
 
     def analyse(self, file: str, language: Language, earlier: Work, reads: set[str]) -> tuple[Analysis, Work]:
         """Adds every file that it looked for to `reads`."""
-        source = self._tree.source(file)
+        changes, source = self.interfaces.changes, self._tree.source(file)
         analysis = Analysis(source, language, self._tree.settings(file))
         if source.problem:
             code = "limit-exceeded" if source.problem == TOO_LARGE else "unreadable-file"
@@ -54,13 +57,36 @@ class Analyser:
             analysis.diagnostics = [Diagnostic(code, "error", message, Span(file, 0, 0))]
             analysis.holes = [_whole(source, analysis.diagnostics[0])]
             return analysis, Work()
-        findings = self._guarded(analysis, None, earlier, reads)
+        findings = self._guarded(analysis, None, earlier if any(earlier) else self.interfaces.earlier(file), reads)
+        self.interfaces.note(analysis, findings.work, reads, changes)
+        if language != "isl":
+            findings = self._with_programs(findings, file, language, reads)
         if problems := self._tree.problems(file, Reader(self._tree, file, reads).source):
             # Findings made without the settings would mislead; the trees still serve the editor.
             analysis.diagnostics, analysis.holes = list(problems), [_whole(source, problems[0])]
         else:
             _conclude(analysis, findings)
         return analysis, findings.work
+
+    def survey(self, file: str, reads: set[str]) -> Survey:
+        from polyshade.workspace.programs.survey import Survey
+
+        return Survey(Reader(self._tree, file, reads), self.interfaces, self.glossary)
+
+    def _for_its_interface(self, file: str, reads: set[str]) -> Analysis:
+        return self.analyse(file, language_of(file, self._tree.source(file).text), Work(), reads)[0]
+
+    def _with_programs(self, findings: _Findings, file: str, language: Language, reads: set[str]) -> _Findings:
+        """Linking and the host's side come after the pause, since they read other files."""
+
+        def prove(cancelled: Cancelled) -> Outcome:
+            from polyshade.workspace.programs.checking import program_findings
+
+            outcome = findings.prove(cancelled)
+            found = program_findings(self.survey(file, reads), language == "host", outcome.units, cancelled)
+            return outcome._replace(diagnostics=[*outcome.diagnostics, *found])
+
+        return findings._replace(prove=prove)
 
     def _guarded(self, analysis: Analysis, region: Region | None, earlier: Work, reads: set[str]) -> _Findings:
         try:

@@ -21,6 +21,7 @@ from polyshade.workspace.files.listings import is_below
 from polyshade.workspace.files.sources import TOO_LARGE, Source, decoded
 from polyshade.workspace.headers import Header
 from polyshade.workspace.includers import Includers
+from polyshade.workspace.programs.interfaces import listing_read
 from polyshade.workspace.record import Analysis, Cell, Embedded, Report
 from polyshade.workspace.settings import FAILURES, Overrides, Settings
 from polyshade.workspace.settings.lookup import SETTINGS_FILES
@@ -29,6 +30,7 @@ from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
+    from polyshade.workspace.programs.survey import Survey
 
 __all__ = [
     "FAILURES",
@@ -80,7 +82,7 @@ class Workspace:
         self._tree = Tree(roots, overrides, isolated)
         self._includers = Includers(self._tree)
         self._analyser = Analyser(self._tree)
-        self._store = Store(self._tree.sources.buffers)
+        self._store = Store(self._tree.sources.buffers, self._analyser.interfaces.outdate)
         self._languages: dict[str, Language] = {}
 
     @property
@@ -195,6 +197,10 @@ class Workspace:
             if shader not in analysis.includers:
                 yield from (unit for unit in self.analyse(shader).units if file in unit.expansion.sources)
 
+    def survey(self, file: str) -> Survey:
+        """The interfaces and programs around a file, for one question of the editor."""
+        return self._analyser.survey(file, set())
+
     def include_entries(self, file: str, folder: str) -> list[tuple[str, bool]]:
         """The name of each entry, and whether it is a folder, in a folder as written in an `#include` of `file`."""
         return includes.entries(folder, file, self._includers.folders_for(file))
@@ -284,7 +290,8 @@ class Workspace:
         if any(map(_may_matter, came_or_went)):
             tree.files_changed()
             self._includers.files_changed()
-            stale |= self._store.outdate([_GRAPH, FILES])
+            folders = {listing_read(os.path.dirname(one)) for one in came_or_went}
+            stale |= self._store.outdate([_GRAPH, FILES, *folders])
         return stale
 
     def _text_changed(self, file: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.workspace.record import Analysis, Report
@@ -33,7 +33,9 @@ class _Entry(NamedTuple):
 
 
 class Store:
-    def __init__(self, open_files: Container[str]) -> None:
+    def __init__(self, open_files: Container[str], on_change: Callable[[Collection[str] | None], None]) -> None:
+        """`on_change` is told all that is outdated, with `None` for everything."""
+        self._on_change = on_change
         self._open = open_files
         self._entries: dict[str, _Entry] = {}
         self._reports: dict[str, Report] = {}
@@ -91,6 +93,7 @@ class Store:
         self._note_late_reads()
         stale: set[str] = set()
         pending = list(changed)
+        self._on_change(pending)
         while pending:
             for file in self._readers.pop(pending.pop(), ()):
                 if file not in stale:
@@ -112,6 +115,7 @@ class Store:
                 self._entries[file] = entry._replace(analysis=None)
 
     def outdate_all(self) -> set[str]:
+        self._on_change(None)
         return self.outdate(list(self._readers))
 
     def _drop(self, file: str) -> None:
