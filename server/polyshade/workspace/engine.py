@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
@@ -122,6 +122,12 @@ class Workspace:
         for header in sorted(self._includers.headers_of(taken) - taken):
             if any(is_below(header, top) and self._tree.walker.reaches(top, header) for top in tops):
                 yield header
+
+    def left_out(self, folders: Iterable[str], taken: Container[str]) -> list[str]:
+        """The files below these folders that look like shaders, and are not among those taken."""
+        from polyshade.workspace.left_out import left_out
+
+        return left_out(self._tree, folders, taken)
 
     def is_ours(self, file: str) -> bool:
         return selection.is_ours(file, self.settings(file), self.source)
