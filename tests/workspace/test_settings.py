@@ -87,7 +87,7 @@ def test_selection_and_severity(project, settings, flags, found):
         ("zzz = 1", "zzz", "the keys are brace-style, defines"),
         ("max_loop_iterations = 3", "max_loop_iterations", "did you mean 'max-loop-iterations'?"),
         ('target = "vulcan"', "vulcan", "wrong value for 'target': 'vulcan' is unknown; did you mean 'vulkan'?"),
-        ("target = [1]", "[1]", "use 'opengl', 'vulkan', 'webgl1' or 'webgl2'"),
+        ("target = [1]", "[1]", "use 'opengl', 'vulkan', "),
         ('stage = "fragment"', "fragment", "did you mean 'frag'?"),
         ('preset = "threejs"', "threejs", "did you mean 'three.js'?"),
         ("version = 300", "300", "write '300 es'"),

@@ -24,6 +24,7 @@ def test_reads_before_any_write():
         """
 float a() { float x; return x; } // warning: uninitialized-variable "'x' is read"
 void b(out vec4 c) { c.x += 1.0; } // warning: uninitialized-variable "'inout'"
+void bare() { float x; x; }
 void c() { float x; x = x + 1.0; x++; } // warning: uninitialized-variable
 void d(int n) { for (int i; i < n; i++) {} } // warning: uninitialized-variable
 void e(int n) { float sum; while (n-- > 0) if (n > 2) sum = sum + 1.0; } // warning: uninitialized-variable

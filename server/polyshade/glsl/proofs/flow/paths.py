@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Generic, TypeVar
 
-from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Typed
+from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch, Symbol, Typed
 from polyshade.glsl.proofs.flow.conditions import cases_cover_all, has_default, is_entered, is_label, truth
 
 State = TypeVar("State")
@@ -176,7 +176,7 @@ class Paths(Generic[State, Value]):
                 self.state = self.joined(self.state, entry)
             elif self.state is None:
                 self.pass_over(statement, before)
-            else:
+            elif not isinstance(statement, Symbol):  # `x;` does nothing with x
                 self.run(statement)
             before = statement
 
