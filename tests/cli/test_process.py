@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from polyshade.cli import arguments, checking, inputs, pool
-from polyshade.cli.findings import findings_in, merged
+from polyshade.cli.findings import merged, outcome_of
 from tests.benchmarks.shaders import includers, shader
 from tests.cli.samples import BAD_ISL, COMMAND, ERROR
 
@@ -123,9 +123,9 @@ def test_the_pool_finds_what_one_process_finds(project, monkeypatch, start_metho
 @pytest.mark.skipif(sys.platform != "linux", reason="the fault is handed down by forking")
 def test_a_process_that_dies_costs_one_file(project, monkeypatch):
     def dying(workspace, file):
-        return os._exit(9) if file.endswith("3.frag") else findings_in(workspace, file)
+        return os._exit(9) if file.endswith("3.frag") else outcome_of(workspace, file)
 
-    monkeypatch.setattr(pool, "findings_in", dying)
+    monkeypatch.setattr(pool, "outcome_of", dying)
     for number in range(10, 40):
         project.write(f"{number}.frag", ERROR)
     gathered = inputs.gather(arguments.parse(["check"]), [])

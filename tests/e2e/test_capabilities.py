@@ -148,3 +148,11 @@ def test_an_idle_pull_does_not_walk_again(wire, tmp_path):
         message("workspace/didChangeWatchedFiles", {"changes": [{"uri": (root / "b.frag").as_uri(), "type": 1}]})
     )
     assert [one["kind"] for one in pull(first)] == ["unchanged", "full"]
+
+
+def test_a_hole_shows_on_hover_and_in_the_coverage(bare):
+    uri = "untitled:grain.glsl"
+    bare.open(uri, "float grain(vec2 at) {\n    return simplex(at);\n}\n")
+    coverage = bare.ask("workspace/executeCommand", {"command": "polyshade.coverage", "arguments": [uri]})["result"]
+    assert (coverage["lines"], coverage["checked"]) == (3, 2)
+    assert "Not checked" in bare.ask("textDocument/hover", at(uri, 1, 13))["result"]["contents"]["value"]

@@ -46,12 +46,13 @@ def test_other_files_are_served_meanwhile_and_a_waiting_request_can_be_cancelled
     assert server.response("dropped")["error"]["code"] == CANCELLED
     gate.touch()
     assert "total" in shown(server.response("kept"))
-    server.published(lambda params: params["uri"] == LARGE)
+    server.ask("shutdown")
+    assert any(one.get("params", {}).get("uri") == LARGE for one in server.heard)
 
 
 def test_a_request_is_answered_for_the_text_that_it_was_about(server, gate):
     server.send(message("textDocument/hover", at(LARGE, 1, 5), id="before"), insertion(LARGE, 2, 1, 0, "int x = y;\n"))
     gate.touch()
     assert "total" in shown(server.response("before"))
-    published = server.published(lambda params: params["uri"] == LARGE and params["version"] == 2)
-    assert "unknown-name" in [one["code"] for one in published["diagnostics"]]
+    report = server.ask("textDocument/diagnostic", {"textDocument": {"uri": LARGE}})["result"]
+    assert "unknown-name" in [one["code"] for one in report["items"]]

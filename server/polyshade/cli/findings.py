@@ -14,6 +14,7 @@ from polyshade.source.span import Edit, Span
 from polyshade.workspace.engine import Workspace
 
 if TYPE_CHECKING:
+    from polyshade.workspace.coverage import Coverage
     from polyshade.workspace.embedded.notebook import Places
 
 _EXCERPT_REACH = 120
@@ -44,6 +45,16 @@ class Finding(NamedTuple):
     """The titles of its fixes."""
     safe_edits: tuple[Edit, ...] = ()
     included_from: tuple[str, ...] = ()
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    with_holes: dict[str, Coverage]
+    """The files that were not checked whole."""
+
+    def add(self, other: Outcome) -> None:
+        self.findings.extend(other.findings)
+        self.with_holes.update(other.with_holes)
 
 
 def shown_path(file: str) -> str:
@@ -94,12 +105,17 @@ class Placer:
         )
 
 
-def findings_in(workspace: Workspace, file: str) -> list[Finding]:
+def outcome_of(workspace: Workspace, file: str) -> Outcome:
     # The collector is off while a file is checked, since nearly all that is made then stays in use.
     if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
         gc.collect()
-    placer = Placer(workspace.lines)
-    return [placer.finding(diagnostic, file) for diagnostic in workspace.check(file).diagnostics]
+    placer, report = Placer(workspace.lines), workspace.check(file)
+    findings = [placer.finding(diagnostic, file) for diagnostic in report.diagnostics]
+    if not report.holes:
+        return Outcome(findings, {})
+    from polyshade.workspace.coverage import coverage_of
+
+    return Outcome(findings, {file: coverage_of(workspace.source(file), workspace.language(file), report.holes)})
 
 
 def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:

@@ -24,7 +24,7 @@ def fix_all(inputs: Inputs) -> Fixed:
     workspace = inputs.workspace
     originals: dict[str, Source] = {}
     count = 0
-    findings = check_all(inputs, in_one_process=True)
+    findings = check_all(inputs, in_one_process=True).findings
     for _ in range(_MOST_ROUNDS):
         fixes = applicable(findings, inputs.files)
         if not fixes:
@@ -37,7 +37,7 @@ def fix_all(inputs: Inputs) -> Fixed:
             originals.setdefault(file, source)
             workspace.set_buffer(file, source.encoded(edited(source.text, edits)))
         count += len(fixes)
-        findings = check_all(inputs, in_one_process=True)
+        findings = check_all(inputs, in_one_process=True).findings
     rewrites = [rewrite_of(source, workspace.text(file)) for file, source in sorted(originals.items())]
     return Fixed(rewrites, count, findings)
 

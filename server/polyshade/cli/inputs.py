@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyshade.cli.failure import Failure
@@ -22,6 +23,11 @@ class Inputs(NamedTuple):
     is_stdin: bool
     named: frozenset[str]
     """The files that no walk found."""
+    folders: Sequence[str] = ()
+
+    def left_out(self) -> list[str]:
+        """The files in the folders that look like shaders, and that the walk did not take."""
+        return self.workspace.left_out(self.folders, set(self.files)) if self.folders else []
 
 
 def gather(options: Namespace, paths: list[str]) -> Inputs:
@@ -60,7 +66,7 @@ def _find(options: Namespace, paths: list[str]) -> Inputs:
     # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
     here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
     workspace = Workspace([*here, *folders], overrides)
-    return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named)
+    return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named, folders)
 
 
 def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.context import DefaultContext
 from typing import cast
 
-from polyshade.cli.findings import Finding, Place, findings_in, shown_path
+from polyshade.cli.findings import Finding, Outcome, Place, outcome_of, shown_path
 from polyshade.cli.inputs import Inputs
 from polyshade.workspace.engine import Overrides, Workspace
 
@@ -43,8 +43,8 @@ class _Worker:
         self.connection.close()
 
 
-def check_in_pool(inputs: Inputs, files: Sequence[str], processes: int, advance: Callable[[], None]) -> list[Finding]:
-    found: list[Finding] = []
+def check_in_pool(inputs: Inputs, files: Sequence[str], processes: int, advance: Callable[[], None]) -> Outcome:
+    found = Outcome([], {})
     waiting = deque(files)
     workers: list[_Worker] = []
     try:
@@ -61,12 +61,12 @@ def check_in_pool(inputs: Inputs, files: Sequence[str], processes: int, advance:
             for worker in [worker for worker in workers if worker.connection in ready]:
                 file = worker.files.popleft()
                 try:
-                    found += worker.connection.recv()
+                    found.add(worker.connection.recv())
                 except (EOFError, OSError):
                     worker.stop()
                     workers.remove(worker)
                     waiting += worker.files
-                    found.append(_death(file, worker.process.exitcode))
+                    found.findings.append(_death(file, worker.process.exitcode))
                 advance()
     finally:
         for worker in workers:
@@ -103,4 +103,4 @@ def _work(connection: Connection, parents_end: Connection, roots: list[str], ove
     with suppress(EOFError, ConnectionError):
         while True:
             for file in connection.recv():
-                connection.send(findings_in(workspace, file))
+                connection.send(outcome_of(workspace, file))

@@ -10,9 +10,11 @@ from polyshade.ide.records import Refused
 from polyshade.lsp.answers.actions import APPLY_EDIT, SHOW_DETAIL
 from polyshade.lsp.errors import failure
 from polyshade.lsp.protocol import Json
+from polyshade.lsp.publishing import Publisher
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.wording import listed
+from polyshade.workspace.coverage import coverage_of
 
 
 def _invalid(message: str) -> Exception:
@@ -20,11 +22,13 @@ def _invalid(message: str) -> Exception:
 
 
 class Commands:
-    def __init__(self, session: Session, lane: Lane) -> None:
+    def __init__(self, session: Session, lane: Lane, publisher: Publisher) -> None:
         self._session = session
         self._lane = lane
+        self._publisher = publisher
         self.table: dict[str, Callable[[str, list[Any]], object]] = {
             "polyshade.status": self._status,
+            "polyshade.coverage": self._coverage,
             "polyshade.choose": self._choose,
             "polyshade.expandedSource": self._expanded_source,
             "polyshade.generatedLoops": self._generated_loops,
@@ -43,6 +47,15 @@ class Commands:
 
     def _status(self, file: str, _: list[Any]) -> list[Json]:
         return [aspect._asdict() for aspect in self._session.workspace.analyse(file).aspects]
+
+    def _coverage(self, file: str, _: list[Any]) -> object:
+        analysis = self._session.workspace.analyse(file)
+
+        async def after_proofs() -> Json:
+            await self._publisher.proofs(analysis)
+            return {"file": file, **coverage_of(analysis.source, analysis.language, analysis.holes).as_json()}
+
+        return after_proofs()
 
     def _choose(self, file: str, rest: list[Any]) -> None:
         workspace = self._session.workspace

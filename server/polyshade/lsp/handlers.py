@@ -30,7 +30,7 @@ class Handlers:
         self._survey = Survey(session)
         # Two threads, so that one answer that waits for isl does not hold up the next.
         self._lanes = {"pointer": Lane("pointer", 2), "document": Lane("document", 2)}
-        self._commands = Commands(session, self._lanes["document"])
+        self._commands = Commands(session, self._lanes["document"], self._publisher)
         on = session.protocol.on
         on(types.INITIALIZED, self._initialized)
         on(types.TEXT_DOCUMENT_DID_OPEN, self._open)

@@ -78,7 +78,7 @@ class Publisher:
             return unless_known(report(own, places), previous_id)
 
         async def with_proofs() -> Json:
-            return answer(await self._proofs(checked.analysis))
+            return answer(await self.proofs(checked.analysis))
 
         # Where we cannot have the client ask again, this is its only chance to learn of proofs.
         is_final = checked.is_proved or (self._can_refresh and file in session.buffers)
@@ -124,7 +124,7 @@ class Publisher:
 
     async def _prove(self, file: str, checked: _Checked) -> None:
         quick = set(checked.analysis.diagnostics)
-        late = [one for one in await self._proofs(checked.analysis) if one not in quick]
+        late = [one for one in await self.proofs(checked.analysis) if one not in quick]
         self._checked[file] = _Checked(checked.analysis, late, is_proved=True)
         self._session.after_work()
         if [one._replace(fixes=()) for one in late] != checked.late:
@@ -132,7 +132,7 @@ class Publisher:
             self._push_other_files()
             self._ask_to_pull()
 
-    async def _proofs(self, analysis: Analysis) -> list[Diagnostic]:
+    async def proofs(self, analysis: Analysis) -> list[Diagnostic]:
         unwanted = threading.Event()
         try:
             return await self.prover.run(lambda: analysis.prove(unwanted.is_set))

@@ -33,13 +33,6 @@ def file_of(uri: str) -> str:
     return os.path.normpath(path) if path else uri
 
 
-def _is_ours(file: str, language_id: str, text: str) -> bool:
-    """A client may send every file that it opens, and a Markdown file is no broken shader."""
-    if language_id in _LANGUAGES or not language_id:
-        return True
-    return languages.may_be_ours(file) and languages.content_agrees(file, text)
-
-
 class Session:
     """Belongs to the event loop's thread, as its workspace does."""
 
@@ -65,10 +58,13 @@ class Session:
 
     def open(self, item: types.TextDocumentItem, cell: Cell | None = None) -> None:
         file = file_of(item.uri)
-        is_ours = cell is not None or _is_ours(file, item.language_id, item.text)
-        language = _LANGUAGES.get(item.language_id)
-        self.store(file, Buffer(item.uri, item.version, LineIndex(item.text), language, is_ours, cell))
-        if is_ours:
+        buffer = Buffer(item.uri, item.version, LineIndex(item.text), _LANGUAGES.get(item.language_id), True, cell)
+        if not (cell or buffer.language or not item.language_id):
+            # A client may send every file that it opens, and a Markdown file is no broken shader.
+            self.outdate(buffer.put_into(self.workspace, file) - {file})
+            buffer = buffer._replace(is_ours=self.workspace.is_ours(file))
+        self.store(file, buffer)
+        if buffer.is_ours:
             self.arrivals.expect(file)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:

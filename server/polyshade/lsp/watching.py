@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 
@@ -17,6 +18,8 @@ from polyshade.workspace.settings.lookup import SETTINGS_FILES
 _POLL_SECONDS = 0.5
 _PATHS_A_POLL = 500
 _SLICE_SECONDS = 0.002
+_MANY_CHANGES = 100
+_NO_SOURCES = re.compile(r"/\.(?:git|polyshade_cache)(?:/|$)")
 
 WATCHERS: Json = {"watchers": [{"globPattern": "**/*"}]}
 
@@ -47,11 +50,12 @@ class Watcher:
         self._index_anew()
 
     def change_files(self, params: types.DidChangeWatchedFilesParams) -> None:
-        # A build writes thousands of files that are none of ours. Polling finds a header with an odd name.
-        uris = [change.uri for change in params.changes]
-        self._session.changed_on_disk(
-            uri for uri in uris if may_be_ours(uri) or os.path.basename(uri) in SETTINGS_FILES
-        )
+        uris = [change.uri for change in params.changes if not _NO_SOURCES.search(change.uri)]
+        if len(uris) > _MANY_CHANGES:
+            # A build writes thousands of files that are none of ours. Polling finds a header with an odd name.
+            uris = [uri for uri in uris if may_be_ours(uri) or os.path.basename(uri) in SETTINGS_FILES]
+        if uris:
+            self._session.changed_on_disk(uris)
 
     def finish_indexing(self) -> None:
         """For an answer that would be wrong without every includer, such as a rename."""

@@ -1,11 +1,14 @@
 """Reports findings, and fixes them."""
 
+from __future__ import annotations
+
 import os
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from polyshade.cli.checking import check_all
 from polyshade.cli.failure import Failure
@@ -14,6 +17,9 @@ from polyshade.cli.inputs import Inputs, gather
 from polyshade.source.diagnostic import Severity
 from polyshade.source.wording import counted, listed
 from polyshade.workspace.engine import FAILURES
+
+if TYPE_CHECKING:
+    from polyshade.workspace.coverage import Coverage
 
 _SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
 _NO_VERDICT = ("internal-error", "invalid-settings")
@@ -29,14 +35,14 @@ def run(options: Namespace) -> int:
         return show_settings(inputs)
     if options.fix or options.diff:
         return _fix(inputs, options)
-    findings = check_all(inputs)
+    findings, with_holes = check_all(inputs)
     _print(findings, options.format)
     fixable = 0
     if any(finding.safe_edits for finding in findings):
         from polyshade.cli.fixing import applicable
 
         fixable = len(applicable(findings, inputs.files))
-    _summarize(inputs, findings, f"; --fix mends {fixable}" if fixable else "")
+    _summarize(inputs, findings, f"; --fix mends {fixable}" * bool(fixable), _not_checked(inputs, with_holes))
     return _status(inputs, findings, options)
 
 
@@ -63,7 +69,7 @@ def _fix(inputs: Inputs, options: Namespace) -> int:
     elif len(save_all(rewrites)) < len(rewrites):
         # What could not be written is still wrong on disk, and is reported as it stands there.
         inputs = gather(options, options.paths)
-        findings, status = check_all(inputs), 2
+        findings, status = check_all(inputs).findings, 2
         fixes -= fix_all(inputs).fixes
     with redirect_stdout(sys.stderr if inputs.is_stdin else sys.stdout):
         _print(findings, options.format)
@@ -76,12 +82,19 @@ def _print(findings: Sequence[Finding], format: str) -> None:
         sys.stdout.write(import_module(f"polyshade.cli.formats.{format}").render(findings))
 
 
-def _summarize(inputs: Inputs, findings: Sequence[Finding], ending: str) -> None:
+def _not_checked(inputs: Inputs, with_holes: dict[str, Coverage]) -> str:
+    lines = sum(one.lines - one.checked for one in with_holes.values())
+    amounts = [(lines, "line"), (len(inputs.left_out()), "shader-like file")]
+    parts = [counted(number, noun) for number, noun in amounts if number]
+    return f" Not checked: {listed(parts, 'and')}; 'polyshade coverage' says why." if parts else ""
+
+
+def _summarize(inputs: Inputs, findings: Sequence[Finding], ending: str, afterword: str = "") -> None:
     counts = Counter(finding.severity for finding in findings)
     tally = listed([counted(counts[severity], severity) for severity in _SEVERITIES if counts[severity]], "and")
     summary = f"Checked {counted(len(inputs.files), 'file')}: {tally or 'no findings'}{ending}."
     sys.stdout.flush()
-    print(summary if inputs.files else "No GLSL or isl files found.", file=sys.stderr)
+    print((summary if inputs.files else "No GLSL or isl files found.") + afterword, file=sys.stderr)
 
 
 def _status(inputs: Inputs, findings: Sequence[Finding], options: Namespace) -> int:

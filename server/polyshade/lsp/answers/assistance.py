@@ -4,6 +4,7 @@ from functools import cache
 
 from lsprotocol import types
 
+from polyshade.ide.holes import with_holes
 from polyshade.ide.records import Signature
 from polyshade.lsp.answers.table import Question, answers
 from polyshade.lsp.client import Client
@@ -19,7 +20,8 @@ _PATH_TRIGGERS = ['"', "<", "/"]
 
 @answers(types.TEXT_DOCUMENT_HOVER, "hoverProvider", lane="pointer")
 def hover(asked: Question, params: types.HoverParams) -> Json | None:
-    found = asked.features.hover(asked.offset(params.position))
+    offset = asked.offset(params.position)
+    found = with_holes(asked.features.hover(offset), asked.analysis, offset)
     if found is None:
         return None
     contents = markup(found.markdown, asked.client, "textDocument.hover.contentFormat")

@@ -8,7 +8,6 @@ from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.source.diagnostic import Severity
 
 Defines = tuple[tuple[str, str], ...]
-Preset = str
 
 FAILURES = frozenset({"internal-error", "invalid-settings", "limit-exceeded", "unreadable-file"})
 """These say that a file was not checked, so nothing switches them off."""

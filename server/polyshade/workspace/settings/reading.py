@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import tomllib
 from collections.abc import Callable
 from typing import Any, get_args
 
@@ -15,6 +13,7 @@ from polyshade.source.spelling import closest
 from polyshade.source.wording import listed
 from polyshade.workspace.files.sources import Source
 from polyshade.workspace.settings import Settings, catalog, values
+from polyshade.workspace.settings.places import NotToml, parsed, place_of
 from polyshade.workspace.settings.project import Project, layered
 from polyshade.workspace.settings.values import Wrong
 
@@ -25,13 +24,11 @@ def read_project(source: Source) -> Project | None:
     is_shared = os.path.basename(source.file) == "pyproject.toml"
     table: object = {}
     try:
-        table = tomllib.loads(source.text)
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        table = parsed(source)
+    except NotToml as error:
         if is_shared and "tool.polyshade" not in source.text:
             return None
-        place = re.search(r" \(at line (\d+), column (\d+)\)$", str(error))
-        offset = source.lines.offset(int(place[1]) - 1, int(place[2]) - 1) if place else len(source.text)
-        reader.report(f"this is not valid TOML: {str(error).partition(' (at ')[0]}", offset, offset)
+        reader.report(error.message, error.offset, error.offset)
     if source.problem:
         reader.report(f"cannot read the settings: {source.problem}", 0, 0)
     if is_shared and not reader.problems:
@@ -115,13 +112,7 @@ class _Reader:
         self.report(f"wrong value for '{key}': {wrong.complaint}", *self._place(key, wrong.word))
 
     def _place(self, key: str, word: object) -> tuple[int, int]:
-        """tomllib keeps no positions, so this looks for the key, and after it for the word."""
-        text = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), self._source.text)
-        start = max(text.find("tool.polyshade"), 0)
-        found = re.compile(rf"""(?<![\w-]){re.escape(key)}(?=["']?\s*[=.\]])""").search(text, start)
-        if found and word is not None:
-            found = re.compile(rf"(?<![\w-]){re.escape(str(word))}(?![\w-])").search(text, found.end()) or found
-        return found.span() if found else (start, start)
+        return place_of(self._source.text, key, word, max(self._source.text.find("tool.polyshade"), 0))
 
     def _path(self, value: object, exists: Callable[[str], bool], kind: str) -> str:
         if not isinstance(value, str):
