@@ -22,7 +22,9 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("code", "language", "verdict", "words", "text"), EXAMPLES)
 def test_an_example_does_what_its_doc_says(project, code, language, verdict, words, text):
-    project.write(f"example.{language}", text)
+    _, *files = re.split(r"^//- (\S+)\n", text, flags=re.MULTILINE)
+    for name, content in zip(files[::2], files[1::2], strict=True) if files else [(f"example.{language}", text)]:
+        project.write(name, content)
     flags = [f"--{'stage' if word in get_args(Stage) else 'target'}={word}" for word in words.split()]
     found = project.findings("--select", f"default,{code}", *flags)
     assert (code in [finding["code"] for finding in found]) == (verdict == "bad"), found

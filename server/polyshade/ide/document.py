@@ -9,7 +9,16 @@ from polyshade.workspace.engine import Analysis, Workspace
 
 
 def features_for(workspace: Workspace, file: str) -> Features:
-    """References, rename, callers and completion use the workspace; the other answers may be sought in any thread."""
+    """Definition, references, rename, callers and completion use the workspace; any thread may seek the others."""
+    features = _of_file(workspace, file)
+    if workspace.analyse(file).language != "isl":
+        from polyshade.ide.across_stages import AcrossStages
+
+        return AcrossStages(features, workspace, file, lambda other: _of_file(workspace, other))
+    return features
+
+
+def _of_file(workspace: Workspace, file: str) -> Features:
     analysis = workspace.analyse(file)
     if analysis.language != "host":
         return _of_text(analysis, workspace, in_region=False)
@@ -43,6 +52,7 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         return Features()
     from polyshade.ide.glsl.context import Context
     from polyshade.ide.glsl.features import GlslFeatures
+    from polyshade.workspace.programs.ties import outputs_before
 
     file = analysis.file
     context = Context(
@@ -51,6 +61,7 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         lambda seen: analysis.units if in_region and seen == file else workspace.units_seeing(seen),
         lambda folder, _angled: workspace.include_entries(file, folder),
         analysis.reasons,
+        lambda unit: outputs_before(workspace.survey(file), file, unit),
     )
     if len(analysis.units) == 1:
         return GlslFeatures(analysis.units[0], context)
