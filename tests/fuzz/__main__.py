@@ -11,8 +11,7 @@ import traceback
 from itertools import count
 from pathlib import Path
 
-from tests.fuzz.cases import SEEDS, Case, read_seeds
-from tests.fuzz.targets import TARGETS
+from tests.fuzz.cases import SEEDS, TARGETS, Case, read_seeds
 
 _SECONDS_A_CASE = 10
 

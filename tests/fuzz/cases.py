@@ -1,23 +1,26 @@
 """A case is a seed file and a few mutations of it; the same files, target and number give the same case."""
 
 import random
-import sys
 from pathlib import Path
 
 from polyshade.glsl.dialect import STAGE_NAMES
+from polyshade.source.recursion import make_room_for_nesting
+from tests.fuzz import projects
 from tests.fuzz.mutation import mutate
-from tests.fuzz.targets import TARGETS
+from tests.fuzz.targets import TARGETS as SINGLE_TEXTS
 
+TARGETS = SINGLE_TEXTS | projects.TARGETS
 SEEDS = Path(__file__).with_name("seeds")
 _LANGUAGES = dict.fromkeys([*STAGE_NAMES, "glsl"], "glsl") | dict.fromkeys(["isl", "iscc", "st", "sc", "in"], "isl")
 _LARGEST_SEED = 8000
 
-sys.setrecursionlimit(200_000)
+make_room_for_nesting()
 
 
 def read_seeds(folders):
     """For each language, the names and texts of its files."""
-    seeds = {"glsl": [], "isl": []}
+    project = [(str(path), path.read_text("utf-8")) for path in sorted(projects.PROJECT.rglob("*.*"))]
+    seeds = {"glsl": [], "isl": [], "project": project}
     for path in sorted(path for folder in folders for path in folder.rglob("*")):
         language = _LANGUAGES.get(path.suffix[1:])
         if language and path.is_file() and path.stat().st_size <= _LARGEST_SEED:

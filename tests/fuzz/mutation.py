@@ -20,6 +20,21 @@ _WORDS = {
         *[f" {word} " for word in ("and", "or", "not", "exists", "mod", "floor", "min", "max", "implies", "true")],
     ],
 }
+_WORDS["project"] = [
+    *_WORDS["glsl"],
+    *_WORDS["isl"],
+    *[
+        "\n@end\n",
+        "\n@fs x\n",
+        "\n//!HOOK MAIN\n",
+        "\n#pragma stage vertex\n",
+        "\n#type vertex\n",
+        "${x}",
+        "{{x}}",
+        "`",
+    ],
+    *["\n[[x]]\n", " = []", " = {}", " = 1", "'(a*)*b'", "\\u0000", "null", " -D", " -I", "$(", "../"],
+]
 
 
 def mutate(text, language, donors, rng):

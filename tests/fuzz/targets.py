@@ -45,7 +45,7 @@ def _assert_within(answer, sources):
             _assert_within(part, sources)
 
 
-def _assert_presentable(diagnostics, sources):
+def assert_presentable(diagnostics, sources):
     _assert_within(diagnostics, sources)
     for found in diagnostics:
         assert found.code != "internal-error", found.message
@@ -60,12 +60,13 @@ def _every_rule(code, default):
     return True
 
 
-def _ask_around(features, file, text, sources, rng):
-    answers = [features.outline(), features.folds(), features.links()]
+def ask_around(features, file, text, sources, rng):
+    answers = [features.outline(), features.folds(), features.links(), features.lenses()]
     answers += [features.semantic_tokens(0, len(text)), features.inlay_hints(0, len(text))]
     for offset in [rng.randint(0, len(text)) for _ in range(6)]:
         answers += [getattr(features, question)(offset) for question in _AT_A_PLACE]
         answers += [features.selections(offset), features.completions(offset).items[:1]]
+        answers.append(features.rewrites(offset, offset))
     with suppress(Refused):
         answers.append(features.rename(offset, "renamed"))
     _assert_within(answers, {**sources, file: text})
@@ -82,7 +83,7 @@ def preprocessor(file, texts, rng):
             assert fresh.text.isascii(), "the expanded text is not ASCII"
             assert not re.search(r"/[/*]|#", re.sub(STRING, "", fresh.text)), "a comment or directive is left"
             sources = {**fresh.sources, file: text}
-            _assert_presentable(fresh.diagnostics, sources)
+            assert_presentable(fresh.diagnostics, sources)
             starts = [rng.randint(0, len(fresh.text)) for _ in range(20)]
             places = [fresh.locate(start, start + rng.choice([0, 1, 30])) for start in starts]
             _assert_within([places, fresh.inactive, fresh.macros.uses, fresh.macros.definitions], sources)
@@ -93,7 +94,7 @@ def glsl_checker(file, texts, rng):
     for text in texts:
         with suppress(LimitExceeded):
             unit = glsl.analyse(file, text, config, _resolve)
-            _assert_presentable(unit.diagnostics() + glsl_rules.lint(unit, _every_rule), unit.expansion.sources)
+            assert_presentable(unit.diagnostics() + glsl_rules.lint(unit, _every_rule), unit.expansion.sources)
 
 
 def glsl_line_ends(file, texts, rng):
@@ -112,7 +113,7 @@ def glsl_line_ends(file, texts, rng):
 def glsl_proofs(file, texts, rng):
     with suppress(LimitExceeded):
         unit = glsl.analyse(file, texts[0], _config(file, rng), _resolve)
-        _assert_presentable(glsl_rules.prove(unit, _every_rule, RuleSettings(), lambda: False), unit.expansion.sources)
+        assert_presentable(glsl_rules.prove(unit, _every_rule, RuleSettings(), lambda: False), unit.expansion.sources)
 
 
 def glsl_edits(file, texts, rng):
@@ -127,7 +128,7 @@ def glsl_edits(file, texts, rng):
             earlier = [glsl.analyse(file, text, config, _resolve, earlier)]
             assert outcome(earlier[0]) == outcome(glsl.analyse(file, text, config, _resolve)), "reuse shows"
     for unit in earlier:
-        _ask_around(GlslFeatures(unit), file, unit.text, unit.expansion.sources, rng)
+        ask_around(GlslFeatures(unit), file, unit.text, unit.expansion.sources, rng)
 
 
 def glsl_formatter(file, texts, rng):
@@ -150,8 +151,8 @@ def isl_edits(file, texts, rng):
     for text in texts:
         document = isl.analyse(file, text, earlier=document)
         assert outcome(document) == outcome(isl.analyse(file, text)), "reuse shows"
-        _assert_presentable(outcome(document)[1], {file: text})
-    _ask_around(IslFeatures(document), file, document.text, {}, rng)
+        assert_presentable(outcome(document)[1], {file: text})
+    ask_around(IslFeatures(document), file, document.text, {}, rng)
 
 
 TARGETS = {

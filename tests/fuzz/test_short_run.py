@@ -1,7 +1,6 @@
 import pytest
 
-from tests.fuzz.cases import SEEDS, Case, read_seeds
-from tests.fuzz.targets import TARGETS
+from tests.fuzz.cases import SEEDS, TARGETS, Case, read_seeds
 
 
 @pytest.mark.parametrize("target", TARGETS)

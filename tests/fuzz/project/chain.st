@@ -1,0 +1,3 @@
+domain: "[n] -> { S[i] : 0 <= i < n }"
+child:
+  schedule: "[{ S[i] -> [i] }]"
