@@ -1,6 +1,9 @@
 import * as vscode from "vscode";
+import { OWN_LANGUAGES } from "./connection";
+import { openSettings } from "./notice";
 import { PREVIEW_SCHEME, Previews } from "./previews";
-import { OWN_LANGUAGES, Server } from "./server";
+import { followInterpreter } from "./python";
+import { Server } from "./server";
 import { StatusItem } from "./status";
 
 const READ_AT_START = ["server", "diagnostics", "embedded", "inlayHints"];
@@ -8,7 +11,9 @@ const READ_AT_START = ["server", "diagnostics", "embedded", "inlayHints"];
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = (running = new Server());
+  const { version } = context.extension.packageJSON as { version: string };
+  const ownEnvironment = vscode.Uri.joinPath(context.globalStorageUri, `server-${version}`).fsPath;
+  const server = (running = new Server(context.asAbsolutePath("dist/server"), ownEnvironment));
   const status = new StatusItem(server);
   const previews = new Previews(server);
   const refresh = () => {
@@ -19,6 +24,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     status,
     commands.registerCommand("polyshade.restart", () => server.restart()),
+    commands.registerCommand("polyshade.install", () => server.install()),
+    commands.registerCommand("polyshade.openSettings", openSettings),
     commands.registerCommand("polyshade.switch", () => status.switch().then(refresh)),
     commands.registerCommand("polyshade.showExpandedSource", () =>
       previews.show("polyshade.expandedSource", ".expanded.glsl"),
@@ -33,8 +40,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         refresh();
       }
     }),
-    workspace.onDidOpenTextDocument(() => server.explainAbsence()),
-    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    workspace.onDidOpenTextDocument(() => {
+      server.explainAbsence();
+    }),
+    workspace.onDidCloseTextDocument((document) => {
+      server.forget(document);
+      previews.forget(document.uri);
+    }),
+    workspace.onDidGrantWorkspaceTrust(() => server.reconsider()),
     workspace.onDidChangeConfiguration(async (change) => {
       if (READ_AT_START.some((section) => change.affectsConfiguration(`polyshade.${section}`))) {
         await server.restart();
@@ -42,6 +55,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
   );
   await server.restart();
+  followInterpreter(() => void server.reconsider()).then(
+    (listener) => listener && context.subscriptions.push(listener),
+    () => undefined, // VS Code reports an extension that fails to start
+  );
 }
 
 export async function deactivate(): Promise<void> {

@@ -11,15 +11,21 @@ export interface Surroundings {
   trusted: boolean;
   /** The interpreter that the Python extension selected. */
   interpreter?: string;
+  /** Where the extension installs its own copy. */
+  ownEnvironment: string;
   env: Readonly<Record<string, string | undefined>>;
 }
 
-export type Search = { program: string } | { problem: string };
+export type Search = { program: string } | { problem: string; canInstall: boolean };
 
 const WINDOWS = process.platform === "win32";
 const SUFFIX = WINDOWS ? ".exe" : "";
 const PROGRAM = `polyshade${SUFFIX}`;
 const SCRIPTS = WINDOWS ? "Scripts" : "bin";
+
+export function programIn(environment: string, name: string): string {
+  return path.join(environment, SCRIPTS, name + SUFFIX);
+}
 
 function isProgram(file: string): boolean {
   try {
@@ -61,30 +67,45 @@ function inEnvironments({ folders, interpreter, env }: Surroundings): string[] {
     env.VIRTUAL_ENV,
     env.CONDA_PREFIX,
   ];
-  const beside = interpreter && path.isAbsolute(interpreter) ? [path.dirname(interpreter)] : [];
-  const scripts = [...beside, ...prefixes.flatMap((prefix) => (prefix ? [path.join(prefix, SCRIPTS)] : []))];
-  return scripts.map((folder) => path.join(folder, PROGRAM));
+  // The Python extension names an interpreter, or the folder of an environment.
+  const selected = interpreter && path.isAbsolute(interpreter) ? [interpreter, path.dirname(interpreter)] : [];
+  return [
+    ...selected.flatMap((folder) => [path.join(folder, PROGRAM), programIn(folder, "polyshade")]),
+    ...prefixes.flatMap((prefix) => (prefix ? [programIn(prefix, "polyshade")] : [])),
+  ];
+}
+
+function mayRun(file: string, { trusted, folders }: Surroundings): boolean {
+  return trusted || !belongsToWorkspace(file, folders);
+}
+
+/** The interpreters that could make an environment, the best first. */
+export function locatePythons(around: Surroundings): string[] {
+  const selected = around.trusted && around.interpreter ? [around.interpreter] : [];
+  const places = [...selected, ...["python3", "python"].flatMap((name) => onPath(name + SUFFIX, around))];
+  return places.filter((file) => path.isAbsolute(file) && isProgram(file) && mayRun(file, around));
 }
 
 export function locateServer(around: Surroundings): Search {
   const places = around.setting
     ? fromSetting(around)
-    : [...(around.trusted ? inEnvironments(around) : []), ...onPath(PROGRAM, around)];
+    : [
+        ...(around.trusted ? inEnvironments(around) : []),
+        ...onPath(PROGRAM, around),
+        programIn(around.ownEnvironment, "polyshade"),
+      ];
   const found = places.filter(isProgram);
-  const program = found.find((file) => around.trusted || !belongsToWorkspace(file, around.folders));
+  const program = found.find((file) => mayRun(file, around));
   if (program) {
     return { program };
   }
   if (found[0]) {
-    return { problem: `${found[0]} is in this workspace. Trust the workspace to run it.` };
+    return { problem: `${found[0]} is in this workspace. Trust the workspace to run it.`, canInstall: !around.setting };
   }
   if (around.setting) {
-    return { problem: `The setting polyshade.server.path is "${around.setting}", and no such program was found.` };
+    const problem = `The setting polyshade.server.path is "${around.setting}", and no such program was found.`;
+    return { problem, canInstall: false };
   }
   const trust = around.trusted ? "" : " A server in the project's environment runs only in a trusted workspace.";
-  return {
-    problem:
-      'The polyshade server was not found. Install it with "pipx install ." in a checkout of polyshade, ' +
-      `or set polyshade.server.path.${trust}`,
-  };
+  return { problem: `The polyshade server was not found.${trust}`, canInstall: true };
 }

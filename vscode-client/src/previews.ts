@@ -10,6 +10,7 @@ const REFRESH_DELAY_MS = 300;
 export class Previews implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
+  private readonly lastGood = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly server: Server) {}
@@ -43,9 +44,17 @@ export class Previews implements vscode.TextDocumentContentProvider {
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     try {
       const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.query));
-      return await this.server.execute<string>(uri.fragment, source);
+      const text = await this.server.execute<string>(uri.fragment, source);
+      this.lastGood.set(uri.toString(), text);
+      return text;
     } catch (error) {
-      return `// ${error instanceof Error ? error.message : String(error)}\n`;
+      const reason = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, " ");
+      const stale = this.lastGood.get(uri.toString());
+      return stale === undefined ? `// ${reason}\n` : `// Stale, from before your edit: ${reason}\n${stale}`;
     }
+  }
+
+  forget(uri: vscode.Uri): void {
+    this.lastGood.delete(uri.toString());
   }
 }

@@ -1,65 +1,55 @@
-/** Starts and stops the language server, and sends it commands. */
+/** Keeps a language server running, and sends it commands. */
 
-import * as os from "node:os";
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
-import { locateServer } from "./locate";
+import { Connection, OWN_LANGUAGES } from "./connection";
+import { installServer } from "./install";
+import { locatePythons, locateServer, type Surroundings } from "./locate";
+import { Notice } from "./notice";
+import { selectedInterpreter } from "./python";
 
-export const OWN_LANGUAGES = ["glsl", "isl"];
-const HOST_LANGUAGES = ["c", "cpp", "html", "javascript", "javascriptreact", "python", "typescript", "typescriptreact"];
+const MOST_CRASHES = 3;
 
-interface PythonExtension {
-  environments?: { getActiveEnvironmentPath(): { path: string } };
-}
-
-function selectedInterpreter(): string | undefined {
-  const python = vscode.extensions.getExtension<PythonExtension>("ms-python.python");
-  return python?.isActive ? python.exports.environments?.getActiveEnvironmentPath().path : undefined;
-}
-
-function createClient(program: string, outputChannel: vscode.LogOutputChannel): LanguageClient {
-  const settings = vscode.workspace.getConfiguration("polyshade");
-  const embedded = settings.get<boolean>("embedded.enable", true);
-  return new LanguageClient(
-    "polyshade",
-    "polyshade",
-    // Started at home, so that nothing in an untrusted workspace can be picked up from the current folder.
-    { command: program, args: ["serve", "--stdio"], options: { cwd: os.homedir() } },
-    {
-      documentSelector: [
-        ...OWN_LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
-        ...(embedded ? HOST_LANGUAGES.map((language) => ({ language, scheme: "file" })) : []),
-        ...(embedded ? [{ pattern: "**/*.jscop", scheme: "file" }] : []),
-      ],
-      initializationOptions: {
-        diagnostics: settings.get("diagnostics.scope") === "workspace" ? "pull" : "push",
-        inlayHints: settings.get("inlayHints"),
-        ownLanguages: OWN_LANGUAGES,
-      },
-      // For the table that sets a plot beside its text. The server escapes what users wrote.
-      markdown: { supportHtml: true },
-      outputChannel,
-    },
-  );
+interface Problem {
+  text: string;
+  offersInstall: boolean;
+  isTold?: boolean;
 }
 
 export class Server {
-  private client: LanguageClient | undefined;
+  private connection: Connection | undefined;
+  private program: string | undefined;
   private transition = Promise.resolve();
-  private problem: string | undefined;
+  private problem: Problem | undefined;
+  /** The stage, target and variant that the user chose for each document, which a new server must be told. */
+  private readonly choices = new Map<vscode.TextDocument, object>();
+  private readonly notice = new Notice();
   private readonly output = vscode.window.createOutputChannel("polyshade", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.changed.event;
 
+  constructor(
+    private readonly bundledSource: string,
+    private readonly ownEnvironment: string,
+  ) {}
+
   get running(): boolean {
-    return this.client?.state === State.Running;
+    return this.connection?.running ?? false;
   }
 
-  restart(): Promise<void> {
+  restart(crashes = 0): Promise<void> {
     return this.inTurn(async () => {
       await this.stop();
-      await this.start();
+      this.start(crashes);
     });
+  }
+
+  /** Restarts if the search now finds another program. */
+  async reconsider(): Promise<void> {
+    await this.transition;
+    const search = locateServer(this.surroundings());
+    if (("program" in search ? search.program : undefined) !== this.program) {
+      await this.restart();
+    }
   }
 
   shutDown(): Promise<void> {
@@ -67,26 +57,64 @@ export class Server {
   }
 
   async execute<Result>(command: string, document: vscode.TextDocument, ...rest: unknown[]): Promise<Result> {
-    if (!this.client || !this.running) {
-      throw new Error(this.problem ?? "The polyshade server is not running.");
+    if (!this.connection?.running) {
+      throw new Error(this.problem?.text ?? "The polyshade server is not running.");
     }
-    const uri = this.client.code2ProtocolConverter.asUri(document.uri);
-    return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [uri, ...rest] })) as Result;
+    return this.connection.execute(command, document, rest);
+  }
+
+  async choose(document: vscode.TextDocument, choice: object): Promise<void> {
+    await this.execute("polyshade.choose", document, choice);
+    this.choices.set(document, { ...this.choices.get(document), ...choice });
+  }
+
+  forget(document: vscode.TextDocument): void {
+    this.choices.delete(document);
   }
 
   /** Says once why there is no server. Someone who only edits Python or C++ is not bothered. */
-  async explainAbsence(): Promise<void> {
-    const problem = this.problem;
-    if (!problem || !vscode.workspace.textDocuments.some(({ languageId }) => OWN_LANGUAGES.includes(languageId))) {
-      return;
+  explainAbsence(): void {
+    const { problem } = this;
+    const isNeeded = vscode.workspace.textDocuments.some(({ languageId }) => OWN_LANGUAGES.includes(languageId));
+    if (problem && !problem.isTold && isNeeded) {
+      problem.isTold = true;
+      this.notice.show(problem.text, {
+        ...(problem.offersInstall ? { Install: "polyshade.install" } : {}),
+        "Open Settings": "polyshade.openSettings",
+        "Try Again": "polyshade.restart",
+      });
     }
-    this.problem = undefined;
-    const choice = await vscode.window.showErrorMessage(problem, "Open Settings", "Try Again");
-    if (choice === "Open Settings") {
-      await vscode.commands.executeCommand("workbench.action.openSettings", "polyshade.server.path");
-    } else if (choice === "Try Again") {
+  }
+
+  async install(): Promise<void> {
+    this.notice.hide();
+    const options = { location: vscode.ProgressLocation.Notification, title: "Installing polyshade", cancellable: true };
+    try {
+      await vscode.window.withProgress(options, (_, token) => {
+        const stopping = new AbortController();
+        token.onCancellationRequested(() => {
+          stopping.abort();
+        });
+        const pythons = locatePythons(this.surroundings());
+        return installServer(pythons, this.bundledSource, this.ownEnvironment, stopping.signal);
+      });
       await this.restart();
+    } catch (error) {
+      this.output.error(error instanceof Error ? error.message : String(error));
+      this.output.show(true);
+      this.complain("polyshade was not installed; its output says why. It needs Python 3.11 and a C compiler.", true);
     }
+  }
+
+  private surroundings(): Surroundings {
+    return {
+      setting: vscode.workspace.getConfiguration("polyshade").get("server.path", ""),
+      folders: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
+      trusted: vscode.workspace.isTrusted,
+      interpreter: selectedInterpreter(),
+      ownEnvironment: this.ownEnvironment,
+      env: process.env,
+    };
   }
 
   private inTurn(step: () => Promise<void>): Promise<void> {
@@ -96,37 +124,53 @@ export class Server {
     return this.transition;
   }
 
-  private async start(): Promise<void> {
-    const search = locateServer({
-      setting: vscode.workspace.getConfiguration("polyshade").get("server.path", ""),
-      folders: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
-      trusted: vscode.workspace.isTrusted,
-      interpreter: selectedInterpreter(),
-      env: process.env,
-    });
+  private complain(text: string, offersInstall: boolean): void {
+    this.problem = { text, offersInstall };
+    this.output.error(text);
+    this.changed.fire();
+    this.explainAbsence();
+  }
+
+  private start(crashes: number): void {
+    this.problem = this.program = undefined;
+    this.notice.hide();
+    const search = locateServer(this.surroundings());
     if ("problem" in search) {
-      this.problem = search.problem;
-      this.output.error(search.problem);
-      this.changed.fire();
-      void this.explainAbsence();
+      this.complain(search.problem, search.canInstall);
       return;
     }
-    this.problem = undefined;
     this.output.info(`Starting ${search.program}`);
-    this.client = createClient(search.program, this.output);
-    this.client.onDidChangeState(() => {
+    this.program = search.program;
+    this.connection = new Connection(search.program, this.output);
+    // Not awaited: a server that hangs at its start must not hold up the next restart.
+    void this.accompany(this.connection, search.program, crashes);
+  }
+
+  private async accompany(connection: Connection, program: string, crashes: number): Promise<void> {
+    const didStart = await connection.started;
+    if (didStart) {
+      const chosen = [...this.choices].map(([document, choice]) => this.choose(document, choice));
+      await Promise.allSettled(chosen);
       this.changed.fire();
-    });
-    await this.client.start();
-    this.changed.fire();
+    } else {
+      void connection.close();
+    }
+    const reason = await connection.ended;
+    if (connection !== this.connection) {
+      return;
+    }
+    if (didStart && crashes < MOST_CRASHES) {
+      await this.restart(crashes + 1);
+    } else {
+      const trouble = didStart ? "keeps ending" : "does not start";
+      this.complain(`The server ${program} ${trouble}: ${reason}.`, program.startsWith(this.ownEnvironment));
+    }
   }
 
   private async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    // A server that crashed or hangs cannot be stopped politely, and must not prevent a restart.
-    await client?.dispose().catch((error: unknown) => {
-      this.output.warn(String(error));
-    });
+    const { connection } = this;
+    this.connection = undefined;
+    this.changed.fire();
+    await connection?.close();
   }
 }

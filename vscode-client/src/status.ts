@@ -11,6 +11,14 @@ interface Aspect {
   choices: string[];
 }
 
+/** The answer to `polyshade.coverage`. */
+interface Coverage {
+  lines: number;
+  checked: number;
+  holes: { line: number; reason: string; remedy: string | null }[];
+}
+
+const MOST_HOLES_SHOWN = 5;
 const REFRESH_DELAY_MS = 300;
 
 function activeShader(): vscode.TextDocument | undefined {
@@ -56,7 +64,7 @@ export class StatusItem implements vscode.Disposable {
       title: `Choose the ${name}`,
     });
     if (choice) {
-      await this.server.execute("polyshade.choose", document, { [name]: choice.value });
+      await this.server.choose(document, { [name]: choice.value });
       await this.refresh();
     }
   }
@@ -74,9 +82,14 @@ export class StatusItem implements vscode.Disposable {
       this.show("$(warning) polyshade", "The server is not running. Click to start it.", "polyshade.restart");
     } else {
       const aspects = await this.server.execute<Aspect[]>("polyshade.status", document);
+      const { lines: all, checked, holes } = await this.server.execute<Coverage>("polyshade.coverage", document);
       if (document === activeShader()) {
-        const text = aspects.flatMap(({ value }) => value ?? []).join(" · ");
+        const share = checked < all ? [`${Math.floor((100 * checked) / all)}% checked`] : [];
+        const text = [...aspects.flatMap(({ value }) => value ?? []), ...share].join(" · ");
         const lines = aspects.map(({ name, value, reason }) => `${name}: ${value ?? "unknown"} (${reason})`);
+        for (const { line, reason, remedy } of holes.slice(0, MOST_HOLES_SHOWN)) {
+          lines.push(`Not checked, line ${line}: ${reason}${remedy ? `; ${remedy}` : ""}`);
+        }
         this.show(text, lines.join("\n"), "polyshade.switch");
       }
     }

@@ -21,7 +21,8 @@ const [ofProject, installed, other] = [program("project/.venv/bin"), program("bi
 
 function locate(changes: Partial<Surroundings>): string {
   const folders = [path.join(root, "project")];
-  const search = locateServer({ setting: "", folders, trusted: true, env: { PATH: path.dirname(installed) }, ...changes });
+  const usual = { setting: "", folders, trusted: true, ownEnvironment: path.join(root, "nowhere") };
+  const search = locateServer({ ...usual, env: { PATH: path.dirname(installed) }, ...changes });
   return "program" in search ? search.program : search.problem;
 }
 
@@ -31,7 +32,9 @@ void test("the setting comes first, then the project's environment, then PATH", 
   assert.equal(locate({ setting: "polyshade" }), installed);
   assert.equal(locate({ interpreter: path.join(root, "other/python") }), other);
   assert.equal(locate({}), ofProject);
-  assert.equal(locate({ folders: [] }), installed);
+  assert.equal(locate({ folders: [], interpreter: path.join(root, "project/.venv") }), ofProject);
+  assert.equal(locate({ folders: [], ownEnvironment: path.join(root, "project/.venv") }), installed);
+  assert.equal(locate({ folders: [], env: {}, ownEnvironment: root }), installed);
 });
 
 void test("an untrusted workspace chooses no program", () => {
@@ -42,6 +45,6 @@ void test("an untrusted workspace chooses no program", () => {
 });
 
 void test("a missing server is explained", () => {
-  assert.match(locate({ folders: [], env: {} }), /pipx install/);
+  assert.match(locate({ folders: [], env: {} }), /not found/);
   assert.match(locate({ setting: "nowhere/polyshade" }), /polyshade\.server\.path is "nowhere/);
 });
