@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.workspace.files.sources import Source
@@ -123,7 +123,7 @@ def combined(engines: Sequence[Engine]) -> Engine:
     """Lists add up; of the rest, the first that is given holds."""
     if len(engines) < 2:
         return engines[0] if engines else NO_ENGINE
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, values in zip(Engine._fields, zip(*engines, strict=True), strict=True):
         is_list = Engine._field_defaults[name] == ()
         fields[name] = sum(values, ()) if is_list else next(filter(None, values), values[0])

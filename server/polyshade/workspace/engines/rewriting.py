@@ -83,7 +83,8 @@ def _prepared(file: str, text: str, engine: Engine) -> Prepared:
 
 def overwritten(text: str, edits: Iterable[tuple[int, str]]) -> str:
     """The edits are in order, and each covers as much as it is long."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, new in edits:
         pieces += text[done:start], new
         done = start + len(new)

@@ -98,7 +98,8 @@ class Splitter:
 def only(prepared: Prepared, ranges: Ranges) -> Prepared:
     """With blanks for all outside the ranges."""
     kept = sorted(ranges.get(prepared.file, ()))
-    text, pieces, done = prepared.text, [], 0
+    pieces: list[str] = []
+    text, done = prepared.text, 0
     for start, end in kept:
         if end > done:
             pieces += blank(text[done:start]), text[max(start, done) : end]

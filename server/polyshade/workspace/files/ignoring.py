@@ -15,7 +15,7 @@ _EITHER = "/\x01?"
 class IgnoreFile:
     def __init__(self, folder: str, text: str) -> None:
         self._start = len(os.path.join(folder, ""))
-        self._rules = PathSpec([], backend="simple")
+        self._rules = PathSpec.from_lines("gitignore", [], backend="simple")
         for line in text.splitlines():
             if line.strip("/! ") and line[0] != "#":
                 with suppress(ValueError, re.error):  # git skips a pattern that is malformed
