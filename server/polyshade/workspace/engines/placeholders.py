@@ -63,6 +63,8 @@ def _place(code: str, statements: str, match: re.Match[str], rest_of_word: re.Pa
 
     if re.match(r"#\s*(?:version|extension|include|line)\b|#$", before):
         return blanked(code.index("#", line_start), line_end)
+    if re.match(r"\{\{\s*(?:[#/>]|else\b)", match[0]):
+        return blanked(*match.span())
     if not before.startswith("#") and _starts_statement(statements, start):
         if not before and not lead[0] and _is_directive(after, statements[line_end : line_end + 200]):
             return blanked(start, line_end)

@@ -12,7 +12,7 @@ from polyshade.source.limits import INCLUDE_DEPTH
 from polyshade.workspace.engines.matching import Subject, compiled, trimmed
 from polyshade.workspace.engines.model import Engine, Marker
 from polyshade.workspace.engines.rewriting import Gap, Prepared
-from polyshade.workspace.stages import stage_called
+from polyshade.workspace.files.stage_names import stage_called
 
 INCLUDE_LINE = r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>|([\w./-]+\.\w+))'
 _MOST_FILES = 2000

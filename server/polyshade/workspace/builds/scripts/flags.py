@@ -10,8 +10,8 @@ from typing import NamedTuple
 from polyshade.glsl.dialect import Stage, Target
 from polyshade.workspace.builds.scripts.words import UNKNOWN, Command
 from polyshade.workspace.files.languages import has_glsl_suffix
+from polyshade.workspace.files.stage_names import stage_called
 from polyshade.workspace.settings import Defines
-from polyshade.workspace.stages import stage_called
 
 _COMPILER = re.compile(
     r"(?:^|[/\\:])(?:glslc|glslang(?:validator|-standalone)?)(?:\.exe)?>?$"
