@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from polyshade.workspace import embedded
 from polyshade.workspace.engines import catalog
 from polyshade.workspace.engines.model import Read
 from polyshade.workspace.files import languages
@@ -34,7 +33,7 @@ def may_be_ours(file: str, settings: Settings, read: Read) -> bool:
     """Whether a walk takes a file of this name, at least for a look at its content."""
     if (kind := _stated_kind(file, settings)) is not None:
         return bool(kind)
-    return languages.has_isl_suffix(file) or embedded.is_host(file) or has_shader_suffix(file, settings, read)
+    return languages.has_isl_suffix(file) or languages.is_host(file) or has_shader_suffix(file, settings, read)
 
 
 def is_ours(file: str, settings: Settings, read: Read) -> bool:
@@ -43,7 +42,7 @@ def is_ours(file: str, settings: Settings, read: Read) -> bool:
     if _stated_kind(file, settings):
         return True
     source = read(file)
-    if embedded.is_host(file):
+    if languages.is_host(file):
         # A bundle that is too large, or a video called `.ts`, is no concern of ours.
         return not source.problem
     has_own_suffix = languages.has_glsl_suffix(file) or languages.has_isl_suffix(file)
@@ -61,7 +60,7 @@ def language_of(file: str, text: str, settings: Settings, read: Read) -> Languag
         return "isl"
     if has_shader_suffix(file, settings, read):
         return "glsl"
-    return "host" if embedded.is_host(file) else languages.language_by_content(file, text)
+    return "host" if languages.is_host(file) else languages.language_by_content(file, text)
 
 
 def walk(tree: Tree, folders: Iterable[str]) -> Iterator[str]:

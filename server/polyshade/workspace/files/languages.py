@@ -21,6 +21,14 @@ _GLSL = _suffixes(
 _ISL = _suffixes(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
 # F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, the C shell, 3D models and others use these too.
 _SHARED = _suffixes(".fs .cs .csh .gs .mesh .task .st .sc .in .flow .ai .pip")
+_HOSTS = {
+    "python": (".py", ".pyw"),
+    "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".cu"),
+    "javascript": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"),
+    "html": (".html", ".htm", ".xhtml"),
+    "notebook": (".ipynb",),
+    "jscop": (".jscop", ".jscop.transformed"),
+}
 
 _GLSL_SIGNS = (
     r"^[ \t]*#[ \t]*(?:version[ \t]+\d{3}\b|extension[ \t]+GL_|pragma[ \t]+shader_stage)"
@@ -58,10 +66,14 @@ def has_isl_suffix(file: str) -> bool:
     return suffix_of(file) in _ISL
 
 
-def is_host(file: str) -> bool:
-    from polyshade.workspace import embedded
+def host_language(file: str) -> str | None:
+    """By the name alone. A `.h` file may also be a GLSL header; the caller decides that."""
+    name = file.lower()
+    return next((language for language, suffixes in _HOSTS.items() if name.endswith(suffixes)), None)
 
-    return embedded.is_host(file)
+
+def is_host(file: str) -> bool:
+    return host_language(file) is not None
 
 
 def may_be_ours(file: str) -> bool:
@@ -81,18 +93,6 @@ def content_agrees(file: str, text: str) -> bool:
     if suffix in _SHARED and (not _looks_like_glsl(code) or re.search(_OTHER_SIGNS, code, re.MULTILINE)):
         return False
     return "#version" in code or not re.search(_FOREIGN_SIGNS, code)
-
-
-def language_of(file: str, text: str) -> Language:
-    """For a file that is to be checked, whatever its name."""
-    suffix = suffix_of(file)
-    if suffix in _GLSL:
-        return "glsl"
-    if suffix in _ISL and suffix not in _SHARED:
-        return "isl"
-    if is_host(file):
-        return "host"
-    return language_by_content(file, text)
 
 
 def language_by_content(file: str, text: str) -> Language:
