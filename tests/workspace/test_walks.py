@@ -38,6 +38,11 @@ def test_other_languages_are_left_out(project, file, text):
     assert list(project({file: text}).workspace.files()) == []
 
 
+def test_a_script_whose_type_and_id_disagree_is_judged_by_its_text(project):
+    page = '<script id="fragmentShader" type="x-shader/x-vertex">void main() { gl_FragColor = vec4(1.0); }</script>'
+    assert project({"a.html": page}).found("a.html") == []
+
+
 def test_the_setting_for_suffixes(project):
     settings = 'suffixes = { ".ps" = "frag", ".SHD" = "glsl", ".set" = "isl", ".comp" = false }'
     texts = {"a.PS": "#version 330\nvoid main() { gl_Position = vec4(0); }", "b.shd": "", "c.set": "", "d.comp": SHADER}

@@ -60,7 +60,7 @@ def language_of(file: str, text: str, settings: Settings, read: Read) -> Languag
         return "isl"
     if has_shader_suffix(file, settings, read):
         return "glsl"
-    return "host" if languages.is_host(file) else languages.language_by_content(file, text)
+    return languages.language_of(file, text)
 
 
 def walk(tree: Tree, folders: Iterable[str]) -> Iterator[str]:

@@ -62,9 +62,9 @@ def region(
     doubted = _OF_THE_PROGRAM | (_OF_THE_SURROUNDINGS if statements else frozenset())
     if glsl_holes.hides_members(code):
         doubted |= _OF_MEMBERS
-    stage = _stage(script_type) or (
-        _stage(name) or _stage(re.split(r"[/\\]", file)[-1] * (not name)) if whole else None
-    )
+    typed, named = _stage(script_type), _stage(name or re.split(r"[/\\]", file)[-1]) if whole else None
+    # Few programs read a script's type, so a wrong one gets copied about. The text then decides.
+    stage = None if typed and named and typed != named else typed or named
     partial = holed or reworked or injected or not whole
     return Region(
         file, "glsl", text, values.runs_of(parts), name, stage=stage, partial=partial, unsure=tuple(unsure),

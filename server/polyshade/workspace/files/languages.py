@@ -16,7 +16,7 @@ def _suffixes(text: str) -> frozenset[str]:
 
 _GLSL = _suffixes(
     ".glsl .vert .frag .geom .tesc .tese .comp .mesh .task .rgen .rint .rahit .rchit .rmiss .rcall .vs "
-    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli"
+    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli .vertexshader .fragmentshader"
 )
 _ISL = _suffixes(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
 # F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, the C shell, 3D models and others use these too.
@@ -95,13 +95,15 @@ def content_agrees(file: str, text: str) -> bool:
     return "#version" in code or not re.search(_FOREIGN_SIGNS, code)
 
 
-def language_by_content(file: str, text: str) -> Language:
-    """For a file that is to be checked, and that is no host."""
+def language_of(file: str, text: str) -> Language:
+    """For a file that is to be checked, whatever its name."""
     suffix = suffix_of(file)
     if suffix in _GLSL:
         return "glsl"
     if suffix in _ISL and suffix not in _SHARED:
         return "isl"
+    if is_host(file):
+        return "host"
     if _looks_like_isl(text):
         return "isl"
     if _looks_like_glsl(text):
