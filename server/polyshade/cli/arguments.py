@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import os
 import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
@@ -70,6 +71,8 @@ def _file(parser: ArgumentParser) -> None:
 def _paths(parser: ArgumentParser) -> None:
     about = "files and folders, or - for standard input (default: the current folder)"
     parser.add_argument("paths", nargs="*", metavar="PATH", help=about)
+    about = "take a named file only if a walk of the current folder would; for hooks that pass changed files"
+    parser.add_argument("--as-walked", action="store_true", help=about)
     _stdin_filename(parser)
 
 
@@ -210,6 +213,9 @@ def parse(words: Sequence[str]) -> Namespace:
     parser = ArgumentParser(f"polyshade {command}", description=about, allow_abbrev=False, formatter_class=_Formatter)
     parser.set_defaults(command=command, **dict.fromkeys(_OVERRIDES))
     add_flags(parser)
+    if "--as-walked" in words:
+        # pre-commit puts the files last, with no `--` before them.
+        words = [f"./{word}" if word[:1] == "-" and "." in word and os.path.isfile(word) else word for word in words]
     options, surplus = parser.parse_known_args(words[1:])
     # Paths on both sides of a flag need the slower way.
     return parser.parse_intermixed_args(words[1:]) if surplus else options

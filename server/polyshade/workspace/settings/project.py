@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from polyshade.glsl.dialect import STAGE_NAMES
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.workspace.settings import Settings
 
@@ -25,6 +26,9 @@ class Project(NamedTuple):
         for patterns, fields in self.overrides:
             if os.path.isabs(file) and patterns.match_file(os.path.relpath(file, self.folder)):
                 settings = layered(settings, fields)
+        for suffix, kind in settings.suffixes:
+            if kind in STAGE_NAMES and file.lower().endswith(suffix) and not settings.stage:
+                settings = settings._replace(stage=kind)
         return settings
 
     def excludes(self, path: str, is_folder: bool) -> bool:
