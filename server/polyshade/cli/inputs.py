@@ -66,7 +66,11 @@ def _find(options: Namespace, paths: list[str]) -> Inputs:
     # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
     here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
     workspace = Workspace([*here, *folders], overrides)
-    return Inputs(workspace, overrides, sorted(named.union(workspace.files(folders))), False, named, folders)
+    files = set(workspace.files(folders))
+    if getattr(options, "as_walked", False):
+        files.update(file for file in named if workspace.is_walked(os.getcwd(), file))
+        named = frozenset()
+    return Inputs(workspace, overrides, sorted(files | named), False, named, folders)
 
 
 def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
