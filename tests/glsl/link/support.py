@@ -4,6 +4,7 @@ import re
 from textwrap import dedent
 
 from polyshade.glsl.interface.gathering import interface_with_internals
+from polyshade.glsl.link.alone import is_plainly_sound
 from polyshade.glsl.link.linker import link
 from polyshade.source.diagnostic import Diagnostic
 from tests.glsl.support import analyse
@@ -24,6 +25,9 @@ def check(source, version="450", target="opengl", unwritten=False, is_complete=T
     shaders = [interface_with_internals(unit) for unit in units]
     # Most tests leave their outputs unwritten, to stay short.
     faults = [one for one in link(shaders, is_complete) if unwritten or not one.code.endswith("-never-written")]
+    assert not any(
+        is_plainly_sound(shader) and [one for one in link([shader]) if one.weight != "presumed"] for shader in shaders
+    )
     for text, shader in zip(texts, shaders, strict=True):
         own = [fault for fault in faults if fault.place.shader is shader]
         assert_marks(

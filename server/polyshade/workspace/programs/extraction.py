@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from polyshade.glsl import lexing
 from polyshade.glsl.interface.gathering import interface_of, interface_with_internals
+from polyshade.glsl.interface.records import Interface
 from polyshade.glsl.unit import Unit
 from polyshade.source.span import Span
 from polyshade.workspace.builds.build import Build
-from polyshade.workspace.builds.declarations import declarations_in
 from polyshade.workspace.builds.includes import is_ours
-from polyshade.workspace.embedded.region import Region
 from polyshade.workspace.programs.shaders import FileShaders, Shader
 from polyshade.workspace.record import Analysis
+
+if TYPE_CHECKING:
+    from polyshade.workspace.embedded.region import Region
 
 
 def shaders_of(analysis: Analysis) -> FileShaders:
@@ -28,11 +31,8 @@ def _of_text(analysis: Analysis, region: Region | None, is_listed: bool) -> Iter
     for build, unit in zip(builds, analysis.units, strict=True):
         stages = [one for other, one in zip(builds, analysis.units, strict=True) if other.variant == build.variant]
         interface = interface_with_internals(unit) if is_listed else interface_of(unit)
-        inactive = _inactive_text(build, unit, stages)
-        names = [name for name, places in declarations_in(inactive).items() if not all(one.is_local for one in places)]
-        interface = interface._replace(
-            inactive_words=frozenset(lexing.words(inactive)), inactive_names=frozenset(names)
-        )
+        if unit.expansion.inactive:
+            interface = _with_inactive(interface, _inactive_text(build, unit, stages))
         sources = unit.expansion.sources
         if (region and region.holes) or any(one.gaps for one in build.includes.texts if one.file in sources):
             interface = interface._replace(is_whole=False, has_all_code=False)
@@ -43,11 +43,16 @@ def _of_text(analysis: Analysis, region: Region | None, is_listed: bool) -> Iter
         yield Shader(interface, analysis.file, label, build.variant, engine, texts, defines, tested, region)
 
 
+def _with_inactive(interface: Interface, text: str) -> Interface:
+    from polyshade.workspace.builds.declarations import declarations_in  # a shader without `#if` does not pay for it
+
+    names = [name for name, places in declarations_in(text).items() if not all(one.is_local for one in places)]
+    return interface._replace(inactive_words=frozenset(lexing.words(text)), inactive_names=frozenset(names))
+
+
 def _inactive_text(build: Build, unit: Unit, stages: Sequence[Unit]) -> str:
     """Of the branches that a host may switch on: not those of another stage, nor those that the settings decide."""
     expansion = unit.expansion
-    if not expansion.inactive:
-        return ""
     of_stages = {name for other in stages for name, _ in other.config.defines}
     of_stages -= {name for name, _ in set.intersection(*[set(other.config.defines) for other in stages])}
     decided = build.fixed_macros | of_stages

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from polyshade.glsl.link.program import PIPELINE
 from polyshade.source.span import Span
 from polyshade.workspace.engines.matching import Subject, compiled
-from polyshade.workspace.files.languages import has_glsl_suffix, is_host
+from polyshade.workspace.files.languages import is_host
 from polyshade.workspace.programs.shaders import Shader
-from polyshade.workspace.programs.stems import Stem, by_stem, stem_of
+from polyshade.workspace.programs.stems import Stem, stem_of
 from polyshade.workspace.programs.survey import Survey
 
 Evidence = Literal["listed", "stated", "inferred"]
@@ -95,16 +95,8 @@ def _by_strings(shaders: Sequence[Shader]) -> list[Group]:
     return [Group(tuple(same), "inferred") for stem, same in stems.items() if stem is not None and is_pipeline(same)]
 
 
-def siblings(survey: Survey, file: str) -> list[str]:
-    """The shader files beside it that have its stem."""
-    folder, name = os.path.split(file)
-    stem = stem_of(name) if os.path.isabs(file) else None
-    names = by_stem(survey.names_in(folder)).get(stem, []) if stem is not None else []
-    return [os.path.join(folder, other) for other in names if other != name and has_glsl_suffix(other)]
-
-
 def _by_stem(survey: Survey, file: str, shaders: Sequence[Shader]) -> list[Group]:
-    others = siblings(survey, file) if any(shader.stage in PIPELINE for shader in shaders) else []
+    others = survey.siblings(file) if any(shader.stage in PIPELINE for shader in shaders) else []
     listed = {name for files in survey.settings(file).programs for name in files}
     found = [one for other in others if other not in listed for one in survey.shaders_in(other).shaders]
     found = [one for one in found if one.is_runnable and one.stage in PIPELINE]

@@ -15,7 +15,6 @@ from polyshade.source.span import Span
 from polyshade.workspace.builds.terms import kind_of
 from polyshade.workspace.files.languages import has_glsl_suffix, is_host
 from polyshade.workspace.files.stage_names import stage_in_name
-from polyshade.workspace.programs.grouping import siblings
 from polyshade.workspace.programs.shaders import Shader
 from polyshade.workspace.programs.survey import Survey
 
@@ -116,7 +115,7 @@ def vertex_shaders_beside(survey: Survey, file: str) -> Iterator[Shader]:
 def strays(survey: Survey, file: str) -> Iterator[Shader]:
     """The shaders of later stages beside a file that have no partner of their own stem."""
     later = _files_beside(survey, file, ("tesc", "tese", "geom", "frag"))
-    return _runnable(survey, (other for other in later if not siblings(survey, other)))
+    return _runnable(survey, (other for other in later if not survey.siblings(other)))
 
 
 def neighbours(survey: Survey, shader: Shader) -> Iterator[Shader]:

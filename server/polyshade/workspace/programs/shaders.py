@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.dialect import Stage
 from polyshade.glsl.interface.records import Interface
 from polyshade.source.span import Span
-from polyshade.workspace.embedded.region import Region
 from polyshade.workspace.engines.model import Engine
 from polyshade.workspace.settings import Defines
+
+if TYPE_CHECKING:
+    from polyshade.workspace.embedded.region import Region
 
 
 class Shader(NamedTuple):

@@ -14,6 +14,7 @@ from polyshade.workspace.builds.vocabulary import MOST_FILES, Glossary, word_rea
 from polyshade.workspace.files.languages import has_glsl_suffix
 from polyshade.workspace.programs.interfaces import Interfaces, listing_read
 from polyshade.workspace.programs.shaders import FileShaders, Shader
+from polyshade.workspace.programs.stems import by_stem, stem_of
 from polyshade.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -39,6 +40,13 @@ class Survey:
 
     def names_in(self, folder: str) -> frozenset[str]:
         return self.reader.names_in(folder, listing_read(folder))
+
+    def siblings(self, file: str) -> list[str]:
+        """The shader files beside it that have its stem."""
+        folder, name = os.path.split(file)
+        stem = stem_of(name) if os.path.isabs(file) else None
+        names = by_stem(self.names_in(folder)).get(stem, []) if stem is not None else []
+        return [os.path.join(folder, other) for other in names if other != name and has_glsl_suffix(other)]
 
     def project_files(self) -> list[str]:
         """Those that may hold shaders, the nearest first."""

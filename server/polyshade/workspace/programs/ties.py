@@ -16,7 +16,7 @@ from polyshade.glsl.unit import Unit
 from polyshade.source.span import Span
 from polyshade.workspace.files.languages import has_glsl_suffix, is_host
 from polyshade.workspace.programs import rivals
-from polyshade.workspace.programs.grouping import Group, groups_of, host_calls, siblings
+from polyshade.workspace.programs.grouping import Group, groups_of, host_calls
 from polyshade.workspace.programs.shaders import Shader
 from polyshade.workspace.programs.survey import Survey
 
@@ -61,7 +61,7 @@ def _adopted(survey: Survey, file: str) -> Iterator[Group]:
     """Each shader without a partner of its stem, with the one vertex shader beside it that feeds it."""
     own = survey.shaders_in(file).shaders
     is_feeder = any(shader.stage == "vert" for shader in own)
-    strays = list(rivals.strays(survey, file)) if is_feeder else [] if siblings(survey, file) else own
+    strays = list(rivals.strays(survey, file)) if is_feeder else [] if survey.siblings(file) else own
     for stray in strays:
         feeders = [one for one in rivals.vertex_shaders_beside(survey, file) if rivals.fits(one, stray)]
         if len({one.identity for one in feeders}) == 1 and any(one.use.is_named for one in stray.interface.inputs):
