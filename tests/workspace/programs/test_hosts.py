@@ -175,6 +175,29 @@ def test_the_keys_of_a_material(project):
     check(project, source)
 
 
+def test_scripts_of_a_page_and_uniforms_in_a_variable(project):
+    source = """
+        //- page.html
+        <script id="sky" type="x-shader/x-vertex">
+        varying vec2 ray; uniform float turn;
+        void main() { ray = vec2(turn); gl_Position = vec4(0.0); }
+        </script>
+        <script id="sun" type="x-shader/x-fragment">
+        varying lowp vec3 ray; // error: varying-mismatch
+        void main() { gl_FragColor = ray.xyzz; }
+        </script>
+        <script>
+        const own = { trun: { value: 0 } }; // warning: undeclared-in-shader
+        const shared = { turn: { value: 0 }, forAnother: { value: 0 } };
+        const vertexShader = document.getElementById('sky').textContent;
+        new THREE.ShaderMaterial({ uniforms: own, vertexShader, fragmentShader: $('#sun').text });
+        new THREE.ShaderMaterial({ uniforms: shared, vertexShader, fragmentShader: $('#sun').text });
+        new Other({ uniforms: shared });
+        </script>
+    """
+    check(project, source)
+
+
 def test_a_host_follows_its_shaders(project):
     made = check(project, SHADERS)
     host, shader = made.path("a.js"), made.path("shaders/lit.frag")

@@ -27,20 +27,27 @@ def shaders_of(analysis: Analysis) -> FileShaders:
 
 
 def _of_text(analysis: Analysis, region: Region | None, is_listed: bool) -> Iterator[Shader]:
-    builds = [trial.build for trial in analysis.tried.firsts]
-    for build, unit in zip(builds, analysis.units, strict=True):
-        stages = [one for other, one in zip(builds, analysis.units, strict=True) if other.variant == build.variant]
+    runs = list(zip(analysis.tried.firsts, analysis.units, strict=True))
+    for trial, unit in runs:
+        build, sources = trial.build, unit.expansion.sources
         interface = interface_with_internals(unit) if is_listed else interface_of(unit)
         if unit.expansion.inactive:
+            stages = [one for other, one in runs if other.build.variant == build.variant]
             interface = _with_inactive(interface, _inactive_text(build, unit, stages))
-        sources = unit.expansion.sources
         if (region and region.holes) or any(one.gaps for one in build.includes.texts if one.file in sources):
             interface = interface._replace(is_whole=False, has_all_code=False)
-        texts = frozenset(file for file in sources if not is_ours(file))
-        label = region.name if region else build.section.label
-        tested = frozenset(one.name for branch in unit.expansion.branches for one in branch.tested)
-        engine, defines = build.section.engine, unit.config.defines
-        yield Shader(interface, analysis.file, label, build.variant, engine, texts, defines, tested, region)
+        yield Shader(
+            interface,
+            analysis.file,
+            label=region.name if region else build.section.label,
+            variant=build.variant,
+            engine=build.section.engine,
+            texts=frozenset(file for file in sources if not is_ours(file)),
+            has_errors=any(fault.diagnostic.severity == "error" for fault in trial.faults),
+            defines=unit.config.defines,
+            tested=frozenset(one.name for branch in unit.expansion.branches for one in branch.tested),
+            region=region,
+        )
 
 
 def _with_inactive(interface: Interface, text: str) -> Interface:

@@ -120,6 +120,10 @@ class _Linked:
         shader = self._shader(fault.place)
         if not (fault.place.shader.is_parsed and (fault.other or fault.place).shader.is_parsed):
             return True  # what was read of it may not be what was meant
+        if fault.weight in ("suspect", "hint") and (
+            shader.has_errors or self._shader(fault.other or fault.place).has_errors
+        ):
+            return True  # the statement with the error may be the use that is missing
         if fault.code == "shared-binding" and shader.engine.renumbers_bindings:
             return True
         if fault.code == "unread-output":

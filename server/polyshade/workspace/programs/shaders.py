@@ -25,6 +25,7 @@ class Shader(NamedTuple):
     engine: Engine
     texts: frozenset[str]
     """The user's files that are part of it, which an engine's preludes are not."""
+    has_errors: bool
     defines: Defines
     tested: frozenset[str]
     """The macros that its `#if` lines depend on."""

@@ -20,8 +20,15 @@ Mention = int | str
 
 PATH = re.compile(r"""\.(?:glsl|vert|frag|geom|tesc|tese|mesh|task|[vfg]sh?|t[ce]s|glsl[vf])(?:\?\w+)?["'`]""")
 _CONTAINERS = ARGUMENTS | {"object"}
-_ON_THE_WAY = _CONTAINERS | {"call", "call_expression", "new_expression", "keyword_argument", "pair"}
-_MOST_STEPS = 5
+_ON_THE_WAY = _CONTAINERS | {
+    "call",
+    "call_expression",
+    "new_expression",
+    "keyword_argument",
+    "pair",
+    "member_expression",
+}
+_MOST_STEPS = 6
 _MOST_NAMES = 200
 
 
@@ -29,7 +36,7 @@ class Call(NamedTuple):
     shaders: tuple[tuple[Mention, Span], ...]
     """Each with the place where the call names it."""
     keys: tuple[Lookup, ...] = ()
-    """Those of the object's `uniforms`."""
+    """Those of the object's `uniforms`, or of an object that the call is given too."""
 
 
 class Mentions(NamedTuple):
@@ -61,9 +68,19 @@ def _regions(code: Code, regions: Sequence[Region]) -> Iterator[tuple[Mention, N
         node = code.node_at(region.span.start, region.span.end) if region.language == "glsl" else None
         while node and node.parent and node.parent.type in STRINGS:
             node = node.parent
-        if node and node.type not in ("program", "translation_unit", "module"):
+        if node and node.type == "program":
+            yield from _by_id(code, index, region.name)
+        elif node:
             is_tagged = node.parent and node.parent.child_by_field_name("arguments") == node
             yield index, node.parent if is_tagged and node.parent else node
+
+
+def _by_id(code: Code, index: int, name: str) -> Iterator[tuple[Mention, Node]]:
+    """A page's script is named by the string of its id."""
+    for match in code.scan.matches(re.compile(rf"""["']#?{re.escape(name)}["']""")) if name else ():
+        string = code.node_at(*match.span())
+        if string and string.type in STRINGS:
+            yield index, string
 
 
 def _paths(code: Code) -> Iterator[tuple[Mention, Node]]:
@@ -106,7 +123,7 @@ def _through_names(code: Code, written: list[tuple[Mention, Node]]) -> Iterator[
         if node.parent and node.parent.type == "import_statement":
             for clause in [part for part in node.parent.named_children if part.type == "import_clause"]:
                 bindings.add(clause, node.parent.end_byte, mention)
-        for value in [node, *[outer for outer, _ in _outwards(node) if outer.type.startswith("call")][:1]]:
+        for value in [node, *[outer for outer, _ in _outwards(node) if outer.type.startswith(("call", "member"))][:2]]:
             is_shared = any(
                 other is not node and value.start_byte <= other.start_byte < value.end_byte for _, other in written
             )
@@ -122,8 +139,14 @@ def _through_names(code: Code, written: list[tuple[Mention, Node]]) -> Iterator[
 
 
 def _keys(code: Code, container: Node) -> Iterator[Lookup]:
-    pairs = [part for part in members(container) if part.type == "pair"]
-    pending = [part.named_children[-1] for part in pairs if code.name_of(part.child_by_field_name("key")) == "uniforms"]
+    is_object = container.type == "object"
+    if is_object:
+        named = [
+            part for part in members(container) if code.name_of(part.child_by_field_name("key") or part) == "uniforms"
+        ]
+        pending = [_object_named(code, part.child_by_field_name("value") or part) for part in named]
+    else:
+        pending = [part for part in members(container) if part.type == "object"]
     for node in pending:
         if node.type in ("call_expression", "arguments", "array"):  # what merges several such objects
             pending += members(node)
@@ -131,4 +154,18 @@ def _keys(code: Code, container: Node) -> Iterator[Lookup]:
             key = part.child_by_field_name("key") or part
             name, span = code.literal(key) or (code.source(key), Span(code.file, key.start_byte, key.end_byte))
             if is_name(name):
-                yield Lookup(name, span, "uniform")
+                yield Lookup(name, span, "uniform", is_sure=is_object)
+
+
+def _object_named(code: Code, use: Node) -> Node:
+    """The object that a variable holds, if the code has no other use for it; else the node itself."""
+    name = code.name_of(use) if use.type.endswith(("identifier", "member_expression")) else ""
+    objects: Bindings[Node] = Bindings(code)
+    for match in code.scan.matches(re.compile(rf"\b{re.escape(name)}\s*=\s*\{{")) if name else ():
+        brace = code.node_at(match.end() - 1, match.end())
+        if brace and brace.parent and brace.parent.type == "object" and (target := target_of(brace.parent)):
+            objects.add(target, brace.parent.end_byte, brace.parent)
+    meanings = objects.meanings(use)
+    # One object often serves several materials, each of which declares a part of it.
+    given = code.scan.matches(re.compile(rf"[{{,:(]\s*[\w.]*\b{re.escape(name)}\s*[,}})]")) if name else ()
+    return meanings[0] if len(meanings) == 1 and len(list(given)) == 1 else use
