@@ -79,8 +79,7 @@ class _Names:
         if meant and self._is_known(meant, kind):
             there = list(filter(None, [next(self._declarations(meant, kind))]))
             return _undeclared(lookup, name, "no shader of the project declares", meant, there)
-        is_evident = not lookup.is_optional and self._sees_its_shaders(lookup)
-        if is_evident and not self._makes_up_names:
+        if self._sees_its_shaders(lookup) and not lookup.is_optional() and not self._makes_up_names:
             meant = closest(name, own_names - self._asked)
             return _undeclared(lookup, name, "no shader of the project declares", meant, [])
         return None
@@ -108,7 +107,7 @@ class _Names:
             if found is None or owner is None or lacking is None or may_hide(found.shader, lacking):
                 return None
             first = first or (found._replace(declared=owner), lacking)
-        if first is None or lookup.is_optional:
+        if first is None or lookup.is_optional():
             return None
         found, lacking = first
         meant = closest(lacking, [member.name for member in found.declared.type.members])

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from polyshade.glsl import lexing
 from polyshade.glsl.interface.records import Declared
+from polyshade.source.cache import Cache
 from polyshade.source.span import Span
 from polyshade.workspace.engines.matching import compiled
 from polyshade.workspace.files.languages import has_glsl_suffix
@@ -17,9 +19,11 @@ from polyshade.workspace.programs.shaders import Shader
 from polyshade.workspace.programs.survey import Survey
 
 _STORAGE = r"\b(?:uniform|attribute|buffer|(?:in|out)(?=\s+(?:\w+p\s+)?(?:float|u?int|\w?vec\d|mat\d)))\s"
-_IN_TEXT = re.compile(rf"{_STORAGE}[^;()]{{0,200}}")
+_IN_TEXT = re.compile(rf"{_STORAGE}(?:[^;(){{]{{0,100}}\{{[^{{}}()]{{0,2000}}\}})?[^;]{{0,200}}")
 _MADE_UP = re.compile(r"""\b(?:uniform|attribute)\s[\w \t]*(?:\$\{|\{\w*\}|%[sd(]|["'`]\s*(?:\+|<<|,))""")
 """A declaration whose name the host puts together."""
+_KEPT_CHARACTERS = 32_000_000
+_texts: Cache[str, dict[str, list[int]]] = Cache(_KEPT_CHARACTERS, lambda text, _: len(text))
 
 
 class Found(NamedTuple):
@@ -90,6 +94,9 @@ def declarations(survey: Survey, asking: Asking, name: str, kind: Kind) -> Itera
 def _across_project(survey: Survey, name: str, kind: Kind) -> Iterator[Found | None]:
     for file in survey.project_files():
         if survey.has_words(file, [name]):
+            starts = () if has_glsl_suffix(file) else _declared_in_text(survey.reader.source(file).text).get(name, ())
+            if not (starts or has_glsl_suffix(file)):
+                continue  # a host that only asks for the name
             shaders, regions = survey.shaders_in(file)
             found = found_in(shaders, name, kind)
             yield from found
@@ -97,19 +104,27 @@ def _across_project(survey: Survey, name: str, kind: Kind) -> Iterator[Found | N
                 is_unread = not found and not (shaders and all(one.interface.has_all_code for one in shaders))
             else:
                 read = [region.span for region in regions if found and not region.holes]
-                is_unread = any(
-                    not any(span.touches(file, match.start()) for span in read)
-                    for match in _IN_TEXT.finditer(survey.reader.source(file).text)
-                    if name in re.findall(r"\w+", match[0])
-                )
+                is_unread = any(not any(span.touches(file, start) for span in read) for start in starts)
             if is_unread or any(_hides(shader, name, bool(found)) for shader in shaders):
                 yield None
 
 
+def _declared_in_text(text: str) -> dict[str, list[int]]:
+    """The words of all that looks like the declaration of something that a host sets, with where that starts."""
+
+    def find() -> dict[str, list[int]]:
+        starts: dict[str, list[int]] = {}
+        for match in _IN_TEXT.finditer(text):
+            for word in lexing.words(match[0]):
+                starts.setdefault(word, []).append(match.start())
+        return starts
+
+    return _texts.remember(text, find)
+
+
 def names_across_project(survey: Survey) -> set[str]:
-    """The words of all that looks like a declaration of something that a host sets."""
     texts = [survey.reader.source(file).text for file in _declaring_files(survey)]
-    return {word for text in texts for match in _IN_TEXT.findall(text) for word in re.findall(r"\w+", match)}
+    return {word for text in texts for word in _declared_in_text(text)}
 
 
 def makes_up_names(survey: Survey) -> bool:

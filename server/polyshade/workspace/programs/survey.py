@@ -64,7 +64,10 @@ class Survey:
         words = list(words)
         for word in words:
             self.reader.note(word_read(word))
-        return self._glossary.terms(file).words.issuperset(words)
+        known = self._glossary.terms(file).words
+        if not known:  # it has none, or is too long for the glossary
+            return all(word in self.reader.source(file).text for word in words)
+        return known.issuperset(words)
 
     def lookups_in(self, file: str) -> list[Lookup]:
         from polyshade.workspace.programs.hosts.code import Code

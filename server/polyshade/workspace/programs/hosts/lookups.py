@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -40,6 +42,10 @@ CLUE = re.compile(r"Location|BlockIndex|ResourceIndex|FragDataIndex|[.>][Ss]et(?
 _PATH = re.compile(r"[A-Za-z_]\w*(?:\[\d+\]|\.[A-Za-z_]\w*)*", re.ASCII)
 _BASICS = {"f": "float", "d": "double", "i": "int", "ui": "uint"}
 _TESTS = frozenset({"binary_expression", "comparison_operator", "unary_expression", "not_operator", "condition_clause"})
+_TESTED_NAMES = (
+    re.compile(r"\b(\w++)\)?\s*+(?:[!=]==?|[<>]=?|is\b|&&)"),
+    re.compile(r"(?:\bif\s*+\(\s*+!?|(?:-1|\b0|null)\s*+[!=<]=+\s*+)([\w.>-]++)\s*+\)"),
+)
 
 
 class Setter(NamedTuple):
@@ -58,8 +64,8 @@ class Lookup(NamedTuple):
     kind: Kind
     is_sure: bool = True
     """The callee is of a graphics API, and not merely named like a wrapper of one."""
-    is_optional: bool = False
-    """The code expects that the name may be absent."""
+    is_optional: Callable[[], bool] = bool
+    """Whether the code expects that the name may be absent. It searches the file, so ask last."""
     setters: tuple[Setter, ...] = ()
 
     @property
@@ -82,10 +88,8 @@ def lookups_in(code: Code) -> list[Lookup]:
         what = match["what"]
         lookup = _named_in(code, members(listing)[:4], _KINDS[what[0].upper() + what[1:]])
         if lookup and (call := listing.parent):
-            target = target_of(call)
-            # Binding a name that the program lacks is harmless, and code that serves many programs does so.
-            found[call.end_byte] = lookup._replace(is_optional=bool(match["binds"]) or _is_tested(code, call, target))
-            if target:
+            found[call.end_byte] = lookup._replace(is_optional=partial(_is_optional, code, match, call))
+            if target := target_of(call):
                 locations.add(target, call.end_byte, call.end_byte)
     for match, listing in code.calls(_SETTER) if found else ():
         arguments = members(listing)[match["callee"].startswith("glProgram") :]
@@ -117,10 +121,9 @@ def _setter(code: Code, match: re.Match[str]) -> Setter:
     )
 
 
-def _is_tested(code: Code, call: Node, target: Node | None) -> bool:
-    parent = outermost(call).parent
-    if parent and (parent.type in _TESTS or parent.type == "if_statement"):
+def _is_optional(code: Code, match: re.Match[str], call: Node) -> bool:
+    parent, target = outermost(call).parent, target_of(call)
+    # Binding a name that the program lacks is harmless, and code that serves many programs does so.
+    if match["binds"] or (parent and (parent.type in _TESTS or parent.type == "if_statement")):
         return True
-    name = re.escape(code.name_of(target))
-    test = rf"{name}\)?\s*+(?:[!=]==?|[<>]=?|is\b|&&)|\bif\s*+\(\s*+!?[\w.>-]*{name}\s*+\)"
-    return bool(name) and code.scan.has(re.compile(test))
+    return target is not None and code.scan.captures(code.name_of(target), _TESTED_NAMES)
