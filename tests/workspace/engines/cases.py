@@ -19,6 +19,20 @@ CASES["babylon.js"] = {
     "ShadersInclude/tint.fx": "vec4 tint(vec4 color) { return color.bgra; }\n",
 }
 
+CASES["bundler"] = {
+    "src/a.frag": """
+        #version 300 es
+        #include "./lib/precision.glsl";
+        #include ./lib/gain
+        #include ../output;
+        void main() { paint = GAIN; } // error: type-mismatch
+    """,
+    "src/lib/precision.glsl": "precision highp float;\n",
+    "src/lib/gain.glsl": "const float GAIN = 2.0;\n",
+    "output.glsl": "out vec4 paint;\n",
+    "package.json": '{"devDependencies": {"vite-plugin-glsl": "1"}}',
+}
+
 CASES["gl-transitions"] = {
     "wipe.glsl": """
         vec4 transition(vec2 uv) {
@@ -108,6 +122,7 @@ CASES["minecraft"] = {
         #version 150
         #moj_import <minecraft:fog.glsl>
         #moj_import <ours:sepia.glsl>
+        #moj_import <ours:sepia.glsl>
         out vec4 paint;
         void main() {
             paint = linear_fog(vec4(sepia(vec3(1.0)), 1.0));
@@ -128,6 +143,10 @@ CASES["mpv"] = {
         soft
         hard
 
+        //!BUFFER COUNTS
+        //!VAR uint counts[4]
+        //!STORAGE
+
         //!HOOK LUMA
         //!BIND HOOKED
         //!BIND WEIGHTS
@@ -141,6 +160,7 @@ CASES["mpv"] = {
         //!BIND HOOKED
         //!COMPUTE 32 8
         void hook() {
+            atomicAdd(counts[0], 1u);
             imageStore(out_image, ivec2(gl_GlobalInvocationID), MAIN_tex(HOOKED_map(gl_GlobalInvocationID)));
             vec2 place = EDGES_pos; // error: unknown-name
         }
@@ -278,6 +298,13 @@ CASES["three.js"] = {
             gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
         }
     """,
+    "raw.frag": """
+        #extension GL_OES_standard_derivatives : enable
+        precision highp float;
+        uniform sampler2D texture;
+        void main() { gl_FragColor = dFdx(texture2D(texture, gl_FragCoord.xy)); }
+    """,
+    "package.json": '{"dependencies": {"three": "1"}}',
     "node_modules/three/src/renderers/shaders/ShaderChunk/common.glsl.js": """
         export default /* glsl */`
         float pow2(float x) { return x * x; }

@@ -65,7 +65,9 @@ class Headers:
 
     def prepared(self, source: Source) -> Prepared:
         """A header that was found in a folder, as this section sees it."""
-        return self._cut.get(source.file) or prepare(source.file, source.text, self._engine)
+        header = self._cut.get(source.file) or prepare(source.file, source.text, self._engine)
+        # After the end, the line moves no offset.
+        return header._replace(text=f"{header.text}\n#pragma once") if self._engine.includes_once else header
 
     def why_unseen(self, name: str) -> str | None:
         """If a header that is nowhere to be found is one that the engine supplies: the reason for that hole."""
