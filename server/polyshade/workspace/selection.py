@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from polyshade.workspace.engines import catalog
 from polyshade.workspace.engines.model import Read
 from polyshade.workspace.files import languages
 from polyshade.workspace.files.languages import Language
-from polyshade.workspace.files.listings import folders_up_to
 from polyshade.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -84,9 +82,4 @@ def walk(tree: Tree, folders: Iterable[str]) -> Iterator[str]:
 
 def is_walked(tree: Tree, top: str, file: str) -> bool:
     """Whether a walk of `top` takes this file."""
-    folders = folders_up_to(os.path.dirname(file), top)
-    return (
-        is_ours(file, tree.settings(file), tree.sources.get)
-        and all(inner in tree.listings.entries(outer)[1] for inner, outer in pairwise(folders))
-        and file in tree.listings.entries(folders[0])[0]
-    )
+    return is_ours(file, tree.settings(file), tree.sources.get) and tree.walker.reaches(top, file)

@@ -76,6 +76,17 @@ class Walker:
 
         return kept(files, False), kept(folders, True)
 
+    def reaches(self, top: str, file: str) -> bool:
+        """Whether a walk of `top` lists this file."""
+        folder = top
+        *folders, name = os.path.relpath(file, top).split(os.sep)
+        for step in folders:
+            inner = os.path.join(folder, step)
+            if inner not in self.entries(folder)[1]:
+                return False
+            folder = inner
+        return os.path.join(folder, name) in self.entries(folder)[0]
+
     def _ignores_in(self, folder: str) -> _Ignores:
         """The ignore files in force, innermost first."""
         ignores = self._ignores.get(folder)
