@@ -1,6 +1,10 @@
 """What proofs about shaders ask of isl. The sets are bounded and have no parameters."""
 
 from polyshade.polyhedra import isl, query
+from polyshade.polyhedra.reading import effort
+
+_OPERATIONS = 300_000
+_MODEST = 2100
 
 
 def _coordinates(points: "isl.Set") -> tuple[int, ...]:
@@ -23,3 +27,15 @@ def first_range(text: str) -> tuple[int, int]:
     if points.is_empty():
         return 1, 0
     return points.dim_min_val(0).to_python(), points.dim_max_val(0).to_python()
+
+
+@query
+def modest_point(text: str) -> tuple[int, ...] | None:
+    """Some point, near the origin if there is one; `None` if the set is empty."""
+    with effort(_OPERATIONS):
+        points = isl.Set(text)
+        if points.is_empty():
+            return None
+        names = ", ".join(f"x{at}" for at in range(points.dim(isl.dim_type.set)))
+        near = points & isl.Set(f"{{ [{names}] : -{_MODEST} <= {names} <= {_MODEST} }}")
+        return _coordinates(points if near.is_empty() else near)

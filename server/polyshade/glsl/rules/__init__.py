@@ -8,7 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from polyshade.glsl.rules._rule import FunctionRule, ProofRule, RuleSettings, UnitRule
+from polyshade.glsl.proofs.pipeline import KERNEL_STAGES
+from polyshade.glsl.rules._rule import FunctionRule, KernelRule, ProofRule, RuleSettings, UnitRule
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
 
@@ -22,7 +23,7 @@ Wanted = Callable[[str, bool], bool]
 
 
 @cache
-def rules() -> dict[str, FunctionRule | UnitRule | ProofRule]:
+def rules() -> dict[str, FunctionRule | UnitRule | ProofRule | KernelRule]:
     names = sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_")
     return {name.replace("_", "-"): import_module(f"{__name__}.{name}").RULE for name in names}
 
@@ -66,9 +67,7 @@ def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
 
 def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callable[[], bool]) -> list[Diagnostic]:
     """The rules about loops, indexes and races. The answer is incomplete once `cancelled` is true."""
-    chosen = {
-        code: rule for code, rule in rules().items() if isinstance(rule, ProofRule) and wanted(code, rule.default)
-    }
+    chosen = {code: rule for code, rule in rules().items() if wanted(code, rule.default)}
     failures: dict[str, Diagnostic] = {}
     found: list[tuple[Checked, Finding]] = []
     for item in _sound_bodies(unit):
@@ -76,9 +75,19 @@ def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callabl
             break
         for code, rule in chosen.items():
             try:
-                found += [(item, finding) for finding in rule.check(unit, item, settings)]
+                if isinstance(rule, ProofRule):
+                    found += [(item, finding) for finding in rule.check(unit, item, settings)]
             except Exception as error:
                 failures[code] = _failure(unit, code, error)
+    told = {(item, finding.code, finding.start) for item, finding in found}
+    for code, rule in chosen.items() if unit.dialect.stage in KERNEL_STAGES else ():
+        check = rule.check if isinstance(rule, KernelRule) else rule.in_kernel if isinstance(rule, ProofRule) else None
+        try:
+            if check and not cancelled():
+                found += [(item, each) for item, each in check(unit, settings) if (item, code, each.start) not in told]
+        except Exception as error:
+            failures[code] = _failure(unit, code, error)
+            break
     return [*_diagnostics(unit, found), *failures.values()]
 
 

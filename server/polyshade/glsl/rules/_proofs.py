@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
 from polyshade.glsl.nodes import Binary, Loop
+from polyshade.glsl.rules._rule import RuleSettings
 from polyshade.glsl.unit import Unit
 
 
@@ -25,13 +26,8 @@ def unusual_loops(item: Checked) -> Sequence[Loop]:
     return ordinary.unusual_loops(item)
 
 
-def workgroup_findings(unit: Unit, item: Checked, code: str) -> Sequence[Finding]:
-    if not unit.local_size:
-        return ()
-    from polyshade.glsl.proofs.flow.storage import uses_workgroup
-
-    if not uses_workgroup(item):
-        return ()
+def kernel_findings(unit: Unit, settings: RuleSettings, code: str) -> Sequence[tuple[Checked, Finding]]:
     from polyshade.glsl.proofs.races.kernel import kernel_of
 
-    return [finding for owner, finding in kernel_of(unit).findings if owner is item and finding.code == code]
+    kernel = kernel_of(unit, settings.pipelines)
+    return [(item, finding) for item, finding in kernel.findings if finding.code == code] if kernel else ()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from polyshade.glsl.proofs.pipeline import Pipeline
+
 if TYPE_CHECKING:
     from polyshade.glsl.checked import Checked
     from polyshade.glsl.findings import Finding
@@ -13,6 +15,10 @@ if TYPE_CHECKING:
 
 class RuleSettings(NamedTuple):
     max_loop_iterations: int = 254
+    pipelines: tuple[Pipeline, ...] = (Pipeline(),)
+
+
+KernelCheck = Callable[["Unit", RuleSettings], Iterable[tuple["Checked", "Finding"]]]
 
 
 class FunctionRule(NamedTuple):
@@ -33,4 +39,13 @@ class ProofRule(NamedTuple):
     """Runs on each function without errors after the other diagnostics are out. It keeps its own results."""
 
     check: Callable[[Unit, Checked, RuleSettings], Iterable[Finding]]
+    default: bool = True
+    in_kernel: KernelCheck | None = None
+    """Finds more, as a `KernelRule` does. Where both report a place, `check` wins."""
+
+
+class KernelRule(NamedTuple):
+    """Runs once on a compute, task or mesh shader, with or without errors, when the proof rules do."""
+
+    check: KernelCheck
     default: bool = True

@@ -31,7 +31,7 @@ void main() {
 ```
 """
 
-from polyshade.glsl.rules._proofs import workgroup_findings
-from polyshade.glsl.rules._rule import ProofRule
+from polyshade.glsl.rules._proofs import kernel_findings
+from polyshade.glsl.rules._rule import KernelRule
 
-RULE = ProofRule(lambda unit, item, settings: workgroup_findings(unit, item, "divergent-barrier"))
+RULE = KernelRule(lambda unit, settings: kernel_findings(unit, settings, "divergent-barrier"))

@@ -31,23 +31,18 @@ from collections.abc import Iterable
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
-from polyshade.glsl.rules._proofs import open_indexes
+from polyshade.glsl.rules._proofs import kernel_findings, open_indexes
 from polyshade.glsl.rules._rule import ProofRule, RuleSettings
 from polyshade.glsl.unit import Unit
 
 
 def check(unit: Unit, item: Checked, settings: RuleSettings) -> Iterable[Finding]:
-    # Running a workgroup shows what callers pass, so there a parameter can be known.
-    nodes = open_indexes(item, only_suspects=not unit.local_size)
+    nodes = open_indexes(item, only_suspects=True)
     if not nodes:
         return ()
     from polyshade.glsl.proofs.indexes.overruns import overruns
 
-    if not unit.local_size:
-        return overruns(unit, item, nodes, {})
-    from polyshade.glsl.proofs.races.kernel import kernel_of
-
-    return overruns(unit, item, nodes, kernel_of(unit).overruns)
+    return overruns(unit, item, nodes)
 
 
-RULE = ProofRule(check)
+RULE = ProofRule(check, in_kernel=lambda unit, settings: kernel_findings(unit, settings, "index-out-of-bounds"))

@@ -10,7 +10,6 @@ from polyshade.glsl.proofs.loops import counts
 from polyshade.glsl.proofs.loops.counts import Count
 from polyshade.glsl.proofs.loops.domain import domain
 from polyshade.glsl.proofs.loops.walk import facts_of
-from polyshade.glsl.proofs.races.kernel import kernel_of
 from polyshade.glsl.proofs.terms.operators import NEVER
 from polyshade.glsl.unit import Unit
 from polyshade.ide.markdown import code_block, inline_code
@@ -109,7 +108,7 @@ def index_markdown(unit: Unit, item: Checked, node: Binary) -> str | None:
         return f"The index is {values}." if values else None
     if bounds.is_inside(span, node):
         return f"Proven in range: the index is {values}, and {overruns.extent(item, node, inline_code)}."
-    if found := overruns.witness_of(unit, item, node) or kernel_of(unit).overruns.get(node):
+    if found := overruns.witness_of(unit, item, node):
         return f"Out of range: {overruns.message(item, node, found, inline_code)}."
     known = f"the index is {values}, and " if values else ""
     return f"Not proven in range, so it needs clamping: {known}{overruns.extent(item, node, inline_code)}."

@@ -12,6 +12,7 @@ from polyshade.glsl.nodes import (
     Aggregate,
     Binary,
     Branch,
+    Invalid,
     Loop,
     Node,
     Selection,
@@ -50,6 +51,17 @@ def outputs(call: Aggregate) -> list[Node]:
     return [item for item, at in zip(call.items, parameters, strict=False) if at.qualifiers.storage in ("out", "inout")]
 
 
+def memory_argument(call: Aggregate) -> Node | None:
+    """What a built-in works on in place: the target of an atomic function, an image, or an array for a matrix."""
+    function = call.function
+    if function is None or not function.is_builtin or not call.items:
+        return None
+    if function.name.startswith(("atomic", "imageLoad", "imageStore", "imageAtomic")):
+        return call.items[0]
+    is_cooperative = function.name.startswith("coop")
+    return next((each for each in call.arguments if each.type.element), None) if is_cooperative else None
+
+
 class Effects:
     """Of some nodes, without looking into the functions that they call."""
 
@@ -58,6 +70,8 @@ class Effects:
         self.reads: set[Variable] = set()
         self.calls: list[Function] = []
         self.branches: set[str] = set()
+        self.is_unchecked = False
+        """Some of it may do anything."""
         pending = [node for node in nodes if node]
         while pending:
             node = pending.pop()
@@ -77,6 +91,10 @@ class Effects:
                     self._write(node.operand, node)
             elif isinstance(node, Branch):
                 self.branches.add(node.kind)
+            elif isinstance(node, Invalid) and node.may_act:
+                self.is_unchecked = True
+                for part in node.parts:
+                    self._write(part, node)
             pending += node.children
 
     def _write(self, target: Node, node: Node) -> None:
@@ -157,9 +175,24 @@ class Callees:
         self.seen: dict[Function, Checked | None] = {}
         self._effects: dict[Function, CallEffects | None] = {}
 
-    def body(self, function: Function) -> Checked | None:
+    def definition(self, function: Function) -> Checked | None:
         item = self.seen[function] = self._unit.body_of(function)
+        return item
+
+    def body(self, function: Function) -> Checked | None:
+        """Only if it has no errors."""
+        item = self.definition(function)
         return item if item and item.body and item.body.is_sound else None
+
+    def reachable(self, root: Checked) -> list[Checked]:
+        """The function, those that it calls, and so on."""
+        found, pending = {root: None}, [root]
+        while pending:
+            for item in map(self.definition, pending.pop().callees):
+                if item and item not in found:
+                    found[item] = None
+                    pending.append(item)
+        return list(found)
 
     def effects(self, function: Function) -> CallEffects | None:
         """`None` if it may do anything."""

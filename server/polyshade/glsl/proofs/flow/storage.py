@@ -1,9 +1,7 @@
 """What kind of storage a variable is, and which part of it an expression names."""
 
-from polyshade.glsl.checked import Checked
-from polyshade.glsl.nodes import Binary, Node, Symbol, Unary
+from polyshade.glsl.nodes import Binary, Field, Node, Symbol, Typed, Unary
 from polyshade.glsl.symbols import Variable
-from polyshade.source.cache import derived
 
 _INPUT_STORAGE = ("uniform", "in", "attribute", "const")
 
@@ -19,9 +17,29 @@ def root_of(node: Node) -> Variable | None:
             return node.variable if isinstance(node, Symbol) else None
 
 
+def global_name(node: Typed) -> str:
+    """For a global or a member of one; else empty."""
+    if isinstance(node, Field) and node.operand.type.basic != "reference":
+        owner = global_name(node.operand)
+        return owner and f"{owner}.{node.member.name}"
+    return node.variable.name if isinstance(node, Symbol) and node.variable.kind == "global" else ""
+
+
+def declaration_of(array: Typed) -> tuple[Variable | None, int]:
+    """The variable or member that an expression names, and the number of indexes after it."""
+    node, indexes = array, 0
+    while isinstance(node, Binary) and node.op == "index":
+        node, indexes = node.left, indexes + 1
+    return node.variable if isinstance(node, Symbol) else node.member if isinstance(node, Field) else None, indexes
+
+
+def storage_of(variable: Variable) -> str:
+    return (variable.block or variable).qualifiers.storage if variable.kind != "parameter" else ""
+
+
 def is_private(variable: Variable) -> bool:
     """Whether only this invocation's own code can change it."""
-    return variable.kind in ("local", "parameter") or (variable.kind == "global" and not variable.qualifiers.storage)
+    return variable.kind in ("local", "parameter") or (variable.kind == "global" and not storage_of(variable))
 
 
 def is_input(variable: Variable) -> bool:
@@ -31,7 +49,7 @@ def is_input(variable: Variable) -> bool:
 
 
 def is_shared(variable: Variable) -> bool:
-    return "shared" in (variable.type.qualifier, variable.qualifiers.storage)
+    return variable.type.qualifier == "shared" or storage_of(variable) == "shared"
 
 
 def length_of(index: Binary) -> int:
@@ -45,11 +63,3 @@ def has_fixed_length(index: Binary) -> bool:
     root = root_of(index.left)
     is_builtin_array = root and root.name.startswith("gl_") and index.left.type.array_sizes
     return length_of(index) > 0 and not (root and is_builtin_array and not root.name.startswith("gl_TessLevel"))
-
-
-@derived
-def uses_workgroup(item: Checked) -> bool:
-    """Whether the function itself has a barrier or touches shared memory."""
-    return any(
-        is_shared(used) if isinstance(used, Variable) else used.name == "barrier" for *_, used in item.references
-    )

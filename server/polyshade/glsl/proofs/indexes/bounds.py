@@ -31,6 +31,8 @@ class Witness(NamedTuple):
     """`i = 8`."""
     furthest: int | None = None
     """The index that is furthest out on the same side, where that is known."""
+    length: int = 0
+    """Of the array, where its type does not tell."""
 
 
 def index_range(facts: FunctionFacts, node: Binary, with_isl: bool) -> Range | None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Replacement
 from polyshade.glsl.nodes import Binary
-from polyshade.glsl.proofs.flow.storage import has_fixed_length, length_of
+from polyshade.glsl.proofs.flow.storage import declaration_of, has_fixed_length, length_of
 from polyshade.glsl.proofs.indexes import bounds
 from polyshade.glsl.proofs.indexes.bounds import Witness
 from polyshade.glsl.proofs.indexes.open_indexes import open_questions
@@ -25,15 +25,19 @@ if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 
-def overruns(
-    unit: Unit, item: Checked, nodes: Sequence[Binary], in_kernel: Mapping[Binary, Witness]
-) -> Iterator[Finding]:
+def overruns(unit: Unit, item: Checked, nodes: Sequence[Binary]) -> Iterator[Finding]:
     for node in nodes:
-        if found := witness_of(unit, item, node) or in_kernel.get(node):
-            site, index = facts_of(unit, item).indexes.get(node), node.right
-            fixes = (*(_corrected_bounds(item, site) if site else ()), clamp_fix(item, node))
-            text = message(item, node, found)
-            yield Finding("index-out-of-bounds", text, index.start, index.end, "warning", (), fixes)
+        if found := witness_of(unit, item, node):
+            site, plain = facts_of(unit, item).indexes.get(node), finding(item, node, found)
+            yield plain._replace(fixes=(*(_corrected_bounds(item, site) if site else ()), *plain.fixes))
+
+
+def finding(item: Checked, node: Binary, found: Witness) -> Finding:
+    declared, _ = declaration_of(node.left)
+    related = ((declared.place, f"'{declared.name}' is declared here"),) if declared and declared.place else ()
+    fixes = (clamp_fix(item, node),) if length_of(node) else ()
+    text, index = message(item, node, found), node.right
+    return Finding("index-out-of-bounds", text, index.start, index.end, "warning", related, fixes)
 
 
 def witness_of(unit: Unit, item: Checked, node: Binary) -> Witness | None:
@@ -62,19 +66,19 @@ def described(span: Range | None) -> str:
     return f"at most {high}" if high is not None else f"at least {low}" if low is not None else ""
 
 
-def extent(item: Checked, node: Binary, quoted: Callable[[str], str] = repr) -> str:
+def extent(item: Checked, node: Binary, quoted: Callable[[str], str] = repr, length: int = 0) -> str:
     """`'w' has 8 elements`."""
     type = node.left.type
     name = " ".join(item.text[node.left.start : node.left.end].split())
     noun = "element" if type.array_sizes else "column" if type.columns else "component"
-    return f"{quoted(name) if len(name) <= 40 else 'this ' + str(type)} has {counted(length_of(node), noun)}"
+    return f"{quoted(name) if len(name) <= 40 else 'this ' + str(type)} has {counted(length or length_of(node), noun)}"
 
 
 def message(item: Checked, node: Binary, found: Witness, quoted: Callable[[str], str] = repr) -> str:
     when = f" when {listed(found.when, 'and')}" if found.when else ""
     further = f"; it goes as far as {found.furthest}" if found.furthest not in (None, found.value) else ""
     value = "out of range" if found.value is None else found.value
-    return f"this index is {value}{when}, but {extent(item, node, quoted)}{further}"
+    return f"this index is {value}{when}, but {extent(item, node, quoted, found.length)}{further}"
 
 
 def clamp_fix(item: Checked, node: Binary) -> Replacement:

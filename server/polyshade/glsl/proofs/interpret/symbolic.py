@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from polyshade.glsl.nodes import Aggregate, Binary
+from polyshade.glsl.nodes import Aggregate, Binary, Field, Symbol
 from polyshade.glsl.proofs.flow.effects import Callees, is_lookup
+from polyshade.glsl.proofs.flow.storage import is_input
 from polyshade.glsl.proofs.interpret.facts import CallSite, IndexSite, LocalSize, LoopFacts, Scope
-from polyshade.glsl.proofs.interpret.machine import Value
+from polyshade.glsl.proofs.interpret.machine import Path, Row, Value, as_term
 from polyshade.glsl.proofs.interpret.statements import Statements
 from polyshade.glsl.proofs.terms import algebra, terms
 from polyshade.glsl.proofs.terms.algebra import Reals, Scalar
-from polyshade.glsl.proofs.terms.ranges import Known, assuming
-from polyshade.glsl.proofs.terms.terms import Expr, Pool, Role, Term, Undefined
-from polyshade.glsl.scalars import limits, operation
+from polyshade.glsl.proofs.terms.terms import Expr, Role, Term
+from polyshade.glsl.scalars import limits
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.types import SCALARS, Type
 
@@ -24,44 +24,28 @@ _INLINED_DEPTH = 3
 _BUILTIN_RANGES = {"gl_SubgroupSize": (1, 128), "gl_SubgroupInvocationID": (0, 127)}
 
 
-def as_term(scalar: Scalar) -> Expr:
-    assert isinstance(scalar, (int, Term))
-    return scalar
+def is_tracked(type: Type) -> bool:
+    """Scalars, and vectors of integers or booleans."""
+    return type.is_scalar or (type.is_vector and type.family != "float")
 
 
-class Symbolic(Statements[Scalar]):
-    """In a loop `reach` starts anew at each trip, and `context` holds what is known from outside."""
-
+class Symbolic(Statements):
     walks_dead_code = True
 
     def __init__(self, callees: Callees, local_size: LocalSize, is_main: bool) -> None:
         super().__init__(callees, _BUDGET)
-        self.pool = Pool()
         self.local_size = local_size or (None, None, None)
         self.is_main = is_main
-        self.context = Known()
         self.current: LoopFacts | None = None
         self.in_condition = False
         self.notes: list[LoopFacts | IndexSite | CallSite] = []
         self.open_loops: list[int] = []
         """For each loop being walked, where its notes begin. They hold only once it is done."""
-        self._inputs: dict[str, tuple[Scalar, ...]] = {}
-        self._known: tuple[Scalar, Known, Known] = (1, self.context, self.context)
+        self._inputs: dict[str, Row] = {}
         self._aside = 0
 
-    def spend(self, amount: int = 1) -> None:
-        super().spend(amount + self.pool.take_work())
-
-    @property
-    def known(self) -> Known:
-        reach, context, known = self._known
-        if reach is not self.reach or context is not self.context:
-            known = assuming(as_term(self.reach), self.context)
-            self._known = self.reach, self.context, known
-        return known
-
     def scope(self) -> Scope:
-        return Scope(self.current, as_term(self.reach), self.in_condition, self.known)
+        return Scope(self.current, self.reach, self.in_condition, self.known)
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -70,25 +54,19 @@ class Symbolic(Statements[Scalar]):
         yield
         self._aside -= 1
 
-    def constant(self, value: float, basic: str) -> Scalar:
-        if SCALARS[basic].family != "float":
-            return int(value)
-        convert = operation("convert", basic)
-        return convert(value) if convert else None
-
     def unknown(self, basic: str, name: str = "", role: Role = "data") -> Scalar:
         if SCALARS[basic].family == "float":
             return None
         variable = self.pool.variable(role, *_BUILTIN_RANGES.get(name, limits(basic)), name)
         return terms.at_least(variable, 1) if basic == "bool" else variable
 
-    def assign(self, variable: Variable, value: Value[Scalar]) -> None:
+    def assign(self, variable: Variable, value: Value) -> None:
         super().assign(variable, value)
         for letter, part in zip("xyzw", value or (), strict=False):
             if isinstance(part, Term) and part.op == "variable" and part.role == "data" and not part.name:
                 part.name = variable.name and variable.name + (f".{letter}" if variable.type.is_vector else "")
 
-    def input(self, name: str, type: Type) -> tuple[Scalar, ...]:
+    def input(self, name: str, type: Type) -> Row:
         if name not in self._inputs:
             names = [f"{name}.{letter}" for letter in "xyzw"[: type.size]] if type.is_vector else [name]
             self._inputs[name] = self._id(name) or tuple(self.unknown(type.basic, each, "input") for each in names)
@@ -119,47 +97,42 @@ class Symbolic(Statements[Scalar]):
             return (terms.add(x, terms.add(y, z, sizes[1]), sizes[0]),)
         return tuple(sizes) if name == "gl_WorkGroupSize" else ()
 
-    def apply(self, op: str, basic: str, *operands: Scalar) -> Scalar:
-        result: Scalar = None
-        integers = [each for each in operands if isinstance(each, (int, Term))]
-        if None in operands:
-            pass
-        elif Reals in map(type, operands):
-            self.spend(max(len(each.values) for each in operands if isinstance(each, Reals)) // 8)
-            result = algebra.by_trip(op, basic, operands)
-        elif Term not in map(type, operands):
-            compute = operation(op, basic)
-            result = compute(*operands) if compute else None
-        elif len(integers) == len(operands) and SCALARS[basic].family != "float":
-            try:
-                if basic == "bool":
-                    result = algebra.logical(op, integers, self.known)
-                else:
-                    result = algebra.integral(op, basic, integers, self.known)
-            except Undefined:
-                pass
+    def layout(self, type: Type) -> tuple[str, ...]:
+        return (type.basic,) * type.size if is_tracked(type) else ()
+
+    def uncomputed(self, op: str, basic: str, operands: Row) -> Scalar:
+        lengths = [len(each.values) for each in operands if isinstance(each, Reals)]
+        if not lengths or None in operands:
+            return self.unknown(basic)
+        self.spend(max(lengths) // 8)
+        result = algebra.by_trip(op, basic, operands)
         return self.unknown(basic) if result is None else result
 
-    def choose(self, basic: str, condition: Scalar, a: Scalar, b: Scalar) -> Scalar:
-        if SCALARS[basic].family == "float":
-            return a if a == b else None
-        return (terms.choice if basic == "bool" else terms.select)(as_term(condition), as_term(a), as_term(b))
+    def read(self, path: Path) -> Value:
+        root, steps, _ = path
+        if path.is_through_reference or not (isinstance(root, Symbol) and is_input(root.variable)):
+            return None
+        name, type = root.variable.name, root.type
+        while steps and not type.family:
+            (step, index), steps = steps[0], steps[1:]
+            if not (isinstance(step, Field) or isinstance(index, int)):
+                return None
+            name += f".{step.member.name}" if isinstance(step, Field) else f"[{index}]"
+            type = step.type
+        if not is_tracked(type) or type.family == "float":
+            return None
+        return self.selected(self.input(name, type), type, steps)
 
-    def look_up(self, table: Sequence[int], index: Scalar, basic: str) -> Scalar:
-        low, high = terms.span_of(as_term(index))
-        if high < 0 or low >= len(table):
-            return self.unknown(basic)
-        return terms.make("table", (as_term(index),), tuple(table))
-
-    def indexed(self, node: Binary, index: Scalar) -> None:
-        if not self._aside and isinstance(index, (int, Term)):
+    def indexed(self, node: Binary, index: Expr) -> None:
+        if not self._aside and node.right.value is None:
             self.notes.append(IndexSite(node, index, self.scope()))
 
-    def called_builtin(self, node: Aggregate, function: Function) -> None:
+    def builtin(self, node: Aggregate, function: Function, arguments: list[Value], memory: Path | None) -> list[Value]:
         if not self._aside and is_lookup(function):
             self.notes.append(CallSite(function, self.scope()))
+        return [None]
 
-    def call(self, node: Aggregate, function: Function, arguments: list[Value[Scalar]]) -> list[Value[Scalar]]:
+    def call(self, node: Aggregate, function: Function, arguments: list[Value]) -> list[Value]:
         if not self._aside:
             self.notes.append(CallSite(function, self.scope()))
         item, effects = self.callees.body(function), self.callees.effects(function)

@@ -11,8 +11,8 @@ from polyshade.glsl.proofs.flow.effects import Callees, Effects, loop_effects, s
 from polyshade.glsl.proofs.flow.reuse import kept
 from polyshade.glsl.proofs.flow.storage import is_private
 from polyshade.glsl.proofs.interpret.facts import Bounds, CallSite, FunctionFacts, IndexSite, LocalSize, LoopFacts
-from polyshade.glsl.proofs.interpret.machine import OutOfBudget, State, is_tracked
-from polyshade.glsl.proofs.interpret.symbolic import Symbolic, as_term
+from polyshade.glsl.proofs.interpret.machine import OutOfBudget, State, Values, as_term
+from polyshade.glsl.proofs.interpret.symbolic import Symbolic, is_tracked
 from polyshade.glsl.proofs.loops import induction
 from polyshade.glsl.proofs.loops.induction import Induction
 from polyshade.glsl.proofs.loops.trips import count_trips
@@ -31,7 +31,6 @@ _DEEPEST = 16
 _FLOAT_STEPS = 4096
 _UNSURE_FLOAT_STEPS = 300
 
-Values = dict[Variable, tuple[Scalar, ...]]
 Plan = dict[tuple[Variable, int], Induction | None]
 """By variable and component; `None` where a rule was tried and did not hold."""
 
@@ -70,7 +69,7 @@ class _Trip(NamedTuple):
     """What is known at its end, if that can be reached."""
     condition: Expr
     tested: Values
-    breaks: list[State[Scalar]]
+    breaks: list[State]
     returns: Expr
     """When it leaves the function."""
 
@@ -91,7 +90,7 @@ class _Walk(Symbolic):
             del self.notes[noted:]
             loop.overflows = any(rule and rule.kind == "wrapping" for rule in plan.values())
             trip = self._trip(loop, {**entry.values, **reals}, [each for each in changed if each not in reals], plan)
-            leaves = terms.either(trip.returns, *[as_term(state.reach) for state in trip.breaks])
+            leaves = terms.either(trip.returns, *[state.reach for state in trip.breaks])
             last = count_trips(loop, terms.negation(trip.condition), leaves)
             loop.has_jump = leaves != 0
             self.spend(40)
@@ -160,21 +159,17 @@ class _Walk(Symbolic):
                 self.context = assuming(induction.supposition(rule), self.context)
         first, node = dict(values), loop.node
         self.in_condition = True
-        condition = 1 if node.type == "do-while" else as_term(self.condition(node))
+        condition = 1 if node.type == "do-while" else self.condition(node)
         tested = dict(self.values)
         self.context, self.in_condition = assuming(condition, self.context), False
         self.trip(node)
-        if node.type == "do-while":
-            again = self.condition(node)
-            self.breaks.append(State(self.both(self.reach, self.negation(again)), dict(self.values)))
-            self.reach = self.both(self.reach, again)
-        returns = terms.either(*map(as_term, [*self.endings, *[state.reach for state in self.returns]]))
+        returns = terms.either(*self.endings, *[state.reach for state in self.returns])
         going_on = None if self.reach == 0 or condition == 0 else self.known
         trip = _Trip(first, self.values, going_on, condition, tested, self.breaks, returns)
         self.context, self.current, self.in_condition, self.breaks, self.returns, self.endings = outer
         return trip
 
-    def _leave(self, loop: LoopFacts, trip: _Trip, last: Bounds, entry: State[Scalar], changed: list[Variable]) -> None:
+    def _leave(self, loop: LoopFacts, trip: _Trip, last: Bounds, entry: State, changed: list[Variable]) -> None:
         def at_last(scalar: Scalar) -> Expr | None:
             if not last.is_exact or last.most == NEVER or not isinstance(scalar, (int, Term)):
                 return None
@@ -184,7 +179,7 @@ class _Walk(Symbolic):
 
         self.reach, self.values = 1, trip.tested
         if last.is_exact:
-            self.join([State(self.both(trip.condition, state.reach), state.values) for state in trip.breaks])
+            self.join([State(terms.both(trip.condition, state.reach), state.values) for state in trip.breaks])
         final, self.reach, self.values = self.values, entry.reach, entry.values
         self.forget(changed)
         for variable in changed:
@@ -197,8 +192,8 @@ class _Walk(Symbolic):
             if returned is None:
                 self.may_end()
             else:
-                self.endings.append(self.both(self.reach, returned))
-                self.reach = self.both(self.reach, self.negation(returned))
+                self.endings.append(terms.both(self.reach, returned))
+                self.reach = terms.both(self.reach, terms.negation(returned))
 
 
 def _revise(plan: Plan, loop: LoopFacts, trip: _Trip, entry: Values, changed: list[Variable]) -> bool:

@@ -1,152 +1,105 @@
-"""What running a workgroup shows of a compute, task or mesh shader: races, divergent barriers and overruns."""
+"""The verdicts and the findings of a compute, task or mesh shader."""
 
 from __future__ import annotations
 
-from collections import Counter
-from contextlib import suppress
-from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from polyshade.glsl.checked import Checked
-from polyshade.glsl.findings import Finding, Place
-from polyshade.glsl.nodes import Binary, Node, Symbol
+from polyshade.glsl.findings import Finding
+from polyshade.glsl.nodes import Node
 from polyshade.glsl.proofs.flow.effects import Callees
 from polyshade.glsl.proofs.flow.reuse import kept
-from polyshade.glsl.proofs.flow.storage import uses_workgroup
 from polyshade.glsl.proofs.indexes.bounds import Witness
-from polyshade.glsl.proofs.interpret.machine import OutOfBudget
-from polyshade.glsl.proofs.races.races import Race, Side
-from polyshade.glsl.proofs.races.stores import Stores
-from polyshade.glsl.proofs.races.workgroup import Divergence, Guesses, Workgroup
-from polyshade.glsl.symbols import Variable
-from polyshade.source.wording import listed
+from polyshade.glsl.proofs.kernels.recorder import record
+from polyshade.glsl.proofs.kernels.trace import Run, Site, Trace
+from polyshade.glsl.proofs.pipeline import KERNEL_STAGES, Pipeline
+from polyshade.glsl.proofs.races.examining import Doubt
+from polyshade.glsl.proofs.races.findings import Record, findings_of, witness_of, worth_telling
+from polyshade.glsl.proofs.races.runs import Choices, Declared, declared_in
+from polyshade.glsl.proofs.races.survey import Survey, claim_of
+from polyshade.polyhedra import Budget
+from polyshade.source.cache import derived
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
-_LARGEST = 4096
-_RACES_PER_VARIABLE = 4
-_VERBS = {"read": "reads", "write": "writes", "atomic read": "atomically reads", "atomic": "atomically changes"}
+Verdict = Literal["proven", "refuted", "unknown"]
+
+ISL_SECONDS = 3.0
 
 
-class Kernel:
-    def __init__(self) -> None:
-        self.findings: list[tuple[Checked, Finding]] = []
-        self.overruns: dict[Binary, Witness] = {}
+class Kernel(NamedTuple):
+    main: Checked
+    findings: list[tuple[Checked, Finding]]
+    refutations: list[Doubt]
+    doubts: list[Doubt]
+    indexes: set[Site]
+    overruns: dict[Node, Witness]
+
+    def verdict(self, claim: str) -> Verdict:
+        if any(each.claim == claim for each in self.refutations):
+            return "refuted"
+        return "unknown" if any(each.claim == claim for each in self.doubts) else "proven"
 
 
-def kernel_of(unit: Unit) -> Kernel:
-    kernel: Kernel = unit.memo.remember("loops.kernel", lambda: _kernel_of(unit))
-    return kernel
+class Program(NamedTuple):
+    """What a kernel is made of, beside the functions that it calls."""
+
+    main: Checked
+    declarations: tuple[Checked, ...]
+    declared: Declared
+
+    def recording(self, callees: Callees) -> Record:
+        def recorded(run: Run, barrier_before: Node | None) -> Trace:
+            return record(callees, self.main, self.declarations, run, barrier_before)
+
+        return recorded
 
 
-def _kernel_of(unit: Unit) -> Kernel:
+def program_of(unit: Unit) -> Program | None:
+    return _programs(unit)[0]
+
+
+@derived
+def _programs(unit: Unit) -> list[Program | None]:
     mains = unit.globals.get("main")
     main = unit.body_of(mains[0]) if isinstance(mains, tuple) and mains else None
-    size = [length for length in unit.local_size or () if length]
-    if main is None or main.body is None or not main.body.is_sound or len(size) < 3 or not 1 < prod(size) <= _LARGEST:
-        return Kernel()
-    declarations = [item for _, item in unit.items if not item.body and _initializers(item)]
-    given = tuple(size), tuple(declarations)
-    return kept(unit, main, "loops.kernel", given, lambda callees: _run(callees, main, size, declarations))
+    if main is None or unit.dialect.stage not in KERNEL_STAGES:
+        return [None]
+    declarations = [item for _, item in unit.items if any(node.op == "declaration" for node in item.nodes)]
+    return [Program(main, tuple(declarations), declared_in(unit))]
 
 
-def _initializers(item: Checked) -> list[Binary]:
-    found = [part for node in item.nodes for part in node.items if isinstance(part, Binary)]
-    return [part for part in found if isinstance(part.left, Symbol) and part.left.variable.value is None]
+def kernel_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Kernel | None:
+    program = program_of(unit)
+    if program is None:
+        return None
+    return kept(unit, program.main, __name__, (program, pipelines), lambda each: _examined(each, program, pipelines))
 
 
-def _reaches_workgroup(callees: Callees, main: Checked) -> bool:
-    pending, seen = [main], {main}
-    while pending:
-        item = pending.pop()
-        if uses_workgroup(item):
-            return True
-        bodies = {body for callee in item.callees if (body := callees.body(callee))} - seen
-        seen |= bodies
-        pending += bodies
-    return False
-
-
-def _run(callees: Callees, main: Checked, size: list[int], declarations: list[Checked]) -> Kernel:
-    kernel = Kernel()
-    if not _reaches_workgroup(callees, main):
-        return kernel
-    constants: set[str] = set()
-    stores = Stores(callees, main)
-
-    def run(guesses: Guesses) -> Workgroup:
-        assert main.body
-        group = Workgroup(callees, main, size, guesses, stores)
-        with suppress(OutOfBudget):
-            for initializer in (part for item in declarations for part in _initializers(item)):
-                assert isinstance(initializer.left, Symbol)
-                variable = initializer.left.variable
-                if "constant_id" in variable.qualifiers.layout:
-                    constants.add(variable.name)
-                elif variable.qualifiers.storage in ("", "const"):
-                    group.declare(initializer)
-            group.run(main.body.node.items[-1])
-        group.synchronise()
-        return group
-
-    # A problem much larger than the workgroup; then loops that end soon; then a problem that ends within the group.
-    large = run(Guesses(1 << 16, {}, in_guards=True))
-    racing, diverging = [large], [large]
-    if large.cut_a_guessed_loop:
-        racing += [run(Guesses(usual, {}, in_guards=False)) for usual in (2, 2 * size[0])]
-    if small := dict.fromkeys(large.guarded - constants, 1):
-        diverging.append(run(Guesses(1 << 16, small, in_guards=True)))
-    reported: set[Node] = set()
-    told = Counter[Variable]()
-    for group in racing:
-        for race in group.races:
-            nodes = {race.earlier[0].node, race.later[0].node}
-            if not nodes & reported and told[race.later[0].variable] < _RACES_PER_VARIABLE:
-                told[race.later[0].variable] += 1
-                kernel.findings.append((race.later[0].item, _race(group, race)))
-            reported |= nodes
-    for group in diverging:
-        causes = set()
-        for divergence in group.divergences:
-            cause = tuple(divergence.reach.each) if group is not large else divergence.reach
-            if divergence.node not in reported and cause not in causes:
-                kernel.findings.append((divergence.item, _divergence(group, divergence)))
-            reported.add(divergence.node)
-            causes.add(cause)
-    for node, (value, lane) in large.overruns.items():
-        kernel.overruns[node] = Witness(value, (f"{_invocation(large, lane)} runs it",))
-    return kernel
-
-
-def _invocation(group: Workgroup, lane: int) -> str:
-    dimensions = 3 if group.size[2] > 1 else 2 if group.size[1] > 1 else 1
-    return f"invocation {lane if dimensions == 1 else group.id_of(lane)[:dimensions]}"
-
-
-def _given(group: Workgroup, assumed: frozenset[str]) -> str:
-    guesses = group.guesses
-    values = [f"{name} = {guesses.small.get(name, guesses.usual)}" for name in sorted(assumed)]
-    return f" (for example with {listed(values, 'and')})" if values else ""
-
-
-def _race(group: Workgroup, race: Race) -> Finding:
-    def deed(side: Side) -> str:
-        touch, lane = side
-        return f"{_invocation(group, lane)} {_VERBS[touch.access]} {touch.element(lane)}"
-
-    (earlier, _), (later, _) = race
-    if earlier is later:
-        problem = "at the same time; let one invocation write it, or use an atomic function"
-    else:
-        problem = "with no barrier() between"
-    message = f"{deed(race.later)} and {deed(race.earlier)} {problem}{_given(group, earlier.assumed | later.assumed)}"
-    related = ((Place(earlier.item.origin, earlier.node.start, earlier.node.end), f"{deed(race.earlier)} here"),)
-    return Finding("shared-memory-race", message, later.node.start, later.node.end, "warning", related)
-
-
-def _divergence(group: Workgroup, divergence: Divergence) -> Finding:
-    each, node = divergence.reach.each, divergence.node
-    sides = f"{_invocation(group, each.index(1))} does, {_invocation(group, each.index(0))} does not"
-    message = f"only some invocations reach this barrier: {sides}{_given(group, divergence.assumed)}"
-    return Finding("divergent-barrier", message, node.start, node.end, "warning")
+def _examined(callees: Callees, program: Program, pipelines: tuple[Pipeline, ...]) -> Kernel:
+    main, recorded = program.main, program.recording(callees)
+    assert main.body
+    outcomes = []
+    for pipeline in pipelines:
+        with Budget(ISL_SECONDS):
+            survey = Survey(Site(main, main.body.node), lambda run: recorded(run, None))
+            outcomes.append(survey.of(Choices(program.declared, pipeline)))
+    faults = worth_telling([fault for outcome in outcomes for fault in outcome.faults])
+    with Budget(ISL_SECONDS / 3):
+        findings = list(findings_of(faults, recorded))
+    refutations = [
+        Doubt(claim, fault.deed.event.site, finding.message)
+        for fault, (_, finding) in zip(faults, findings, strict=True)
+        if (claim := claim_of(fault))
+    ]
+    refuted = {(each.claim, each.site) for each in refutations}
+    doubts = {
+        (doubt.claim, doubt.site): doubt
+        for outcome in reversed(outcomes)
+        for doubt in reversed(outcome.doubts)
+        if refuted.isdisjoint({(doubt.claim, doubt.site), (doubt.claim, doubt.other)})
+    }
+    indexes = {site for outcome in outcomes for site in outcome.indexes}
+    overruns = {fault.deed.event.site.node: witness_of(fault) for fault in faults if fault.kind == "overrun"}
+    return Kernel(main, findings, refutations, list(reversed(doubts.values())), indexes, overruns)

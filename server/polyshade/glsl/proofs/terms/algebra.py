@@ -17,7 +17,13 @@ class Reals(NamedTuple):
     values: tuple[float, ...]
 
 
-Scalar = Expr | float | Reals | None
+class Opaque:
+    """A float or a bulk value, which is known only by how it was made."""
+
+    __slots__ = ()
+
+
+Scalar = Expr | float | Reals | Opaque | None
 """`None` is an unknown float."""
 
 _MODULAR = ("+", "-", "*", "negate", "~", "convert", "<<")

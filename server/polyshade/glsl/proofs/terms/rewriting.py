@@ -45,6 +45,8 @@ def build(op: str, args: Sequence[Expr], data: tuple[int, ...] = ()) -> Expr:
     if op == "first":
         assert isinstance(b, Term)
         return first_where(a, b, *data)
+    if op in ("|", "^") and (_has_room(a, b) or _has_room(b, a)):
+        return terms.add(a, b)
     if op == "&" and isinstance(a, int):
         a, b = b, a
     if isinstance(b, int):
@@ -61,13 +63,20 @@ def build(op: str, args: Sequence[Expr], data: tuple[int, ...] = ()) -> Expr:
     return terms.make(op, tuple(args), data)
 
 
+def _has_room(upper: Expr, lower: Expr) -> bool:
+    """Whether all bits of one lie below those of the other."""
+    (low, high), (parts, constant) = terms.span_of(lower), terms.linear(upper)
+    size = 1 << high.bit_length()
+    return low >= 0 and not any(weight % size for weight in (*parts.values(), constant))
+
+
 def _rebuilt(term: Term, args: list[Expr]) -> Expr:
     if tuple(args) == term.args:
         return term
     try:
         return build(term.op, args, term.data)
     except Undefined:
-        return term.pool.variable("data", term.low, term.high)
+        return terms.unknown_like(term)
 
 
 def substituted(term: Expr, values: Mapping[Term, Expr]) -> Expr:

@@ -5,7 +5,7 @@ A formula is a term that is 0 or 1: `>=0` of a term, or an `and` or `or` of form
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from math import gcd
 from typing import Literal
@@ -26,6 +26,8 @@ class Pool:
     def __init__(self) -> None:
         self.terms: dict[object, Term] = {}
         self.serials = count(1)
+        self.abbreviate: Callable[[Term], Term] = unknown_like
+        """Gives the variable that stands for a term that is too large."""
         self._work = 0
 
     def spend(self) -> None:
@@ -72,6 +74,15 @@ def span_of(term: Expr) -> Range:
     return (term, term) if isinstance(term, int) else (term.low, term.high)
 
 
+def serial_of(term: Term) -> int:
+    """Sorts terms in the order in which they were made, which is the same in every run."""
+    return term.serial
+
+
+def unknown_like(term: Term) -> Term:
+    return term.pool.variable("data", term.low, term.high)
+
+
 def variables_of(*terms: Expr) -> frozenset[Term]:
     return frozenset().union(*[term.variables for term in terms if isinstance(term, Term)])
 
@@ -93,7 +104,7 @@ def make(op: str, args: tuple[Expr, ...], data: tuple[int, ...] = ()) -> Expr:
             return low
         found = Term(pool, op, args, data, (low, high))
         if found.size > MAX_SIZE:
-            unknown = pool.variable("data", low, high)
+            unknown = pool.abbreviate(found)
             return at_least(unknown, 1) if op in (">=0", "and", "or") else unknown
         found = pool.terms.setdefault((op, args, data), found)
     return found
@@ -117,7 +128,7 @@ def combined(parts: Parts, constant: int = 0) -> Expr:
         return constant
     if len(atoms) == 1 and not constant and parts[atoms[0]] == 1:
         return atoms[0]
-    atoms.sort(key=lambda atom: atom.serial)
+    atoms.sort(key=serial_of)
     return make("sum", tuple(atoms), (*[parts[atom] for atom in atoms], constant))
 
 

@@ -1,0 +1,199 @@
+"""Runs a kernel once from `main`, through all its calls, and gives the trace."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from polyshade.glsl.check.folding_calls import fold, is_foldable
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Node, Typed
+from polyshade.glsl.proofs.flow.effects import Callees, is_lookup, may_synchronise
+from polyshade.glsl.proofs.flow.storage import is_private, is_shared, root_of
+from polyshade.glsl.proofs.interpret import shapes
+from polyshade.glsl.proofs.interpret.machine import OutOfBudget, Path, Row, Value
+from polyshade.glsl.proofs.kernels import trace as traits
+from polyshade.glsl.proofs.kernels.repeats import Repeats
+from polyshade.glsl.proofs.kernels.symbols import scalar_of
+from polyshade.glsl.proofs.kernels.trace import Barrier, Gap, Run, Site, Source, Statement, Trace
+from polyshade.glsl.proofs.terms import terms
+from polyshade.glsl.scalars import Operation
+from polyshade.glsl.symbols import Function
+from polyshade.glsl.types import SCALARS, Type
+
+CLAIMS = ("races", "bounds", "barriers")
+
+_BUDGET = 150_000
+_WIDEST_SUBGROUP = 128
+_SUBGROUP_SCOPE, _INVOCATION_SCOPE = 3, 4
+_RANGES = {"bitCount": (0, 64), "findLSB": (-1, 63), "findMSB": (-1, 63)}
+_SAME_IN_A_SUBGROUP = frozenset({
+    "subgroupAll", "subgroupAny", "subgroupAllEqual", "subgroupBroadcast", "subgroupBroadcastFirst", "subgroupBallot",
+    "subgroupAdd", "subgroupMul", "subgroupMin", "subgroupMax", "subgroupAnd", "subgroupOr", "subgroupXor",
+    "ballotARB", "readInvocationARB", "readFirstInvocationARB", "anyInvocationARB", "allInvocationsARB",
+    "allInvocationsEqualARB", "anyInvocation", "allInvocations", "allInvocationsEqual", "subgroupElect",
+})  # fmt: skip
+_OF_A_BALLOT = ("subgroupBallotBitCount", "subgroupBallotFind", "subgroupBallotBitExtract")
+
+
+def record(
+    callees: Callees, main: Checked, declarations: Sequence[Checked], run: Run, barrier_before: Node | None = None
+) -> Trace:
+    """`barrier_before` tries a fix: it is a statement that gets a `barrier()` before it."""
+    assert main.body
+    recorder = _Recorder(callees, main, run, _BUDGET)
+    recorder.barrier_before = barrier_before
+    try:
+        for item in declarations:
+            recorder.declare_globals(item)
+        recorder.inline(main.body, [])
+        recorder.trace.is_complete = True
+    except OutOfBudget:
+        recorder.trace.gaps.append(Gap(recorder.last_site, CLAIMS, "the kernel is too large to follow past here"))
+    recorder.pool.abbreviate = terms.unknown_like
+    return recorder.trace
+
+
+class _Recorder(Repeats):
+    barrier_before: Node | None = None
+
+    @property
+    def last_site(self) -> Site:
+        assert self.stack[0].body
+        return self.statement_now.site if self.statement_now else Site(self.stack[0], self.stack[0].body.node)
+
+    def declare_globals(self, item: Checked) -> None:
+        constants = dict(self.trace.run.constants)
+        self.stack.append(item)
+        for part in (part for node in item.nodes if node.op == "declaration" for part in node.items):
+            variable = root_of(part.left if isinstance(part, Binary) else part)
+            if variable is None:
+                continue
+            if variable in constants:
+                self.values[variable] = (self.constant(constants[variable], variable.type.basic),)
+            elif is_shared(variable):
+                sizes = zip(variable.type.array_sizes, (*variable.size_nodes, *[None] * 256), strict=False)
+                self.trace.lengths[variable] = tuple([max(size, 0) or self.length(node) for size, node in sizes])
+                if isinstance(part, Binary):
+                    self.trace.initialized.add(variable)
+            elif is_private(variable) or variable.qualifiers.storage == "const":
+                self.declare(part)
+        self.stack.pop()
+
+    def statement(self, node: Node) -> None:
+        if self.reach == 0:
+            return
+        if node is self.barrier_before:
+            self.record(Barrier, node).kind = "workgroup"
+        outer = self.statement_now
+        self.statement_now = Statement(Site(self.stack[-1], node), outer)
+        self.run(node)
+        self.statement_now = outer
+
+    def unchecked(self, node: Invalid) -> Value:
+        """An unknown name costs only its value. What may be a call or an assignment may do anything."""
+        for part in node.parts:
+            self.run(part)
+        if node.may_act:
+            self._anything(node, "this is not checked, so it may hold any access or barrier")
+            self.forget([variable for part in node.parts if (variable := root_of(part)) in self.values and variable])
+        elif any((variable := root_of(part)) and is_shared(variable) for part in node.parts):
+            self.gap(node, CLAIMS[:2], "this use of shared memory is not checked")
+        return (self.unknown(shapes.BULK, trait=traits.UNCHECKED),)
+
+    def _anything(self, node: Typed, message: str) -> None:
+        self.record(Barrier, node).kind = "unchecked"
+        self.gap(node, CLAIMS, message)
+        self.forget(self.changed_by_call(None))
+
+    def call(self, node: Aggregate, function: Function, arguments: list[Value]) -> list[Value]:
+        item = self.callees.definition(function)
+        if item is None or item.body is None or item in self.stack:
+            self._anything(node, f"what '{function.name}' does is not known")
+            return [None]
+        self.stack.append(item)
+        results = self.inline(item.body, arguments)
+        self.stack.pop()
+        return results
+
+    def builtin(self, node: Aggregate, function: Function, arguments: list[Value], memory: Path | None) -> list[Value]:
+        name = function.name
+        rows = [self.whole(value, each.type) for each, value in zip(node.arguments, arguments, strict=True)]
+        if name in ("barrier", "controlBarrier", "subgroupBarrier"):
+            self._barrier(node, name, rows[0][0] if rows else None)
+            return [None]
+        if name.startswith("controlBarrier"):
+            self._anything(node, f"'{name}' is not followed")
+            return [None]
+        if may_synchronise(function):
+            result = self._exchange(node, name, rows)
+            if memory is None:
+                return [result]
+        if memory:
+            return [self.in_place(node, name, memory, arguments)]
+        operands = tuple([scalar for row in rows for scalar in row])
+        if is_lookup(function):
+            layout = enumerate(self.layout(node.type))
+            return [tuple([self.datum(basic, name, (*operands, at), traits.DATA) for at, basic in layout])]
+        if is_foldable(function) and all(shapes.is_plain(each.type) for each in (node, *node.arguments)):
+            return [self._pure(function, node.type, rows)]
+        # Clocks and ray queries tell more than their arguments do.
+        if not rows or any(each.type.is_opaque and "sampler" not in each.type.basic for each in node.arguments):
+            return [None]
+        types = [node.type, *(argument.type for argument in node.arguments)]
+        return [self.opaque((name, at), type, rows) for at, type in enumerate(types)]
+
+    def _pure(self, function: Function, type: Type, rows: list[Row]) -> Row:
+        operands = tuple([scalar for row in rows for scalar in row])
+        span = _RANGES.get(function.name)
+        if span and function.parameters[0].type.basic in ("int", "uint"):
+            span = span[0], span[1] - 32
+        scalars = []
+        for at in range(type.size):
+            compute = _component(function, tuple(map(len, rows)), at)
+            number = compute(*operands) if all(isinstance(each, (int, float)) for each in operands) else None
+            scalars.append(self.computed(type.basic, compute, operands, span) if number is None else number)
+        return tuple(scalars)
+
+    def _barrier(self, node: Aggregate, name: str, scope: object) -> None:
+        if scope != _INVOCATION_SCOPE:
+            is_subgroup = name == "subgroupBarrier" or scope == _SUBGROUP_SCOPE
+            self.record(Barrier, node).kind = "subgroup" if is_subgroup else "workgroup"
+            self.trace.uses_subgroups |= is_subgroup
+
+    def _exchange(self, node: Aggregate, name: str, rows: list[Row]) -> Value:
+        trace, width = self.trace, self.trace.run.subgroup_size
+        trace.uses_subgroups = True
+        event = self.record(Barrier, node)
+        event.kind, event.function, event.operands, event.basic = "exchange", name, tuple(rows), node.type.basic
+        operands = tuple([scalar for row in rows for scalar in row])
+        if name in _SAME_IN_A_SUBGROUP:
+            trait, inherits = traits.SUBGROUP if trace.run.invocations > width else 0, ~traits.VARYING
+        else:
+            trait, inherits = 0 if name.startswith(_OF_A_BALLOT) else traits.INVOCATION, traits.EVERY_TRAIT
+        source = Source("result", self.current, trait, operands, event, inherits)
+        if name == "subgroupElect":
+            trace.uses_subgroup_ids = True
+            leader = self.new("uint", source, (0, width - 1))
+            event.results = (leader,)
+            return (self.apply("==", "bool", terms.modulo(trace.lane, width), leader),)
+        span = (0, _WIDEST_SUBGROUP) if name.endswith("BitCount") else None
+        layout = self.layout(node.type)
+        event.results = tuple([self.new(basic, source, span) for basic in layout])
+        return tuple(map(scalar_of, event.results, layout))
+
+
+@lru_cache(maxsize=1024)
+def _component(function: Function, widths: tuple[int, ...], at: int) -> Operation:
+    """Computes one component of a built-in from the scalars of all its arguments."""
+
+    def compute(*scalars: Any) -> float | None:
+        rest = iter(scalars)
+        values = [tuple([+next(rest) for _ in range(width)]) for width in widths]
+        if function.name == "bitCount":
+            return int(values[0][at] % (1 << SCALARS[function.parameters[0].type.basic].bits)).bit_count()
+        result = fold(function, values)
+        return None if result is None else +result[at]
+
+    return compute

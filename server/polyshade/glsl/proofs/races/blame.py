@@ -1,0 +1,159 @@
+"""Tells a fault of the shader from one that the host may well rule out. Only the first kind is worth a warning."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from polyshade.glsl.proofs.flow.storage import is_private, is_shared, root_of
+from polyshade.glsl.proofs.kernels import trace as traits
+from polyshade.glsl.proofs.kernels.trace import Access, Event, Index, Repeat, Unknown
+from polyshade.glsl.proofs.races.obligations import Prover
+from polyshade.glsl.proofs.races.pairs import Pair
+from polyshade.glsl.proofs.solver.emptiness import conjuncts
+from polyshade.glsl.proofs.terms import terms
+from polyshade.glsl.proofs.terms.ranges import range_of
+from polyshade.glsl.proofs.terms.rewriting import simplified
+from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.glsl.scalars import operation
+
+_GIVEN = traits.HOST | traits.DATA
+_BOUNDED = 1 << 14
+_PACKED_FIELDS = (0xFF, 0xFFFF)
+
+
+class Blame:
+    def __init__(self, prover: Prover) -> None:
+        self._prover = prover
+        self._trace = prover.trace
+
+    def _traits(self, *values: Expr) -> int:
+        """Of values, without the conditions that choose among them, and without the uniforms that cut up data."""
+        found, pending = 0, [each for each in values if isinstance(each, Term)]
+        while pending:
+            term = pending.pop()
+            if term.op in ("sum", "wrap", "select"):
+                pending += [each for each in term.args[term.op == "select" :] if isinstance(each, Term)]
+            else:
+                own = self._trace.traits(term)
+                found |= own & ~traits.HOST if own & traits.DATA else own
+        return found
+
+    def excuse_for_race(self, pair: Pair) -> str:
+        """Why a run with this race would prove nothing; empty if it would."""
+        a, b = pair.earlier, pair.later
+        differences = [
+            terms.subtract(_unwrapped(x), self._prover.twins.of(_unwrapped(y)))
+            for x, y in zip(a.address, b.address, strict=False)
+        ]
+        apart, is_buffer = self._traits(*differences), not is_shared(a.access.memory)
+        if apart & traits.UNCHECKED or any(side.access.function.startswith("coop") for side in (a, b)):
+            return "an index is not known"
+        if apart & traits.DATA and (is_buffer or self._traits(*a.address) & self._traits(*b.address) & traits.DATA):
+            return "both indexes come from data"
+        if apart & traits.HOST and (is_buffer or a.access.writes == b.access.writes or not self._is_bounded(pair)):
+            return "an index rests on a uniform"
+        if self._is_protocol(a.access, b.access) or self._is_protocol(b.access, a.access):
+            return "atomic functions or flags may order them"
+        if a.access.writes and b.access.writes and self._is_search(a.access) and self._is_search(b.access):
+            return "the data may let only one invocation write"
+        if is_buffer and self._trace.traits(*a.access.guards(), *b.access.guards()) & traits.DATA:
+            return "the data may keep them apart"
+        return ""
+
+    def _is_bounded(self, pair: Pair) -> bool:
+        """Whether the code itself keeps the uniforms in its indexes small."""
+        for side in (pair.earlier, pair.later):
+            known = self._prover.footprints.known((*pair.context, *side.conditions))
+            if not all(0 <= low <= high < _BOUNDED for low, high in (range_of(each, known) for each in side.address)):
+                return False
+        return True
+
+    def _is_protocol(self, access: Access, other: Access) -> bool:
+        """A flag that is polled, a value that is read to decide on an atomic function, or a turn that one gave."""
+        if self._trace.traits(*access.guards()) & traits.ATOMIC and access.site != other.site:
+            return True
+        if any(access in polls for polls in self.waits.values()):
+            return True
+        deciding = self._trace.closure([*other.guards(), *other.stored]) if other.kind == "atomic" else ()
+        return access.loop is other.loop and access.kind == "read" and not set(access.results).isdisjoint(deciding)
+
+    @cached_property
+    def waits(self) -> dict[Repeat, list[Access]]:
+        """The loops that may wait for another invocation, with the accesses by which they do."""
+        found = {}
+        for loop in self._prover.events:
+            if isinstance(loop, Repeat) and self._trace.traits(loop.goes_on) & traits.DATA:
+                origins = [self._trace.source(each).detail for each in self._trace.closure([loop.goes_on])]
+                found[loop] = [each for each in origins if isinstance(each, Access) and self._polls(each, loop)]
+        return {loop: polls for loop, polls in found.items() if polls}
+
+    def _polls(self, access: Access, loop: Repeat) -> bool:
+        moves = any(loop.holds(self._trace.source(each).loop) for each in terms.variables_of(*access.address))
+        qualifiers = access.memory.qualifiers.words | (access.memory.block or access.memory).qualifiers.words
+        is_watching = access.kind == "atomic" or not qualifiers.isdisjoint({"volatile", "coherent"})
+        has_barrier = any(getattr(each, "kind", "") == "workgroup" for each in loop.body)
+        return loop.holds(access.loop) and not has_barrier and (is_watching or not moves)
+
+    def _is_search(self, access: Access) -> bool:
+        """Whether the invocation's own data must equal something, or lie between two things, for it to write."""
+        own = traits.DATA | traits.INVOCATION
+        tests = [
+            part
+            for part in conjuncts(*access.guards())
+            if any(self._trace.traits(each) & own == own for each in terms.variables_of(part))
+        ]
+        return len(tests) > 1 or any(map(self._is_equality, terms.variables_of(*tests)))
+
+    def _is_equality(self, unknown: Unknown) -> bool:
+        return self._trace.source(unknown).detail in (operation("==", "bool"), operation("!=", "bool"))
+
+    def is_steered(self, event: Event, *indexes: Expr) -> bool:
+        """Whether a condition on the way compares what makes up these indexes with a uniform or with data."""
+        invariants = self._prover.invariants
+        own = terms.variables_of(*map(invariants.of, indexes))
+        control = [*event.guards(), *(loop.goes_on for loop in event.loops())]
+        for part in conjuncts(*map(invariants.of, control)):
+            variables = terms.variables_of(part)
+            # A test of the global id lets whole workgroups pass.
+            is_global = any(self._trace.source(each).kind == "group" for each in variables - own)
+            if self._trace.traits(part) & _GIVEN and not is_global and not self._sources(variables).isdisjoint(own):
+                return True
+        return False
+
+    def _sources(self, variables: frozenset[Term]) -> set[Unknown]:
+        """With what they are computed from, as a comparison of floats is."""
+        computed = [each for each in variables if self._trace.source(each).kind == "computed"]
+        return {
+            *variables,
+            *self._trace.closure(each for each in computed if not self._trace.traits(each) & traits.DATA),
+        }
+
+    def excuse_for_overrun(self, event: Index, is_first_group: bool) -> str:
+        """Where the code bounds what it is given, and only just fails, the fault is its own."""
+        own, is_steered = self._traits(event.value), self.is_steered(event, event.value)
+        if own & traits.UNCHECKED:
+            return "it depends on text that is not checked"
+        if not (is_steered or own & (_GIVEN if is_first_group else _GIVEN | traits.GROUP)):
+            return ""
+        known = self._prover.footprints.known(self._prover.invariants.conditions(event))
+        low, high = range_of(_unwrapped(simplified(self._prover.invariants.of(event.value), known)), known)
+        array = root_of(event.site.node)
+        is_own = array is not None and (is_shared(array) or is_private(array))
+        is_mask = high & (high + 1) == 0 and bool(own & _GIVEN)
+        if low >= -1 and high <= event.length and (is_own or not is_mask) and (low == 0 or not own & _GIVEN):
+            return ""
+        if array and is_shared(array) and not is_steered and is_mask and low >= 0 and high < 8 * event.length:
+            if high not in _PACKED_FIELDS or self._is_stored_at(event):
+                return ""
+        return "it rests on data" if own & traits.DATA else "it rests on a uniform or on the number of workgroups"
+
+    def _is_stored_at(self, index: Index) -> bool:
+        node = index.site.node
+        return any(
+            each.writes and each.site.item is index.site.item and each.site.node.start == node.start
+            for each in self._prover.accesses
+        )
+
+
+def _unwrapped(term: Expr) -> Expr:
+    return term.args[0] if isinstance(term, Term) and term.op == "wrap" else term
