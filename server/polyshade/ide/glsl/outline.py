@@ -12,8 +12,8 @@ from polyshade.ide.glsl import loops
 from polyshade.ide.glsl.declarations import macro_head, variable_type
 from polyshade.ide.glsl.names import kind_of
 from polyshade.ide.glsl.view import View
-from polyshade.ide.pacing import paced
 from polyshade.ide.records import OutlineItem
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 
 
