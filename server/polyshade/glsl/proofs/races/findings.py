@@ -137,11 +137,8 @@ def _chain(statement: Statement | None) -> list[Site]:
 
 def _barrier_fix(fault: Fault, record: Record) -> tuple[Replacement, ...]:
     """Before the later access, where it is proven that all reach it and that it parts the two."""
-    assert (
-        fault.other
-        and isinstance(later := fault.deed.event, Access)
-        and isinstance(earlier := fault.other.event, Access)
-    )
+    later, earlier = fault.deed.event, fault.other and fault.other.event
+    assert isinstance(later, Access) and isinstance(earlier, Access)
     around, common = _chain(later.statement), _chain(earlier.statement)
     candidates = [each for each in around if each not in common] + [each for each in reversed(around) if each in common]
     sites = place_of(fault)[1]
