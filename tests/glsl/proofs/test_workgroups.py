@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.glsl.support import check, diagnostics
+from tests.glsl.support import analyse, check, diagnostics
+from tests.marks import assert_marks
 
 
 def kernel(body, functions="", size="local_size_x = 64"):
@@ -18,7 +19,9 @@ def kernel(body, functions="", size="local_size_x = 64"):
     uint t = gl_LocalInvocationIndex; uvec3 id = gl_LocalInvocationID;
     {body}
     }}"""
-    return check(source, stage="comp", target="vulkan")
+    unit = analyse(source, stage="comp", target="vulkan")
+    assert_marks(source, [each for each in diagnostics(unit) if each.severity != "hint"])
+    return unit
 
 
 def test_a_race_names_both_invocations_and_both_places():
@@ -40,7 +43,7 @@ def test_a_race_names_both_invocations_and_both_places():
         "atomicAdd(count, 1u); flag = count;",
         "pairs[t].b = vec2(v[t]); v[t] = pairs[63u - t].b.y;",
         "for (uint s = 32u; s > 0u; s >>= 1) if (t < s) tile[t] += tile[t + s];",
-        "for (uint i = 0u; i < n; i++) { tile[t] = v[i + t]; barrier(); v[t] += tile[63u - t]; }",
+        "for (uint i = 0u; i < n; i++) { tile[t] = v[i * 64u + t]; barrier(); v[t] += tile[63u - t]; }",
         "if (gl_WorkGroupID.x / n >= n) return; tile[t] = v[t]; v[t] = tile[63u - t];",
         "if (gl_GlobalInvocationID.x < n) { tile[t] = v[t]; v[t] = tile[63u - t]; }",
     ],
@@ -60,8 +63,8 @@ def test_race(body):
         "tile[t] = v[t]; barrier(); float sum = 0.0; for (int i = 0; i < 64; i++) sum += tile[i]; grid[0][0] = sum;",
         "if (v[t] > 0.0) count = 1u;",
         "if (flag == t) count = t;",
-        "pairs[t].a = v[t]; v[t] = pairs[63u - t].b.x;",
-        "pairs[t].b.x = v[t]; v[t] = pairs[63u - t].b.y;",
+        "pairs[t].b.x = 0.0; barrier(); pairs[t].a = v[t]; v[t] = pairs[63u - t].b.x;",
+        "pairs[t].b.y = 0.0; barrier(); pairs[t].b.x = v[t]; v[t] = pairs[63u - t].b.y;",
         "tile[t] = v[t]; subgroupBarrier(); v[t] = tile[t ^ 1u];",
         "if (subgroupElect()) tile[gl_SubgroupID] = v[t];",
         "tile[uint(v[t])] = v[t];",
@@ -100,11 +103,11 @@ def test_a_cooperative_store_does_not_write_the_whole_array():
 
 def test_a_trial_value_is_named_only_where_the_finding_rests_on_it():
     for guarded, end in (
-        ("if (t < n) tile[t] = v[t];", "with n = 65536)"),
+        ("if (t < n) tile[t] = v[t];", "with n = 131)"),
         ("if (t < n) v[t]++; tile[t] = v[t];", "between"),
     ):
         unit = kernel(f"{guarded}\nv[t] = tile[63u - t]; // warning: shared-memory-race")
-        assert diagnostics(unit)[-1].message.endswith(end)
+        assert next(each for each in diagnostics(unit) if each.severity == "warning").message.endswith(end)
 
 
 def test_helper_functions():

@@ -31,3 +31,11 @@ def kernel_findings(unit: Unit, settings: RuleSettings, code: str) -> Sequence[t
 
     kernel = kernel_of(unit, settings.pipelines)
     return [(item, finding) for item, finding in kernel.findings if finding.code == code] if kernel else ()
+
+
+def kernel_hints(unit: Unit, settings: RuleSettings, code: str) -> Sequence[tuple[Checked, Finding]]:
+    from polyshade.glsl.proofs.races.hints import hints
+    from polyshade.glsl.proofs.races.kernel import kernel_of
+
+    kernel = kernel_of(unit, settings.pipelines)
+    return [(item, hint) for item, hint in hints(unit, kernel.costs) if hint.code == code] if kernel else ()

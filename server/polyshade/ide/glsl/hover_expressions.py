@@ -5,7 +5,8 @@ import re
 from polyshade.glsl.nodes import Aggregate, Binary, Constant, Field, Node, Selection, Swizzle, Typed, Unary
 from polyshade.glsl.printing import shape_text, value_text
 from polyshade.glsl.types import ERROR
-from polyshade.ide.glsl import loops
+from polyshade.ide.glsl import kernels, loops
+from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.view import Spot, View
 from polyshade.ide.markdown import code_block, inline_code
 
@@ -19,7 +20,7 @@ _PRODUCTS = {
 }
 
 
-def expression_hover(view: View, spot: Spot) -> tuple[int, int, str] | None:
+def expression_hover(view: View, spot: Spot, context: Context | None = None) -> tuple[int, int, str] | None:
     """The token at the spot, and what is to be said of the expression that it belongs to."""
     path = [node for node in spot.path if spot.offset < node.end]
     node = path[-1] if path else None
@@ -34,7 +35,8 @@ def expression_hover(view: View, spot: Spot) -> tuple[int, int, str] | None:
         if not (isinstance(node, Constant) and value == node.text):
             parts.append(f"Value: {inline_code(value)}")
     if isinstance(node, Binary) and node.op == "index" and spot.item.body:
-        parts.append(loops.index_markdown(view.unit, spot.item, node) or "")
+        in_kernel, banks = kernels.index_markdown(view, context, spot.item, node) if context else ("", "")
+        parts += [loops.index_markdown(view.unit, spot.item, node, in_kernel) or "", banks]
     return (*token, "\n\n".join(filter(None, parts)))
 
 

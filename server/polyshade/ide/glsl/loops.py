@@ -96,19 +96,20 @@ def loop_markdown(unit: Unit, item: Checked, node: Loop) -> str:
     return "\n\n".join(filter(None, [heading, "\n".join(lines + parts), title, code_block(points.text, "isl"), plot]))
 
 
-def index_markdown(unit: Unit, item: Checked, node: Binary) -> str | None:
+def index_markdown(unit: Unit, item: Checked, node: Binary, in_kernel: str) -> str | None:
+    """`in_kernel` is the answer from the whole kernel, for where the function alone has none."""
     facts = facts_of(unit, item)
     span = bounds.index_range(facts, node, with_isl=True)
     if span is None:
-        return None
+        return in_kernel
     if span[0] > span[1]:
         return "This index is never reached."
     values = overruns.described(span)
     if not length_of(node):
-        return f"The index is {values}." if values else None
+        return f"The index is {values}. {in_kernel}".rstrip() if values else in_kernel
     if bounds.is_inside(span, node):
         return f"Proven in range: the index is {values}, and {overruns.extent(item, node, inline_code)}."
     if found := overruns.witness_of(unit, item, node):
         return f"Out of range: {overruns.message(item, node, found, inline_code)}."
     known = f"the index is {values}, and " if values else ""
-    return f"Not proven in range, so it needs clamping: {known}{overruns.extent(item, node, inline_code)}."
+    return in_kernel or f"Not proven in range, so it needs clamping: {known}{overruns.extent(item, node, inline_code)}."

@@ -85,12 +85,13 @@ class Memory(Symbols):
         return tuple(scalars)
 
     def write(self, path: Path, value: Value) -> None:
-        root = path.root
-        if isinstance(root, Symbol) and not path.is_through_reference:
-            if is_shared(root.variable) or storage_of(root.variable) == "buffer":
-                stored, accesses = self.whole(value, path.node.type), self.access(root.variable, path, "write")
-                for at, access in enumerate(accesses):
-                    access.stored = stored if len(accesses) == 1 else stored[at : at + 1]
+        memory = _followed(path)
+        if memory is None:
+            self.trace.has_other_stores = True
+            return
+        stored, accesses = self.whole(value, path.node.type), self.access(memory, path, "write")
+        for at, access in enumerate(accesses):
+            access.stored = stored if len(accesses) == 1 else stored[at : at + 1]
 
     def access(self, memory: Variable, path: Path, kind: Literal["read", "write", "atomic"]) -> list[Access]:
         """One for each component of a swizzle."""
@@ -114,8 +115,9 @@ class Memory(Symbols):
     def in_place(self, node: Aggregate, name: str, path: Path, arguments: list[Value]) -> Value:
         """An atomic function, a load or store of an image, or one of a cooperative matrix."""
         rows = [self.whole(value, each.type) for each, value in zip(node.arguments[1:], arguments[1:], strict=True)]
-        memory = path.root.variable if isinstance(path.root, Symbol) and not path.is_through_reference else None
-        if memory is None or not (is_shared(memory) or storage_of(memory) in ("buffer", "uniform")):
+        memory = _followed(path)
+        if memory is None:
+            self.trace.has_other_stores = True
             return None
         kind: Literal["read", "write", "atomic"]
         kind = "atomic" if "atomic" in name.lower() else "read" if "Load" in name or "MatMul" in name else "write"
@@ -139,6 +141,14 @@ class Memory(Symbols):
         if place:
             access.type = (node.arguments[-1] if kind == "write" else node).type.bare
         return self.loaded(access, node.type)
+
+
+def _followed(path: Path) -> Variable | None:
+    """The shared variable, buffer or image that a path leads into."""
+    if not isinstance(path.root, Symbol) or path.is_through_reference:
+        return None
+    memory = path.root.variable
+    return memory if is_shared(memory) or storage_of(memory) in ("buffer", "uniform") else None
 
 
 def _parts(name: str, path: Path) -> list[tuple[tuple[Expr, ...], str, Type]]:

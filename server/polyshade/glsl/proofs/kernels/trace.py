@@ -195,7 +195,8 @@ class Trace:
         self.is_complete = False
         self.uses_subgroup_ids = False
         self.uses_subgroups = False
-        self.used_constants: set[Variable] = set()
+        self.has_other_stores = False
+        """To memory that is not followed: outputs, a task's payload, or through a reference."""
         self.initialized: set[Variable] = set()
         """The shared variables that have a value from the start."""
         self.lengths: dict[Variable, tuple[int, ...]] = {}

@@ -13,6 +13,7 @@ from polyshade.glsl.proofs.indexes.bounds import Witness
 from polyshade.glsl.proofs.kernels.recorder import record
 from polyshade.glsl.proofs.kernels.trace import Run, Site, Trace
 from polyshade.glsl.proofs.pipeline import KERNEL_STAGES, Pipeline
+from polyshade.glsl.proofs.races.costs import Costs
 from polyshade.glsl.proofs.races.examining import Doubt
 from polyshade.glsl.proofs.races.findings import Record, findings_of, witness_of, worth_telling
 from polyshade.glsl.proofs.races.runs import Choices, Declared, declared_in
@@ -35,6 +36,7 @@ class Kernel(NamedTuple):
     doubts: list[Doubt]
     indexes: set[Site]
     overruns: dict[Node, Witness]
+    costs: Costs
 
     def verdict(self, claim: str) -> Verdict:
         if any(each.claim == claim for each in self.refutations):
@@ -102,4 +104,7 @@ def _examined(callees: Callees, program: Program, pipelines: tuple[Pipeline, ...
     }
     indexes = {site for outcome in outcomes for site in outcome.indexes}
     overruns = {fault.deed.event.site.node: witness_of(fault) for fault in faults if fault.kind == "overrun"}
-    return Kernel(main, findings, refutations, list(reversed(doubts.values())), indexes, overruns)
+    costs = max([outcome.costs for outcome in outcomes], key=lambda each: each.total)
+    if any(outcome.costs.idle_barriers != costs.idle_barriers for outcome in outcomes):
+        costs = costs._replace(idle_barriers=[])
+    return Kernel(main, findings, refutations, list(reversed(doubts.values())), indexes, overruns, costs)

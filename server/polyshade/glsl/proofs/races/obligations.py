@@ -60,7 +60,9 @@ class Prover:
             self._questions -= 1
             if self._questions < 0:
                 return _OUT_OF_BUDGET
-            self._solutions[conditions] = solve(conditions, with_isl)
+            if not with_isl:
+                return solve(conditions, with_isl)
+            self._solutions[conditions] = solve(conditions)
         return self._solutions[conditions]
 
     def open_indexes(self) -> list[Open]:
@@ -121,6 +123,7 @@ class Prover:
         is_wanted: Callable[[Pair], bool],
         ignored: Callable[[Barrier], bool] = lambda _: False,
         most: int = _PAIRS,
+        with_isl: bool = True,
     ) -> list[Open]:
         """`ignored` are barriers to do without. It stops once `most` are open."""
         written = {access.memory for access in self.accesses if access.writes}
@@ -140,7 +143,7 @@ class Prover:
                 self.overwritten.add(a.memory)
             conditions = self._race_conditions(pair, own)
             is_asked = (a.site, b.site) not in failed and (is_shared(a.memory) or len(failed) < _FAILURES)
-            solution = self._solve(conditions, len(failed) < _FAILURES) if is_asked else _UNASKED
+            solution = self._solve(conditions, with_isl and len(failed) < _FAILURES) if is_asked else _UNASKED
             if not solution.is_empty:
                 failed.add((a.site, b.site))
                 found[a, b] = Open(b, conditions, solution, pair)

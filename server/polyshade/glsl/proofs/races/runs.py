@@ -66,6 +66,7 @@ class Choices:
         self.defaults = {number: each.default[0] for number, each in declared.constants if each.default}
         self._lengths = [self._length(at, axis) for at, axis in enumerate(declared.axes)]
         self.is_guessed = None in self._lengths
+        self.is_settled = all(number in self.stated for number, _ in declared.constants)
 
     def _length(self, at: int, axis: Axis) -> int | None:
         if not axis.is_open:

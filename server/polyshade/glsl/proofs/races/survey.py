@@ -9,6 +9,7 @@ from typing import NamedTuple
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels.recorder import CLAIMS
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Index, Run, Site, Size, Trace
+from polyshade.glsl.proofs.races.costs import NO_COSTS, Costs, bank_conflicts, idle_barriers, shared_bytes
 from polyshade.glsl.proofs.races.examining import PLAY_BUDGET, Doubt, Examination
 from polyshade.glsl.proofs.races.runs import LARGEST_GROUP, Choices
 from polyshade.glsl.proofs.races.watching import Fault
@@ -24,6 +25,7 @@ class Outcome(NamedTuple):
     """All into something of known length."""
     at_stake: set[str]
     """The claims that are about something which the kernel has."""
+    costs: Costs = NO_COSTS
 
 
 def spelled(size: Size) -> str:
@@ -69,18 +71,13 @@ class Survey:
     def _for_any_size(self, tried: dict[Size, Outcome]) -> Outcome:
         """The host may use only the sizes that work, so a fault counts only if none does."""
         size = min(tried, key=lambda each: (sum(map(_is_misfit, tried[each].faults)), bool(tried[each].faults)))
-        faults, doubts, indexes, at_stake = tried[size]
-        working = [spelled(each) for each, outcome in tried.items() if not outcome.faults and not outcome.doubts]
-        failing = [spelled(each) for each, outcome in tried.items() if outcome.faults]
-        parts = [
-            f"{verb} {listed(sizes, 'and')}"
-            for verb, sizes in (("holds for", working), ("fails for", failing))
-            if sizes
+        faults, doubts, indexes, at_stake, _ = tried[size]
+        holds = [spelled(each) for each, outcome in tried.items() if not outcome.faults and not outcome.doubts]
+        fails = [spelled(each) for each, outcome in tried.items() if outcome.faults]
+        results = [
+            f"{label} {listed(sizes, 'and')}" for label, sizes in (("proven for", holds), ("fails for", fails)) if sizes
         ]
-        message = "the local size is not known; the setting 'local-size' gives it"
-        message += (
-            f" (of the usual sizes, all {' but it '.join(parts)})" if working else f" (it {parts[0]})" if parts else ""
-        )
+        message = "; ".join(["the local size is not known, and the setting 'local-size' would give it", *results])
         doubts = [*(Doubt(claim, self._main, message) for claim in CLAIMS if claim in at_stake), *doubts]
         faults = [fault._replace(given=(f"a local size of {spelled(size)}", *fault.given)) for fault in faults]
         return Outcome(faults, doubts, indexes, at_stake)
@@ -102,13 +99,25 @@ class Survey:
         at_stake |= {"races" for each in events if isinstance(each, Access) and each.writes and is_shared(each.memory)}
         at_stake |= {"barriers" for each in events if isinstance(each, Barrier) and each.kind == "workgroup"}
         indexes = {each.site for each in events if isinstance(each, Index)}
-        return Outcome(_faults(examinations), doubts, indexes, at_stake | ({"bounds"} if indexes else set()))
+        at_stake |= {"bounds"} if indexes else set()
+        costs = NO_COSTS if choices.is_guessed else _costs(examinations, choices.is_settled)
+        return Outcome(_faults(examinations), doubts, indexes, at_stake, costs)
 
     def _examined(self, run: Run, is_played: bool) -> Examination:
         budget = max(self._budget // 2, PLAY_BUDGET // 4) if is_played else 0
         examination = Examination(self._record(run), budget)
         self._budget -= budget - examination.budget
         return examination
+
+
+def _costs(examinations: Sequence[Examination], is_settled: bool) -> Costs:
+    """A barrier that orders nothing with the defaults of the constants may be there for other values."""
+    first = examinations[0].prover
+    is_clean = not any(each.faults or {doubt.claim for doubt in each.doubts()} - {"bounds"} for each in examinations)
+    idle = idle_barriers(first) if is_clean and is_settled else []
+    for other in examinations[1:]:
+        idle = idle if idle and idle_barriers(other.prover) == idle else []
+    return Costs(shared_bytes(first.trace, first.accesses), bank_conflicts(first), idle)
 
 
 def _faults(examinations: Sequence[Examination]) -> list[Fault]:

@@ -26,6 +26,7 @@ class Deed(NamedTuple):
     address: Address = ()
     """Or the value of an index."""
     stored: tuple[Any, ...] | None = None
+    """For a read, what the same invocation had stored there."""
     exchanges: int = 0
     """How many subgroup operations its subgroup had done."""
     trips: tuple[int, ...] = ()
@@ -157,7 +158,8 @@ class Watch:
         for lane in lanes:
             if tuple not in map(type, addresses[lane]):
                 exchanges = self._everywhere + self._exchanges.get(lane // width, 0)
-                deeds.append(Deed(event, lane, addresses[lane], stored[lane] if stored else None, exchanges, trips))
+                own = self._own.get((event.memory, addresses[lane], lane)) if event.kind == "read" else None
+                deeds.append(Deed(event, lane, addresses[lane], stored[lane] if stored else own, exchanges, trips))
         return deeds
 
     def _remember(self, event: Access, deeds: list[Deed]) -> None:
@@ -177,12 +179,7 @@ class Watch:
         if earlier.lane // width == later.lane // width and earlier.exchanges != later.exchanges:
             return True
         # Storing a value that is there already disturbs nobody.
-        values = []
-        for deed in (earlier, later):
-            assert isinstance(deed.event, Access)
-            is_read = deed.event.kind == "read"
-            values.append(self._own.get((deed.event.memory, deed.address, deed.lane)) if is_read else deed.stored)
-        return values[0] is not None and values[0] == values[1]
+        return earlier.stored is not None and earlier.stored == later.stored
 
     def _report(self, player: Player, kind: Any, deed: Deed, other: Deed | None) -> None:
         events = [each.event for each in (deed, other) if each]
