@@ -111,3 +111,22 @@ def test_an_interface_too_large_to_print_is_refused(project):
     project.write("a.frag", f"#version 330\n{structs}\nlayout(std140) uniform B {{ S40 x; }};\nvoid main() {{}}\n")
     result = project.run("reflect", "a.frag")
     assert result.status == 2 and "more than 100,000 members" in result.err
+
+
+def test_a_file_with_two_stages(project):
+    stages = "#ifdef VERTEX\nvoid main() {}\n#else\nlayout(std140) uniform F { int y; };\nvoid main() {}\n#endif\n"
+    project.write("a.glsl", f"#version 330\nlayout(std140) uniform B {{ int x; }};\n{stages}")
+    assert project.run("reflect", "a.glsl").out.count("uniform B") == 2
+    header = project.run("reflect", "a.glsl", "--format", "c").out
+    assert (header.count("struct B"), header.count("struct F")) == (1, 1)
+    assert "--stage" in project.run("reflect", "a.glsl", "--format", "json").err
+    assert json.loads(project.run("reflect", "a.glsl", "--format", "json", "--stage", "frag").out)["stage"] == "frag"
+
+
+def test_a_header_is_reflected_on_its_own_and_the_gap_is_said(project):
+    project.write(
+        "a.frag", '#version 450\n#include "scene.glsl"\nlayout(std140) uniform Own { int y; };\nvoid main() {}'
+    )
+    project.write("scene.glsl", "layout(std140, binding = 0) uniform Scene { vec3 sun; };\n")
+    result = project.run("reflect", "scene.glsl", "--format", "c")
+    assert "sizeof(Scene) == 12" in result.out and "Own" not in result.out and "not seen" in result.err

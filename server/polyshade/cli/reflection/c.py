@@ -21,9 +21,9 @@ def render(interface: Interface) -> str:
     lines = ["/* Made by `polyshade reflect`. */", "#include <assert.h>", "#include <stddef.h>", "#include <stdint.h>"]
     for struct in host.structs:
         lines += ["", *_struct(struct)]
-    for tail in host.tails:
+    for tail in host.tails.values():
         lines += ["", f"enum {{ {tail.name}_offset = {tail.offset}, {tail.name}_stride = {tail.element.size} }};"]
-    for sentence in host.left_out:
+    for sentence in host.left_out.values():
         lines += ["", f"/* {sentence} */"]
     return "\n".join(lines) + "\n"
 

@@ -70,8 +70,8 @@ class HostStructs:
         """The two are the words that the host language does not take as such names."""
         self.structs: list[HostStruct] = []
         """Each after those that it holds."""
-        self.tails: list[Tail] = []
-        self.left_out: list[str] = []
+        self.tails: dict[str, Tail] = {}
+        self.left_out: dict[str, str] = {}
         """A sentence for each block whose layout is not known."""
         self._not_types, self._not_fields = not_types, not_fields
         self._made: dict[tuple[int, int], HostStruct] = {}
@@ -87,7 +87,7 @@ class HostStructs:
             why = (
                 "the driver chooses its offsets; give it layout(std140)" if is_drivers else "a size in it is not known"
             )
-            self.left_out.append(f"{block.name} is left out: {why}.")
+            self.left_out[block.name] = f"{block.name} is left out: {why}."
             return
         fixed = members[:-1] if last else members
         if fixed:
@@ -96,7 +96,7 @@ class HostStructs:
             name = f"{block.name}_{members[-1].name}"
             note = f"one element of {block.name}.{members[-1].name}"
             element = self._struct(name, (_one_element(members[-1], last),), last.array_stride, note)
-            self.tails.append(Tail(element.name, last.offset, element))
+            self.tails[element.name] = Tail(element.name, last.offset, element)
 
     def _struct(self, name: str, members: tuple[Declared, ...], size: int, note: str = "") -> HostStruct:
         placed = sorted([(one.placement, one) for one in members if one.placement], key=lambda pair: pair[0].offset)

@@ -17,10 +17,10 @@ def render(interface: Interface) -> str:
     lines = ["// Made by `polyshade reflect`."]
     for struct in host.structs:
         lines += ["", *_struct(struct)]
-    for tail in host.tails:
+    for tail in host.tails.values():
         lines += ["", f"impl {tail.name} {{", f"    pub const OFFSET: usize = {tail.offset};"]
         lines += [f"    pub const STRIDE: usize = {tail.element.size};", "}"]
-    for sentence in host.left_out:
+    for sentence in host.left_out.values():
         lines += ["", f"// {sentence}"]
     return "\n".join(lines) + "\n"
 

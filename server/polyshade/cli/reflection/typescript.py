@@ -18,12 +18,12 @@ def render(interface: Interface) -> str:
     lines = ["// Made by `polyshade reflect`. Matrices are given column by column, however they lie in memory."]
     for struct in host.structs:
         lines += ["", *_values(struct), *_table(struct), *_writer(struct)]
-    for tail in host.tails:
+    for tail in host.tails.values():
         lines += [
             "",
             f"export const {tail.name}Array = {{ offset: {tail.offset}, stride: {tail.element.size} }} as const;",
         ]
-    for sentence in host.left_out:
+    for sentence in host.left_out.values():
         lines += ["", f"// {sentence}"]
     return "\n".join([*lines, *([] if host.structs else ["export {};"])]) + "\n"
 

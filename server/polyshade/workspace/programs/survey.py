@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from polyshade.workspace.programs.hosts.lookups import Lookup
 
 _KEPT_HOSTS = 64
+_LONG_TEXT = 100_000
 
 
 class Survey:
@@ -65,7 +66,7 @@ class Survey:
         for word in words:
             self.reader.note(word_read(word))
         known = self._glossary.terms(file).words
-        if not known:  # it has none, or is too long for the glossary
+        if not known and len(self.reader.tree.source(file).text) > _LONG_TEXT:  # the glossary leaves out bundles
             return all(word in self.reader.source(file).text for word in words)
         return known.issuperset(words)
 
