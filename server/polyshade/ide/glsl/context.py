@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from polyshade.glsl.proofs.pipeline import Pipeline
+
 if TYPE_CHECKING:
     from polyshade.glsl.interface.records import Declared
     from polyshade.glsl.unit import Unit
@@ -23,3 +25,5 @@ class Context(NamedTuple):
     """Where the `stage`, `target` and `version` came from."""
     outputs_before: Callable[[Unit], Iterable[Declared]] = lambda unit: ()
     """Those of the stage that comes before a unit in its programs."""
+    pipelines: Callable[[Unit], tuple[Pipeline, ...]] = lambda unit: (Pipeline(),)
+    """What the settings say that the host does with a kernel."""

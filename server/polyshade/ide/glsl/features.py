@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from polyshade.glsl.format import format_edits
 from polyshade.glsl.unit import Unit
 from polyshade.ide.features import Features
-from polyshade.ide.glsl import call_hierarchy, navigation, rename
+from polyshade.ide.glsl import call_hierarchy, kernels, navigation, rename
 from polyshade.ide.glsl.completion import completions
 from polyshade.ide.glsl.completion_builtins import type_offers, value_offers
 from polyshade.ide.glsl.context import Context
@@ -24,6 +24,7 @@ from polyshade.ide.records import (
     FormatOptions,
     Hover,
     InlayHint,
+    Lens,
     Link,
     Occurrence,
     OutlineItem,
@@ -99,6 +100,9 @@ class GlslFeatures(Features):
 
     def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
         return inlay_hints(self._view, start, end)
+
+    def lenses(self) -> Sequence[Lens]:
+        return kernels.lenses(self._view, self._context)
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
         return format_edits(self._view.file, self._view.text, options.indent, options.brace_style, start, end)

@@ -4,7 +4,7 @@ from polyshade.glsl import keywords
 from polyshade.glsl.nodes import Field, Loop, Node, Symbol
 from polyshade.glsl.printing import shape_text
 from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
-from polyshade.ide.glsl import loops
+from polyshade.ide.glsl import kernels, loops
 from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.declarations import declaration_text
 from polyshade.ide.glsl.documentation import documentation
@@ -33,24 +33,25 @@ def hover(view: View, context: Context, offset: int) -> Hover | None:
         return found
     # A cursor between a word and an operator is on the operator, since it covers the character after it.
     word, span = view.word(offset)
-    if (not word or offset == span.end) and (found := _token_hover(view, offset)):
+    if (not word or offset == span.end) and (found := _token_hover(view, context, offset)):
         return found
     if not word:
         return None
     if macro := view.macro_at(offset):
         return macro_hover(view, macro, offset)
     if name := view.name_at(offset):
-        return Hover(span, _name_markdown(view, name.declaration, _use(name)))
+        costs = kernels.name_markdown(view, context, name.declaration, name.item, name.start)
+        return Hover(span, "\n\n".join(filter(None, [_name_markdown(view, name.declaration, _use(name)), costs])))
     if directive and (directive.name != "define" or macro_parameter_spans(view, offset)):
         return None
-    found = _loop_hover(view, word, span.start) or _token_hover(view, span.start)
+    found = _loop_hover(view, word, span.start) or _token_hover(view, context, span.start)
     markdown = "" if found else _unresolved_markdown(view, word, offset)
     return Hover(span, markdown) if markdown else found
 
 
-def _token_hover(view: View, offset: int) -> Hover | None:
+def _token_hover(view: View, context: Context, offset: int) -> Hover | None:
     for spot in view.spots_of(offset)[:2]:
-        if found := expression_hover(view, spot):
+        if found := expression_hover(view, spot, context):
             start, end, markdown = found
             return Hover(Span(view.file, offset - spot.offset + start, offset - spot.offset + end), markdown)
     return None
