@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
+from polyshade.glsl.proofs.pipeline import Pipeline
 from polyshade.source.diagnostic import Severity
 
 Defines = tuple[tuple[str, str], ...]
@@ -63,6 +64,11 @@ class Settings(NamedTuple):
     """One level."""
     programs: tuple[tuple[str, ...], ...] = ()
     """The files of each stated program."""
+    constants: tuple[tuple[str, float], ...] = ()
+    local_size: tuple[int, ...] = ()
+    subgroup_sizes: tuple[int, ...] = ()
+    pipelines: tuple[Pipeline, ...] = ()
+    """What one leaves out is taken from the three fields above."""
     origins: tuple[tuple[str, str], ...] = ()
     """For `stage` and `target`, who overrode the settings file."""
 
@@ -76,6 +82,17 @@ class Settings(NamedTuple):
         selected = code in self.select or "all" in self.select or (default and "default" in self.select)
         selected = selected or (code in PORTABILITY and "portability" in self.select)
         return selected and code not in self.ignore
+
+    def pipelines_for(self, variant: str | None) -> tuple[Pipeline, ...]:
+        stated = [each for each in self.pipelines if each.variant in (None, variant)]
+        return tuple(
+            Pipeline(
+                tuple((dict(self.constants) | dict(each.constants)).items()),
+                each.local_size or self.local_size,
+                each.subgroup_sizes or self.subgroup_sizes,
+            )
+            for each in stated or [Pipeline()]
+        )
 
     def origin(self, key: str) -> str:
         return dict(self.origins).get(key, "from the settings")

@@ -38,9 +38,9 @@ class Project(NamedTuple):
 
 
 def layered(settings: Settings, fields: dict[str, Any]) -> Settings:
-    """Defines, severities and suffixes are merged by name; folders and ignored codes add up; the rest is replaced."""
+    """Tables are merged by name, but for `variants`; folders and ignored codes add up; the rest is replaced."""
     merged = dict(fields)
-    for key in fields.keys() & {"defines", "severity", "suffixes"}:
+    for key in fields.keys() & {"constants", "defines", "severity", "suffixes"}:
         merged[key] = tuple((dict(getattr(settings, key)) | dict(fields[key])).items())
     merged["include"] = (*fields.get("include", ()), *settings.include)
     kept = [code for code in settings.ignore if code not in fields.get("select", ())]

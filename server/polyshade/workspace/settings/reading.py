@@ -12,7 +12,7 @@ from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 from polyshade.source.wording import listed
 from polyshade.workspace.files.sources import Source
-from polyshade.workspace.settings import Settings, catalog, values
+from polyshade.workspace.settings import Settings, catalog, pipelines, values
 from polyshade.workspace.settings.places import NotToml, parsed, place_of
 from polyshade.workspace.settings.project import Project, layered
 from polyshade.workspace.settings.values import Wrong
@@ -71,6 +71,7 @@ class _Reader:
             "ignore": values.ignorable,
             "severity": values.read_severities,
             "max-loop-iterations": values.read_count,
+            **pipelines.KEYS,
             "indent": values.read_indent,
             "brace-style": lambda value: values.one_of(value, ("keep", "same-line", "next-line")),
         }
