@@ -12,7 +12,8 @@ from polyshade.lsp.places import path_of
 from polyshade.lsp.progress import Progress, new_token
 from polyshade.lsp.protocol import Json
 from polyshade.lsp.session import Session, file_of
-from polyshade.workspace.files.languages import may_be_ours
+from polyshade.workspace.selection import may_be_ours
+from polyshade.workspace.settings import Settings
 from polyshade.workspace.settings.lookup import SETTINGS_FILES
 
 _POLL_SECONDS = 0.5
@@ -53,7 +54,10 @@ class Watcher:
         uris = [change.uri for change in params.changes if not _NO_SOURCES.search(change.uri)]
         if len(uris) > _MANY_CHANGES:
             # A build writes thousands of files that are none of ours. Polling finds a header with an odd name.
-            uris = [uri for uri in uris if may_be_ours(uri) or os.path.basename(uri) in SETTINGS_FILES]
+            read = self._session.workspace.source
+            uris = [
+                uri for uri in uris if may_be_ours(uri, Settings(), read) or os.path.basename(uri) in SETTINGS_FILES
+            ]
         if uris:
             self._session.changed_on_disk(uris)
 
