@@ -33,7 +33,8 @@ class _Checked(NamedTuple):
 
     @property
     def findings(self) -> list[Diagnostic]:
-        return in_order([*self.analysis.diagnostics, *self.late]) if self.late else self.analysis.diagnostics
+        more = [*self.late, *self.analysis.include_marks()]
+        return in_order([*self.analysis.diagnostics, *more]) if more else self.analysis.diagnostics
 
 
 class Publisher:
