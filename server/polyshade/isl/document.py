@@ -27,6 +27,15 @@ class IslOptions(NamedTuple):
     """Ranges of the text that stand for unknown, interpolated text."""
 
 
+class Beside(NamedTuple):
+    """The file that holds the dependences of a text: a `.sc` for a `.st`, or the original for a string of a JSCoP."""
+
+    file: str
+    text: str
+    host: str | None = None
+    """The JSCoP that the string is part of."""
+
+
 class Reusable(NamedTuple):
     """What the next version of a text need not read, if the same rules are run on it."""
 
@@ -41,6 +50,7 @@ class Document:
     """
 
     __slots__ = (
+        "beside",
         "comments",
         "diagnostics",
         "file",
@@ -60,6 +70,7 @@ class Document:
         self.file = file
         self.text = text
         self.options = options
+        self.beside: Beside | None = None
         self.kind: DocumentKind = "empty"
         self.roots: list[Node] = []
         self.tokens: list[Token] = []
