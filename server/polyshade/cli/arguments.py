@@ -166,6 +166,12 @@ def _isl_file(parser: ArgumentParser) -> None:
     )
 
 
+def _codegen(parser: ArgumentParser) -> None:
+    _isl_file(parser)
+    about = "where dependences are known, say in a comment whether each loop is parallel"
+    parser.add_argument("--annotate", action="store_true", help=about)
+
+
 def _plot(parser: ArgumentParser) -> None:
     _isl_file(parser)
     about = "the value of a parameter (default: a small one, stated on the plot)"
@@ -196,7 +202,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "outline": ("Show the declarations and loops of a file.", _outline),
     "eval": ("Run an iscc script.", _eval),
     "plot": ("Draw an isl set or map as SVG.", _plot),
-    "codegen": ("Print the loops that isl generates for a schedule.", _isl_file),
+    "codegen": ("Print the loops that isl generates for a schedule.", _codegen),
     "dump": ("Show the tokens, nodes or expanded text of a file.", _dump),
     "rule": ("Explain a code.", _rule),
     "serve": ("Run the language server.", _serve),
