@@ -1,5 +1,0 @@
-"""Lets long answers give way."""
-
-from polyshade.source.pacing import paced
-
-__all__ = ["paced"]
