@@ -40,7 +40,12 @@ class Survey:
         return self._interfaces.of(file, self.reader.reads)
 
     def names_in(self, folder: str) -> frozenset[str]:
-        return self.reader.names_in(folder, listing_read(folder))
+        """With the buffers that are not saved yet."""
+        tree = self.reader.tree
+        with tree.lock:
+            names = self.reader.names_in(folder, listing_read(folder))
+            unsaved = {name for where, name in map(os.path.split, tree.sources.buffers) if where == folder} - names
+        return names | unsaved if unsaved else names
 
     def siblings(self, file: str) -> list[str]:
         """The shader files beside it that have its stem."""
