@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PARSERS := $(wildcard grammars/*/src/*.c) grammars/binding.c
 
-.PHONY: demo test lint bench
+.PHONY: demo test coverage lint bench
 
 demo: .venv-demo/installed
 	.venv-demo/bin/polyshade check examples
@@ -10,6 +10,13 @@ demo: .venv-demo/installed
 
 test: .venv/installed
 	.venv/bin/python -m pytest -q -n auto
+
+# The compiler's half of polyshade is held by the project's own tests, without any outside corpus.
+coverage: .venv/installed
+	.venv/bin/python -m pytest -q -n auto tests/glsl --ignore tests/glsl/proofs --cov-branch --cov-report= \
+		--cov polyshade.glsl.check --cov polyshade.glsl.preprocess
+	.venv/bin/coverage report --skip-covered --fail-under 95 --precision 1 --include '*/glsl/check/*'
+	.venv/bin/coverage report --skip-covered --fail-under 95 --precision 1 --include '*/glsl/preprocess/*'
 
 lint: .venv/installed
 	.venv/bin/ruff check .

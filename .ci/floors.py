@@ -23,7 +23,9 @@ def stated_floors() -> dict[tuple[str, str], re.Match[str]]:
 
 
 def main() -> int:
-    report = subprocess.run([sys.executable, sys.argv[1]], capture_output=True, text=True, check=True).stdout
+    # The set of whole programs is scored only by name.
+    commands = [[sys.executable, sys.argv[1], *sets] for sets in ([], ["piglit-link"])]
+    report = "".join(subprocess.check_output(command, text=True) for command in commands)
     print(report, end="")
     lines = dict(line.split(":", 1) for line in report.splitlines())
     failures = [f"{name}: cases without a verdict" for name, line in lines.items() if not line.endswith("no verdict 0")]

@@ -1,38 +1,45 @@
-import ast
 import subprocess
 import sys
-from pathlib import Path
 
-import pytest
+from tests.imports import PACKAGE, between_folders, circles, imports
 
-import polyshade
-
-PACKAGE = Path(polyshade.__file__).parent
-LAYERS = {"source": 0, "syntax": 1, "polyhedra": 2, "glsl": 3, "isl": 3, "workspace": 4, "ide": 5, "lsp": 6, "cli": 7}
+LAYERS = {
+    "source": 0, "syntax": 1, "polyhedra": 2, "glsl": 3, "isl": 3, "workspace": 4, "ide": 5,
+    "lsp": 6, "cli": 7, "api": 8,
+}  # fmt: skip
 SOLE_IMPORTERS = {"islpy": "polyhedra", "pygls": "lsp", "lsprotocol": "lsp"}
 
 
-def imported_modules(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path}: a relative import hides its layer"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def layer_of(module):
+    top, layer, *_ = (*module.split("."), None)
+    return layer if top == "polyshade" and layer in LAYERS else None
 
 
-def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+def edges():
+    return [(module, other) for module, others in imports().items() if layer_of(module) for other in others]
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_those_below_it(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        for module in imported_modules(path):
-            top, inner, *_ = (*module.split("."), "")
-            assert SOLE_IMPORTERS.get(top, layer) == layer, f"{path} imports {module}"
-            if top == "polyshade" and inner in LAYERS and inner != layer:
-                assert LAYERS[inner] < LAYERS[layer], f"{path} imports {module}"
+def test_everything_is_in_a_layer():
+    assert {path.stem for path in PACKAGE.iterdir() if path.stem[0] != "_" and path.stem != "py"} == set(LAYERS)
+
+
+def test_a_layer_imports_only_those_below_it():
+    across = [(one, other) for one, other in edges() if layer_of(other) not in (None, layer_of(one))]
+    assert [(one, other) for one, other in across if LAYERS[layer_of(other)] >= LAYERS[layer_of(one)]] == []
+
+
+def test_each_heavy_library_has_one_importer():
+    heavy = [(one, SOLE_IMPORTERS[top]) for one, other in edges() if (top := other.split(".")[0]) in SOLE_IMPORTERS]
+    assert [one for one, layer in heavy if layer_of(one) != layer] == []
+
+
+def test_no_modules_and_no_folders_import_each_other():
+    assert [*circles(imports()), *circles(between_folders(imports()))] == []
+
+
+def test_a_circle_would_be_seen():
+    graph = {"p.a.x": {"p.b.y"}, "p.b.z": {"p.a.w"}, "p.b.y": set(), "p.a.w": set()}
+    assert (len(list(circles(graph))), len(list(circles(between_folders(graph))))) == (0, 1)
 
 
 def test_check_loads_no_heavy_library(tmp_path):
