@@ -1,7 +1,8 @@
-"""Features for a text that is read several ways: for each stage, each variant or each includer."""
+"""Features for a text that is read several ways: for each section, stage, variant, includer or branch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from polyshade.ide.features import Features
 from polyshade.ide.records import (
@@ -22,25 +23,41 @@ from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
 
-class Readings(Features):
-    """Each place is answered for by the first reading in which no `#if` switches it off."""
+class Reading(NamedTuple):
+    features: Features
+    inactive: Sequence[Span]
+    outside: Sequence[Span] = ()
+    """What belongs to the file's other sections."""
 
-    def __init__(self, file: str, readings: Sequence[tuple[Features, Sequence[Span]]]) -> None:
-        """Each reading comes with its inactive spans."""
+
+class Readings(Features):
+    """Each place is answered for by the first reading that has it, and in which no `#if` switches it off."""
+
+    def __init__(self, file: str, readings: Sequence[Reading], greyed: Callable[[], Iterable[Reading]] = tuple) -> None:
+        """`greyed` makes readings of what is inactive in all these; only a question about such a place calls it."""
         distinct: dict[tuple[Span, ...], Features] = {}
-        for features, inactive in readings:
-            distinct.setdefault(tuple(span for span in inactive if span.file == file), features)
+        for features, inactive, outside in readings:
+            distinct.setdefault(tuple(span for span in (*inactive, *outside) if span.file == file), features)
+        self._file = file
         self._readings = distinct
-        self._first = readings[0][0]
+        self._inactive = [span for reading in readings for span in reading.inactive if span.file == file]
+        self._first = readings[0].features
+        self._greyed = greyed
+
+    def _active_at(self, offset: int) -> Features:
+        return next((one for lacking, one in self._readings.items() if not self._covers(lacking, offset)), self._first)
 
     def _at(self, offset: int) -> Features:
-        for inactive, features in self._readings.items():
-            if not any(span.start <= offset < span.end for span in inactive):
+        for features, inactive, outside in self._greyed() if self._is_dimmed(offset) else ():
+            if not self._covers([*inactive, *outside], offset):
                 return features
-        return self._first
+        return self._active_at(offset)
 
     def _is_dimmed(self, offset: int) -> bool:
-        return all(any(span.start <= offset < span.end for span in inactive) for inactive in self._readings)
+        return all(self._covers(spans, offset) for spans in (self._inactive, *self._readings))
+
+    def _covers(self, spans: Sequence[Span], offset: int) -> bool:
+        return any(span.start <= offset < span.end and span.file == self._file for span in spans)
 
     def prepare(self) -> None:
         self._first.prepare()
@@ -55,7 +72,9 @@ class Readings(Features):
         return self._joined([(features, features.symbols()) for features in self._readings.values()])
 
     def _joined(self, outlines: list[tuple[Features, Sequence[OutlineItem]]]) -> list[OutlineItem]:
-        items = [item for features, items in outlines for item in items if self._at(item.name_span.start) is features]
+        items = [
+            item for features, items in outlines for item in items if self._active_at(item.name_span.start) is features
+        ]
         return sorted(items, key=lambda item: item.name_span.start)
 
     def definition(self, offset: int) -> Sequence[Span]:
@@ -101,11 +120,13 @@ class Readings(Features):
         return self._at(offset).selections(offset)
 
     def semantic_tokens(self, start: int, end: int) -> Sequence[SemanticToken]:
+        if len(self._readings) == 1:
+            return self._first.semantic_tokens(start, end)
         names = [
             token
             for features in self._readings.values()
             for token in features.semantic_tokens(start, end)
-            if "inactive" not in token.modifiers and self._at(token.span.start) is features
+            if "inactive" not in token.modifiers and self._active_at(token.span.start) is features
         ]
         dimmed = [span for span in self._inactive_in_all() if span.start <= end and start <= span.end]
         return [*names, *(SemanticToken(span, "comment", ("inactive",)) for span in dimmed)]
@@ -122,12 +143,14 @@ class Readings(Features):
             hint
             for features in self._readings.values()
             for hint in features.inlay_hints(start, end)
-            if self._at(hint.span.start) is features
+            if self._active_at(hint.span.start) is features
         ]
 
     def lenses(self) -> Sequence[Lens]:
         readings = self._readings.values()
-        return [lens for features in readings for lens in features.lenses() if self._at(lens.span.start) is features]
+        return [
+            lens for features in readings for lens in features.lenses() if self._active_at(lens.span.start) is features
+        ]
 
     def rewrites(self, start: int, end: int) -> Sequence[Fix]:
         return self._at(start).rewrites(start, end)
