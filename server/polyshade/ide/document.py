@@ -1,11 +1,15 @@
 """Picks the features that fit a file of the workspace."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from polyshade.ide.features import Features
 from polyshade.ide.records import OutlineItem
 from polyshade.source.limits import LimitExceeded
 from polyshade.workspace.engine import Analysis, Workspace
+
+if TYPE_CHECKING:
+    from polyshade.glsl.unit import Unit
 
 
 def features_for(workspace: Workspace, file: str) -> Features:
@@ -63,8 +67,11 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         analysis.reasons,
         lambda unit: outputs_before(workspace.survey(file), file, unit),
     )
-    if len(analysis.units) == 1:
+    if len(analysis.units) == 1 and not analysis.units[0].expansion.inactive:
         return GlslFeatures(analysis.units[0], context)
-    from polyshade.ide.readings import Readings
+    from polyshade.ide.readings import Reading, Readings
 
-    return Readings(file, [(GlslFeatures(unit, context), unit.expansion.inactive) for unit in analysis.units])
+    def reading(unit: "Unit") -> Reading:
+        return Reading(GlslFeatures(unit, context), unit.expansion.inactive, analysis.outside(unit))
+
+    return Readings(file, [*map(reading, analysis.units)], lambda: map(reading, analysis.branch_units()))
