@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from polyshade.glsl.lexing import find_word
 from polyshade.ide.embedded import renamed_in_host
 from polyshade.ide.features import Features
 from polyshade.ide.glsl.context import Context
 from polyshade.ide.glsl.features import GlslFeatures
-from polyshade.ide.glsl.text import code_before
 from polyshade.ide.records import Occurrence
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.embedded.region import Region
@@ -18,7 +16,6 @@ from polyshade.workspace.engine import Workspace
 from polyshade.workspace.files.languages import is_host
 from polyshade.workspace.programs import host_names, ties
 from polyshade.workspace.programs.grouping import Group
-from polyshade.workspace.programs.shaders import Shader
 
 Found = TypeVar("Found", Occurrence, Edit)
 
@@ -51,13 +48,13 @@ class AcrossStages(Features):
 
         start = next(iter(self._asked_for(offset)), Span(self._file, offset, offset))
         found = self._spread(start, lambda features, at: features.references(at), occurrences, is_rename=False)
-        found |= {span: Occurrence(span, "read") for span in self._unchecked(found, is_rename=False)}
+        found |= {span: Occurrence(span, "read") for span in self._literals(found, is_rename=False)}
         return sorted(found.values())
 
     def rename(self, offset: int, name: str) -> Sequence[Edit]:
         start = Span(self._file, offset, offset)
         found = self._spread(start, lambda features, at: features.rename(at, name), renamed_in_host, is_rename=True)
-        found |= {span: Edit(span, name) for span in self._unchecked(found, is_rename=True)}
+        found |= {span: Edit(span, name) for span in self._literals(found, is_rename=True)}
         return sorted(found.values())
 
     def _text_of(self, span: Span) -> str:
@@ -87,16 +84,16 @@ class AcrossStages(Features):
                 for region, features in self._strings_including(fresh.file):
                     found |= {one.span: one for one in to_host(region, ask(features, fresh.start))}
                     homes.append(region.file)
-                known.update(
-                    tie for tie in ties.ties_in(self._groups(homes, word)) if tie.is_same_word or not is_rename
-                )
+                groups = self._groups(homes, word)
+                known.update(tie for tie in ties.ties_in(groups) if tie.is_same_word or not is_rename)
+                known.update(ties.greyed_ties(self._survey, groups, word))
             pending += sorted(set(_other_ends(known, found)).difference(found, asked))
             asked.update(pending)
         return found
 
     def _groups(self, files: Iterable[str], word: str) -> list[Group]:
         survey = self._survey
-        homes = [file for file in files if any(ties.spans_named(one, word) for one in survey.shaders_in(file).shaders)]
+        homes = [file for file in files if any(ties.may_declare(one, word) for one in survey.shaders_in(file).shaders)]
         return [group for file in homes for group in ties.groups_around(survey, file)]
 
     def _strings_including(self, header: str) -> Iterator[tuple[Region, Features]]:
@@ -115,8 +112,8 @@ class AcrossStages(Features):
         request = next((one for one in requests if one.span.touches(self._file, offset)), None)
         return list(dict.fromkeys(filter(None, request.declarations()))) if request else []
 
-    def _unchecked(self, found: Iterable[Span], is_rename: bool) -> Iterator[Span]:
-        """The places that no unit knows of: a host's literals, and a partner's `#if` branches that are off."""
+    def _literals(self, found: Iterable[Span], is_rename: bool) -> Iterator[Span]:
+        """The host's literals that ask for what is declared at these places."""
         spans, survey = set(found), self._survey
         for word in sorted({self._text_of(span) for span in spans}):
             files = sorted({span.file for span in spans})
@@ -124,8 +121,6 @@ class AcrossStages(Features):
             shaders = [shader for home in homes for shader in survey.shaders_in(home).shaders]
             if not any(spans.intersection(ties.spans_named(shader, word)) for shader in shaders):
                 continue
-            for shader in ties.hidden_declarers(self._groups(homes, word), word):
-                yield from [span for span in self._unresolved(shader, word) if span not in spans]
             hosts = [file for file in survey.project_files() if is_host(file) and word in self._workspace.text(file)]
             for host in hosts:
                 for request in host_names.requests(survey, host):
@@ -133,14 +128,6 @@ class AcrossStages(Features):
                     meant = [one in spans for one in request.declarations()] if request.word == word else []
                     if any(meant) and (all(meant) or not is_rename):
                         yield request.span
-
-    def _unresolved(self, shader: Shader, word: str) -> list[Span]:
-        """Every place of the word in a shader, unless its active text means something by it."""
-        text = shader.region.text if shader.region else self._workspace.text(shader.file)
-        starts = [start for start in find_word(text, word) if not code_before(text, start).rstrip().endswith(".")]
-        spans = [shader.placed(Span(shader.file, start, start + len(word))) for start in starts]
-        features = self._features_of(shader.file)
-        return [] if any(features.highlights(span.start) for span in spans) else spans
 
 
 def _other_ends(known: Iterable[ties.Tie], spans: Container[Span]) -> Iterator[Span]:

@@ -120,11 +120,9 @@ def test_rename_reaches_every_user_of_a_shared_vertex_shader_and_branches_that_a
         void main() { c = vec2(0); }
         #endif
     """
-    assert Editor(project, source).renamed("blur.frag", "uv", "place") == {
-        "blur.frag": 2,
-        "quad.frag": 2,
-        "quad.vert": 2,
-    }
+    editor = Editor(project, source)
+    for start in ("blur.frag", "quad.frag", "quad.vert"):
+        assert editor.renamed(start, "uv", "place") == {"blur.frag": 2, "quad.frag": 2, "quad.vert": 2}
 
 
 def test_rename_reaches_strings_and_look_ups_of_the_host(project):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -42,6 +43,10 @@ def spans_named(shader: Shader, word: str) -> list[Span]:
             pending += declared.type.members
             spans += [declared.type.span] if declared.type.span and declared.type.name == word else []
     return [shader.placed(span) for span in spans]
+
+
+def may_declare(shader: Shader, word: str) -> bool:
+    return word in shader.interface.inactive_names or bool(spans_named(shader, word))
 
 
 def groups_around(survey: Survey, file: str) -> list[Group]:
@@ -101,14 +106,28 @@ def _alike(here: Declared, there: Declared, seen: set[int]) -> Iterator[tuple[Sp
             yield from _alike(member, others[member.name], seen) if member.name in others else ()
 
 
-def hidden_declarers(groups: Sequence[Group], word: str) -> list[Shader]:
-    """Those that declare the word only in an `#if` branch that is off."""
-    shaders = {shader.identity: shader for group in groups if len(group.shaders) > 1 for shader in group.shaders}
-    return [
-        shader
-        for shader in shaders.values()
-        if word in shader.interface.inactive_names and all(one.name != word for one in shader.interface.declared)
-    ]
+def greyed_ties(survey: Survey, groups: Sequence[Group], word: str) -> Iterator[Tie]:
+    """Where a shader declares the word only in an `#if` branch that is off, the name alone ties it to its partners."""
+    for group in groups:
+        greyed = [span for shader in group.shaders for span in _greyed(survey, shader, word)]
+        active = [one.placed(it.span) for one in group.shaders for it in _between_stages(one) if it.name == word]
+        yield from [Tie(span, other, False, True) for span in greyed for other in (*greyed, *active) if other != span]
+
+
+def _between_stages(shader: Shader) -> list[Declared]:
+    interface = shader.interface
+    inputs = () if shader.stage == "vert" else interface.inputs
+    return [*inputs, *(() if shader.stage == "frag" else interface.outputs), *interface.uniforms, *interface.blocks]
+
+
+def _greyed(survey: Survey, shader: Shader, word: str) -> Iterator[Span]:
+    if word in shader.interface.inactive_names and not spans_named(shader, word):
+        storage = {"vert": "out", "frag": "in"}.get(shader.stage or "", "in|out")
+        declaration = re.compile(rf"\b(?:{storage}|varying|uniform)\s[^;(){{}}]{{0,200}}?\b({re.escape(word)})\b")
+        for file in sorted(shader.texts):
+            text = shader.region.text if shader.region and file == shader.file else survey.reader.source(file).text
+            if found := declaration.search(lexing.code_of(text)):
+                yield shader.placed(Span(file, *found.span(1)))
 
 
 def outputs_before(survey: Survey, file: str, unit: Unit) -> list[Declared]:
