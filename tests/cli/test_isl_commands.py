@@ -50,7 +50,7 @@ def test_strings_of_a_program(project, with_islpy):
         ("codegen", TREE.replace("< n", "< m"), "a.isl:1:35: unknown name 'm'"),
         ("codegen", TREE.replace("0 <= ", ""), "no first iteration"),
         ("plot", "{ [i] : i < }", "a.isl:1:13: expected"),
-        ("plot", "{ [i, j, k] }", "one or two dimensions"),
+        ("plot", "{ [i, j, k, l] }", "one to three dimensions"),
         ("plot", "3/4", "has no set or map"),
     ],
 )

@@ -72,8 +72,8 @@ def test_the_largest_pictures_fit_a_hover():
 @pytest.mark.parametrize(
     ("text", "parameters", "reason"),
     [
-        ("{ [i, j, k] }", {}, "one or two dimensions"),
-        ("[n] -> { : n > 0 }", {}, "one or two dimensions"),
+        ("{ [i, j, k, l] }", {}, "one to three dimensions"),
+        ("[n] -> { : n > 0 }", {}, "one to three dimensions"),
         ("{ [i] : false }", {}, "empty"),
         ("{ rat: [i] }", {}, "rational"),
         ("{ [10^40] }", {}, "too large"),

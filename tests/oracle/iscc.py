@@ -87,7 +87,7 @@ def compare(script):
         return "no oracle", "time"
     if oracle.stderr or oracle.returncode:
         return "no oracle", oracle.stderr.partition("\n")[0]
-    theirs = oracle.stdout.splitlines()
+    theirs = [line for line in oracle.stdout.splitlines() if line]
     with Budget(float("inf"), each=60):
         for outcome in run(analyse("script.iscc", script)):
             statement = outcome.document.clean(outcome.statement.span)[:200]

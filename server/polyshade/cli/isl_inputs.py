@@ -20,6 +20,10 @@ class IslText(NamedTuple):
     lines: LineIndex
     to_file: Callable[[Span], Span]
 
+    @property
+    def whole(self) -> Span:
+        return Span(self.document.file, 0, len(self.document.text))
+
     def covers(self, span: Span, line: int | None) -> bool:
         _, start, end = self.to_file(span)
         return line is None or self.lines.line_of(start) < line <= self.lines.line_of(end) + 1

@@ -1,4 +1,4 @@
-"""Draws a set or a map of one or two dimensions as SVG."""
+"""Draws a set or a map of up to three dimensions as SVG."""
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
@@ -6,27 +6,28 @@ from html import escape
 from math import ceil, hypot
 from textwrap import wrap
 
-from polyshade.ide.plot_layout import CHARACTER, Arrow, Axis, Panel, lay_out
+from polyshade.ide.plot_layout import CHARACTER, DEPTH, Arrow, Axis, Panel, lay_out
 from polyshade.ide.records import Refused
 from polyshade.polyhedra import failure_reason
-from polyshade.polyhedra.points import Scene, scene
+from polyshade.polyhedra.points import Point, Scene, scene
 
 _INK, _FAINT, _POINT, _PALE = "#444c56", "#e1e4e8", "#1f6feb", "#bcd4f9"
+_NEAR, _FAR = (10, 60, 160), (125, 180, 255)
 _ARROWS = ("#d1491f", "#1a7f37", "#8250df", "#9a6700")
 
 
-def plot(text: str, reader: str = "Set", parameters: Mapping[str, int] | None = None) -> str:
+def plot(text: str, reader: str = "Set", parameters: Mapping[str, int] | None = None, over: str | None = None) -> str:
     """`reader` is the islpy class of a set, a map or a union of them. Raises `Refused`."""
-    answer = scene.ask(reader, text, tuple((parameters or {}).items()))
+    answer = scene.ask(reader, text, tuple((parameters or {}).items()), over)
     if not isinstance(answer.value, Scene):
         raise Refused(answer.value.reason if answer.value else failure_reason(answer))
     return _svg(answer.value)
 
 
-def plot_markdown(text: str, reader: str = "Set") -> str:
+def plot_markdown(text: str, reader: str = "Set", over: str | None = None) -> str:
     """An image, or nothing."""
     try:
-        return f"![plot](data:image/svg+xml;base64,{b64encode(plot(text, reader).encode()).decode()})"
+        return f"![plot](data:image/svg+xml;base64,{b64encode(plot(text, reader, over=over).encode()).decode()})"
     except Refused:
         return ""
 
@@ -74,6 +75,9 @@ def _ticks(axis: Axis, cell: float, room: float) -> Iterator[tuple[float, int]]:
 
 
 def _grid(panel: Panel) -> Iterator[str]:
+    if panel.is_solid:
+        yield from _box(panel)
+        return
     if not panel.space.axes:
         return
     left, right, top, bottom = panel.left, panel.left + panel.width, panel.top, panel.top + panel.height
@@ -87,7 +91,44 @@ def _grid(panel: Panel) -> Iterator[str]:
     yield f'<path d="M{_n(left - 12, top - 14)}V{_n(bottom + 12)}H{_n(right + 16)}" stroke="{_INK}" fill="none"/>'
 
 
+def _box(panel: Panel) -> Iterator[str]:
+    """Its floor and edges, and a line from each point to its neighbours, which shows how deep it lies."""
+
+    def line(start: tuple[float, float], end: tuple[float, float]) -> str:
+        return f"M{_n(*start)}L{_n(*end)}"
+
+    at, (wide, high, deep) = panel.at, (axis.cells for axis in (panel.across, panel.up, panel.deep))
+    floor = [line(at(x, 0, 0), at(x, 0, deep)) for x in range(wide + 1)]
+    floor += [line(at(0, 0, z), at(wide, 0, z)) for z in range(deep + 1)]
+    yield f'<path d="{"".join(floor)}" stroke="{_FAINT}" fill="none"/>'
+    cells = {panel.cells_of(point) for point in panel.points}
+    steps = ((cell, (*cell[:axis], cell[axis] + 1, *cell[axis + 1 :])) for cell in sorted(cells) for axis in range(3))
+    if links := "".join(line(at(*cell), at(*beside)) for cell, beside in steps if beside in cells):
+        yield f'<path d="{links}" stroke="{_PALE}" stroke-width="0.8" fill="none"/>'
+    axes = [((0, 0, 0), (0, high + 0.3, 0)), ((0, 0, 0), (wide, 0, 0)), ((wide, 0, 0), (wide, 0, deep + 0.6))]
+    yield f'<path d="{"".join(line(at(*start), at(*end)) for start, end in axes)}" stroke="{_INK}" fill="none"/>'
+
+
+def _box_labels(panel: Panel) -> Iterator[str]:
+    bottom, (right, _) = panel.top + panel.height, panel.at(panel.across.cells, 0, 0)
+    yield _text(panel.left + panel.width / 2, panel.top - 14, panel.title, bold=True)
+    yield _text(panel.left - 8, panel.at(0, panel.up.cells, 0)[1] - 18, panel.up.name, "end", bold=True)
+    for y, value in _ticks(panel.up, panel.cell, 16):
+        yield _text(panel.left - 10, bottom - y + 4, str(value), "end")
+    yield _text((panel.left + right) / 2, bottom + 32, panel.across.name, bold=True)
+    for x, value in _ticks(panel.across, panel.cell, 8 + CHARACTER * max(map(len, panel.across.labels()))):
+        yield _text(panel.left + x, bottom + 18, str(value))
+    x, y = panel.at(panel.across.cells, 0, panel.deep.cells + 0.6)
+    yield _text(x + 6, y, panel.deep.name, "start", bold=True)
+    for z, value in _ticks(panel.deep, 1, 10 / (panel.cell * DEPTH[1])):
+        x, y = panel.at(panel.across.cells, 0, z)
+        yield _text(x + 11, y + 8, str(value), "start")
+
+
 def _labels(panel: Panel) -> Iterator[str]:
+    if panel.is_solid:
+        yield from _box_labels(panel)
+        return
     left, bottom, name = panel.left, panel.top + panel.height, panel.title
     if panel.is_flat:
         yield _text(left - 18, bottom + 4, name, "end", bold=True)
@@ -109,11 +150,25 @@ def _radius(panel: Panel) -> float:
     return max(min(panel.cell / 4, 4), 1.5)
 
 
+def _layers(panel: Panel) -> Iterator[tuple[str, set[Point], str, float]]:
+    """A class, points, a colour and a radius. In a box, the farther are paler and smaller, and come first."""
+    if not panel.is_solid:
+        yield from [("points", panel.points, _POINT, _radius(panel)), ("beyond", panel.beyond, _PALE, _radius(panel))]
+        return
+    for depth in reversed(range(panel.deep.cells + 1)):
+        share = depth / max(panel.deep.cells, 1)
+        colour = "#" + "".join(
+            f"{round(near + share * (far - near)):02x}" for near, far in zip(_NEAR, _FAR, strict=True)
+        )
+        layer = {point for point in panel.points if panel.cells_of(point)[2] == depth}
+        yield "points", layer, colour, _radius(panel) * (1 - share / 4)
+
+
 def _points(panel: Panel) -> Iterator[str]:
-    for name, points, colour in (("points", panel.points, _POINT), ("beyond", panel.beyond, _PALE)):
+    for name, points, colour, radius in _layers(panel):
         # A stroke without length is a dot, and a fifth the size of a circle: editors cut long hovers.
         if dots := "".join(f"M{_n(*panel.place(point))}h0" for point in sorted(points)):
-            size = _n(2 * _radius(panel))
+            size = _n(2 * radius)
             yield f'<path class="{name}" d="{dots}" stroke="{colour}" stroke-width="{size}" stroke-linecap="round"/>'
 
 

@@ -8,6 +8,9 @@ from polyshade.polyhedra.points import Point, Scene, Space
 
 CHARACTER = 6.6
 """The width of a character of a label."""
+DEPTH = (0.37, 0.23)
+"""A step in the third dimension, in cells. No small multiple is near a whole cell, so points hide no others."""
+_SOLID_CELL = 56
 _WIDEST, _TALLEST = 400, 240
 _MOST_CELLS = 48
 
@@ -38,12 +41,16 @@ class Panel:
         self.points: set[Point] = set()
         self.beyond: set[Point] = set()
         self.arcs_above = self.arcs_below = False
-        self.across = self.up = Axis("", 0, 1, 0)
+        self.across = self.up = self.deep = Axis("", 0, 1, 0)
         self.cell = self.left = self.top = 0.0
 
     @property
     def is_flat(self) -> bool:
         return len(self.space.axes) < 2
+
+    @property
+    def is_solid(self) -> bool:
+        return len(self.space.axes) == 3
 
     @property
     def title(self) -> str:
@@ -52,32 +59,45 @@ class Panel:
     def measure(self, cell: float) -> None:
         shown = self.points | self.beyond
         axes = [_axis(name, [point[at] for point in shown]) for at, name in enumerate(self.space.axes)]
-        self.across, self.up = [*axes, self.across, self.up][:2]
-        self.cell = min(cell, _WIDEST / max(self.across.cells, 1), _TALLEST / max(self.up.cells, 1))
+        self.across, self.up, self.deep = [*axes, self.across, self.up, self.deep][:3]
+        wide, high = self._cells
+        room = 1.4 if self.is_solid else 1
+        self.cell = min(_SOLID_CELL if self.is_solid else cell, _WIDEST / max(wide, 1), room * _TALLEST / max(high, 1))
+
+    @property
+    def _cells(self) -> tuple[float, float]:
+        return self.across.cells + DEPTH[0] * self.deep.cells, self.up.cells + DEPTH[1] * self.deep.cells
 
     @property
     def width(self) -> float:
-        return self.across.cells * self.cell
+        return self._cells[0] * self.cell
 
     @property
     def height(self) -> float:
-        return self.up.cells * self.cell
+        return self._cells[1] * self.cell
 
     @property
     def margins(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom, for the labels and arcs."""
         number = CHARACTER * max(map(len, self.across.labels())) / 2
         right = max(number, 26 + CHARACTER * len(self.across.name)) + 6
+        if self.is_solid:
+            left = CHARACTER * max(map(len, [self.up.name, *self.up.labels()])) + 20
+            return left, 40, CHARACTER * max(map(len, [self.deep.name, *self.deep.labels()])) + 30, 42
         if self.is_flat:
             left = max(number, 20 + CHARACTER * len(self.title)) + 10
             return left, 16 + 36 * self.arcs_above, right, 30 + 22 * self.arcs_below
         right = max(right, CHARACTER * (len(self.up.name) + len(self.title)) + 8 - self.width / 2)
         return max(number, 22 + CHARACTER * max(map(len, self.up.labels()))) + 8, 40, right, 38
 
+    def cells_of(self, point: Point) -> Point:
+        return tuple(axis.cell_of(value) for axis, value in zip((self.across, self.up, self.deep), point, strict=False))
+
+    def at(self, x: float = 0, y: float = 0, z: float = 0) -> tuple[float, float]:
+        return self.left + (x + DEPTH[0] * z) * self.cell, self.top + self.height - (y + DEPTH[1] * z) * self.cell
+
     def place(self, point: Point) -> tuple[float, float]:
-        x = self.across.cell_of(point[0]) if point else 0
-        y = 0 if self.is_flat else self.up.cell_of(point[1])
-        return self.left + x * self.cell, self.top + self.height - y * self.cell
+        return self.at(*self.cells_of(point))
 
 
 class Arrow(NamedTuple):

@@ -4,8 +4,9 @@ import re
 
 from polyshade.ide.records import Refused
 from polyshade.isl.meaning import c_code
-from polyshade.isl.meaning.loops import WITH_LOOPS, generate, is_sound
+from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.schedules import why_not
+from polyshade.isl.study.documents import program_of, schedules_among
 from polyshade.workspace.engine import Analysis
 
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
@@ -27,15 +28,17 @@ def expanded_source(analysis: Analysis) -> str:
 
 
 def generated_loops(analysis: Analysis) -> str:
-    """The C code of each schedule in the file. May wait for isl."""
-    documents = [one.document for one in _texts(analysis) if one.document and one.document.kind in WITH_LOOPS]
+    """The C code of each schedule in the file, with what is known of each loop. May wait for isl."""
+    documents = schedules_among([one.document for one in _texts(analysis) if one.document])
     if not documents:
-        raise Refused("there is no schedule tree, schedule constraints, code generation input or AST here")
+        raise Refused(
+            "there is no schedule tree, schedule map, schedule constraints, code generation input or AST here"
+        )
     parts = []
     for document in documents:
         if not is_sound(document):
             raise Refused("mend the errors first")
-        answer = generate(document)
+        answer, _ = program_of(document)
         if answer.value is None:
             raise Refused(f"isl generates no code: {why_not(answer)}")
         parts.append(c_code.code(answer.value))

@@ -6,6 +6,10 @@ from contextvars import ContextVar
 from typing import Any
 
 from polyshade.polyhedra.answer import Answer
+from polyshade.source.limits import ISL_SECONDS
+
+TEXT_SECONDS = 5 * ISL_SECONDS
+"""For the checks of one text, or one answer to an editor."""
 
 current: ContextVar[Budget | None] = ContextVar("budget", default=None)
 

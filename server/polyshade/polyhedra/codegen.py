@@ -18,7 +18,7 @@ from polyshade.polyhedra.program import (
     User,
     depth_of,
 )
-from polyshade.polyhedra.reading import enum_name, read
+from polyshade.polyhedra.reading import enum_name, kept, read, recalled
 
 
 class _Band(NamedTuple):
@@ -30,7 +30,7 @@ class _Band(NamedTuple):
 
 @query
 def from_tree(text: str, dependences: Dependences | None = None, context: str | None = None) -> Statement:
-    schedule: isl.Schedule = read("Schedule", text)
+    schedule: isl.Schedule = recalled("Schedule", text)
     converter = _Converter(_bands(schedule), dependences)
     return converter.statement(converter.build(context).node_from_schedule(schedule))
 
@@ -39,12 +39,12 @@ def from_tree(text: str, dependences: Dependences | None = None, context: str | 
 def from_map(schedule: str, context: str, options: str, dependences: Dependences | None = None) -> Statement:
     converter = _Converter([], dependences)
     build = converter.build(context).set_options(read("UnionMap", options))
-    return converter.statement(build.node_from_schedule_map(read("UnionMap", schedule)))
+    return converter.statement(build.node_from_schedule_map(recalled("UnionMap", schedule)))
 
 
 @query
 def computed_schedule(constraints: str) -> str:
-    return str(read("ScheduleConstraints", constraints).compute_schedule())
+    return kept("Schedule", read("ScheduleConstraints", constraints).compute_schedule())
 
 
 def _bands(schedule: isl.Schedule) -> list[_Band]:

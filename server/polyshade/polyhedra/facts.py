@@ -130,6 +130,11 @@ def map_facts(reader: str, text: str) -> MapFacts:
 
 
 @query
+def is_injective(reader: str, text: str) -> bool:
+    return bool(read(reader, text).is_injective())
+
+
+@query
 def function_domain(reader: str, text: str) -> str:
     """For a polynomial, where it is not zero; "" if that is all of one space."""
     value = read(reader, text)

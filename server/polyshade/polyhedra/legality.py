@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.dependences import Dependences, Pair, Pairs, distances_in_words, example
+from polyshade.polyhedra.program import Carried
 from polyshade.polyhedra.reading import enum_name, read, sets_of, simplified
 
 
@@ -20,9 +21,8 @@ class Violation(NamedTuple):
 
 
 class Member(NamedTuple):
-    parallel: bool | None
-    """With the members in this order. None if that rests on conditional validity."""
-    distances: str
+    loop: Carried
+    """With the members in this order."""
     carried: Pair | None
     """What makes it sequential."""
     crossing: Pair | None
@@ -92,7 +92,7 @@ class _Walk:
             pair = example(carried)
             parallel = False if pair else _crossing(live.conditional, member).is_empty() or None
             distances = distances_in_words(_distances(carried, [member]).as_set()) if pair else ""
-            verdicts.append(Member(parallel, distances, pair, example(_crossing(entering.exclusive, member))))
+            verdicts.append(Member(Carried(parallel, distances), pair, example(_crossing(entering.exclusive, member))))
             live = Pairs(*(part.eq_at_multi_union_pw_aff(member) for part in live))
         backward = next(filter(None, (example(_backward(entering.validity, member)) for member in members)), None)
         is_sure = all(_backward(entering.conditional, member).is_empty() for member in members)
@@ -164,7 +164,7 @@ def judge(schedule: str, is_tree: bool, dependences: Dependences) -> Judgement |
     walk = _Walk()
     if is_tree:
         tree: isl.Schedule = read("Schedule", schedule)
-        instances = tree.get_domain().apply(tree.get_root().get_subtree_expansion())
+        instances = tree.get_domain().apply(tree.get_root().get_child(0).get_subtree_expansion())
         walk.visit(tree.get_root(), _between_others(dependences, instances), None)
     else:
         times: isl.UnionMap = read("UnionMap", schedule)

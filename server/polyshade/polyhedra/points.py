@@ -15,6 +15,7 @@ _MOST_PARTS = 4
 _MOST_ARROWS = 160
 _WHOLE = 33
 """The most values of a dimension for which everything is shown."""
+_WHOLE_SOLID = 8
 _WINDOWS = (8, 5, 4, 3, 2, 1)
 _LARGEST = 10**12
 
@@ -45,7 +46,7 @@ class Undrawable(NamedTuple):
     reason: str
 
 
-def _choose(feasible: isl.Set, names: list[str], given: dict[str, int]) -> dict[str, int] | None:
+def _choose(feasible: isl.Set, names: list[str], given: dict[str, int], reach: int) -> dict[str, int] | None:
     """A little above the least value that gives a point, so that the shape shows; and not all alike."""
     values = with_parameters_as_dimensions(feasible)
     chosen = {}
@@ -54,7 +55,7 @@ def _choose(feasible: isl.Set, names: list[str], given: dict[str, int]) -> dict[
         if values.is_empty():
             return None
         low = max(extent(values, position)[0] or 0, 1)
-        chosen[name] = given[name] if name in given else near(values, position, low + 5 - position % 2)
+        chosen[name] = given[name] if name in given else near(values, position, low + reach - position % 2)
         values = values.fix_val(isl.dim_type.set, position, isl.Val(str(chosen[name])))
     return None if values.is_empty() else {name: chosen[name] for name in names}
 
@@ -102,13 +103,17 @@ def _listed(points: isl.Set, most: int) -> list[Point] | None:
 
 def _in_window(points: isl.Set, spaces: tuple[Space, Space | None], most: int) -> tuple[Part, bool]:
     """The part, and whether it is clipped."""
-    if points.is_subset(_window(points, _WHOLE)[0]) and (found := _listed(points, most)) is not None:
+    is_solid = any(space and len(space.axes) == 3 for space in spaces)
+    if (
+        points.is_subset(_window(points, _WHOLE_SOLID if is_solid else _WHOLE)[0])
+        and (found := _listed(points, most)) is not None
+    ):
         return Part(*spaces, tuple(found)), False
     sizes = [size for size in _WINDOWS if size <= 6 or points.dim(isl.dim_type.set) <= 2]
     for size in sizes:
         window, wider = _window(points, size)
         if (found := _listed(window, most)) is not None:
-            beyond = None if spaces[1] else _listed(wider.subtract(window), most)
+            beyond = None if spaces[1] or is_solid else _listed(wider.subtract(window), most)
             return Part(*spaces, tuple(found), tuple(beyond or ())), True
     return Part(*spaces, ()), True
 
@@ -124,9 +129,11 @@ def _spaces(part: isl.Set | isl.Map) -> tuple[Space, Space | None]:
     return _space(part, isl.dim_type.in_, "i"), _space(part, isl.dim_type.out, "o")
 
 
-def _drawable(part: isl.Set | isl.Map) -> bool:
-    sizes = [len(space.axes) for space in _spaces(part) if space]
-    return 1 <= max(sizes) <= 2
+def _drawable(part: isl.Set | isl.Map, may_be_a_dot: bool) -> bool:
+    if part.get_space().is_params():
+        return False
+    size = max(len(space.axes) for space in _spaces(part) if space)
+    return size <= 3 and (size > 0 or may_be_a_dot)
 
 
 def _split(value: Any) -> list[Any]:
@@ -136,15 +143,21 @@ def _split(value: Any) -> list[Any]:
 
 
 @query
-def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Scene | Undrawable:
-    """`reader` is that of a set, a map or a union of them."""
-    value = read(reader, text)
+def scene(
+    reader: str, text: str, given: tuple[tuple[str, int], ...] = (), over: str | None = None
+) -> Scene | Undrawable:
+    """`reader` is that of a set, a map or a union of them. A union map may be drawn `over` a union set, cut to it."""
+    value, ground = read(reader, text), read("UnionSet", over or "{ }")
     if is_rational(value):
         return Undrawable("a rational set has no points to draw")
-    filled = [part for part in _split(value) if not part.is_empty()]
-    parts = [part for part in filled if not part.get_space().is_params() and _drawable(part)][:_MOST_PARTS]
+    if over:
+        value = value.intersect_domain(ground).intersect_range(ground)
+        ground = ground.align_params(value.get_space())
+    layers = [[part for part in _split(each) if not part.is_empty()] for each in (value, ground)]
+    filled = [part for layer in layers for part in layer]
+    parts = [part for layer in layers for part in [part for part in layer if _drawable(part, bool(over))][:_MOST_PARTS]]
     if not parts:
-        return Undrawable("only sets and maps of one or two dimensions can be drawn" if filled else "it is empty")
+        return Undrawable("only sets and maps of one to three dimensions can be drawn" if filled else "it is empty")
     names = parameter_names(parts[0])
     if unknown := [name for name, _ in given if name not in names]:
         return Undrawable(f"it has no parameter '{unknown[0]}'")
@@ -152,7 +165,8 @@ def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Sc
     for part in parts[1:]:
         both = feasible.intersect(part.params())
         feasible = feasible.union(part.params()) if given or both.is_empty() else both
-    chosen = _choose(feasible, names, dict(given))
+    is_solid = any(space and len(space.axes) == 3 for part in parts for space in _spaces(part))
+    chosen = _choose(feasible, names, dict(given), 3 if is_solid else 5)
     if chosen is None:
         return Undrawable(f"it is empty for {', '.join(f'{name} = {number}' for name, number in given)}")
     drawn, clipped = [], len(parts) < len(filled)
@@ -163,7 +177,7 @@ def scene(reader: str, text: str, given: tuple[tuple[str, int], ...] = ()) -> Sc
         points = points.project_out(isl.dim_type.param, 0, len(names))
         if not points.is_empty():
             most = _WHOLE**2 if isinstance(part, isl.Set) else _MOST_ARROWS
-            found, more = _in_window(points, _spaces(part), most // len(parts))
+            found, more = _in_window(points, _spaces(part), most // sum(type(each) is type(part) for each in parts))
             drawn.append(found)
             clipped = clipped or more
     if any(abs(number) >= _LARGEST for part in drawn for point in (*part.points, chosen.values()) for number in point):

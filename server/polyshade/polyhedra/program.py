@@ -33,6 +33,11 @@ class Carried(NamedTuple):
     distances: str
     """In words, of the pairs that make it sequential."""
 
+    def __str__(self) -> str:
+        if self.parallel is None:
+            return "parallel unless conditional validity forbids it"
+        return "parallel" if self.parallel else f"sequential, {self.distances}"
+
 
 class For(NamedTuple):
     iterator: str

@@ -5,11 +5,27 @@ from contextlib import contextmanager
 from typing import Any
 
 from polyshade.polyhedra import isl, query
+from polyshade.source.cache import Cache
+
+_kept: Cache[tuple[str, str], Any] = Cache(1 << 20, lambda key, _: len(key[1]) + 100)
 
 
 def read(reader: str, text: str) -> Any:
     """`reader` names an islpy class. For use inside a query."""
     return getattr(isl, reader).read_from_str(isl.DEFAULT_CONTEXT, text)
+
+
+def kept(reader: str, value: Any) -> str:
+    """Its text, for which `recalled` gives this very object as long as there is room."""
+    text = str(value)
+    _kept.put((reader, text), value)
+    return text
+
+
+def recalled(reader: str, text: str) -> Any:
+    """Reading a printed set gives the same set in another form, and isl's loops, bounds and samples follow the form."""
+    known = _kept.get((reader, text))
+    return read(reader, text) if known is None else known
 
 
 @contextmanager

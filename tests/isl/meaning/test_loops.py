@@ -148,8 +148,8 @@ validity: "{ S[i, j] -> S[i + 1, j] }"
 coincidence: "{ S[i, j] -> S[i + 1, j] }"
 """
     assert [item.detail for item in outline_loops(text)] == [
-        "band 1, permutable, coincident, 4 trips",
-        "band 1, permutable, 4 trips",
+        "band 1, tileable, parallel, 4 trips",
+        "band 1, tileable, sequential, distance 1, 4 trips",
     ]
 
 

@@ -1,26 +1,30 @@
-"""`polyshade plot`: prints the first set or map that can be drawn as SVG."""
+"""`polyshade plot`: prints as SVG the first set or map that can be drawn, or the dependences of access info."""
 
 import sys
 from argparse import Namespace
 
-from polyshade.cli.isl_inputs import isl_texts, nothing_found
+from polyshade.cli.isl_inputs import IslText, isl_texts, nothing_found
 from polyshade.ide.plot import plot
 from polyshade.ide.records import Refused
+from polyshade.isl.meaning.accesses import accesses_in
+from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
 from polyshade.polyhedra import failure_reason
-from polyshade.source.span import Span
+from polyshade.polyhedra.dataflow import flow_of
 
 
 def run(options: Namespace) -> int:
     first_failure = None
     for text in isl_texts(options):
         document = text.document
-        whole = Span(document.file, 0, len(document.text))
         if not document.options.holes and options.line is None:
-            text.refuse_errors(whole)
+            text.refuse_errors(text.whole)
         for found in document.objects():
             if options.line is not None and text.covers(found.span, options.line):
                 text.refuse_errors(found.span)
+        if document.kind == "access_info" and options.line is None and is_sound(document):
+            sys.stdout.write(_dependences(text, dict(options.param or ())))
+            return 0
         for found, readers in whole_objects(document):
             if not readers[0].endswith(("Set", "Map")) or not text.covers(found.span, options.line):
                 continue
@@ -33,3 +37,13 @@ def run(options: Namespace) -> int:
             except Refused as refused:
                 first_failure = first_failure or text.failure(found.span, f"nothing to draw: {refused}")
     raise first_failure or nothing_found(options, "set or map")
+
+
+def _dependences(text: IslText, parameters: dict[str, int]) -> str:
+    answer = flow_of.ask(accesses_in(text.document))
+    if answer.value is None:
+        raise text.failure(text.whole, failure_reason(answer))
+    try:
+        return plot(answer.value.possible, "UnionMap", parameters, answer.value.instances)
+    except Refused as refused:
+        raise text.failure(text.whole, f"nothing to draw: {refused}") from None

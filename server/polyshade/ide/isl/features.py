@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from polyshade.ide.features import Features
-from polyshade.ide.isl import meaning_hover, names, rename, structure
+from polyshade.ide.isl import band_rewrites, meaning_hints, meaning_hover, names, rename, structure
 from polyshade.ide.isl.completion import completions
 from polyshade.ide.isl.hover import name_hover, word_hover
 from polyshade.ide.isl.meaning_outline import with_loops
@@ -16,6 +16,7 @@ from polyshade.ide.records import (
     Fold,
     FormatOptions,
     Hover,
+    InlayHint,
     Link,
     Occurrence,
     OutlineItem,
@@ -24,6 +25,8 @@ from polyshade.ide.records import (
 )
 from polyshade.isl.document import Document
 from polyshade.isl.format import format_edits
+from polyshade.polyhedra.budget import TEXT_SECONDS, Budget
+from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
 
@@ -38,7 +41,8 @@ class IslFeatures(Features):
     def hover(self, offset: int) -> Hover | None:
         found = names.symbol_at(self._symbols, offset)
         words = name_hover(self._document, *found) if found else word_hover(self._document, offset)
-        meaning = meaning_hover.hover(self._document, offset)
+        with Budget(TEXT_SECONDS):
+            meaning = meaning_hover.hover(self._document, offset)
         if words and meaning:
             return Hover(words.span, f"{words.markdown}\n\n---\n\n{meaning.markdown}")
         return words or meaning
@@ -84,6 +88,14 @@ class IslFeatures(Features):
 
     def semantic_tokens(self, start: int, end: int) -> Sequence[SemanticToken]:
         return semantic_tokens(self._document, self._symbols, start, end)
+
+    def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
+        with Budget(TEXT_SECONDS):
+            return meaning_hints.hints(self._document, start, end)
+
+    def rewrites(self, start: int, end: int) -> Sequence[Fix]:
+        with Budget(TEXT_SECONDS):
+            return band_rewrites.rewrites(self._document, start)
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
         return format_edits(self._document, start, end)

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from polyshade.ide.markdown import code_block, escaped, inline_code
 from polyshade.ide.plot import plot_markdown
+from polyshade.isl.meaning import c_code
 from polyshade.isl.read.stream import shortened
 from polyshade.polyhedra import failure_reason
 from polyshade.polyhedra.counting import Count, number_of_points
-from polyshade.polyhedra.facts import SetFacts, function_domain, map_facts, set_facts
+from polyshade.polyhedra.facts import SetFacts, function_domain, is_injective, map_facts, set_facts
+from polyshade.polyhedra.program import Statement
 from polyshade.polyhedra.reading import printed
 
 _LONGEST = 1200
 _MOST_CASES = 6
+_MOST_LINES = 60
 
 
 def isl_block(text: str) -> str:
@@ -35,6 +38,23 @@ def describe(title: str, spaces: list[str], reader: str, text: str) -> str:
     listing = "\n".join(f"- {fact}" for fact in facts)
     picture = plot_markdown(text, reader) if is_relation and listing else ""
     return "\n\n".join(filter(None, [heading, isl_block(simplest.value), picture, listing]))
+
+
+def size_of(reader: str, text: str) -> str:
+    """Of a set or map, in a few words: `empty`, `10 points`, `n pairs, injective`; or nothing."""
+    count, is_map = number_of_points(reader, text), "Map" in reader
+    if count and not count.cases:
+        return "empty"
+    noun = ("pair" if is_map else "point") + "s" * (not count or count.number != 1)
+    words = [f"{count.brief} {noun}"] if count and count.brief else []
+    return ", ".join([*words, *(["injective"] if is_map and is_injective(reader, text) else [])])
+
+
+def listing(node: Statement) -> str:
+    lines = [line[:400] for line in c_code.code(node).splitlines()] or ["// nothing runs"]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"// {len(lines) - _MOST_LINES} more lines; 'polyshade codegen' or 'eval' prints all"]
+    return code_block("\n".join(lines), "c")
 
 
 def _function(reader: str, text: str) -> Iterator[str]:

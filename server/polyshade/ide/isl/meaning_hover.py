@@ -2,25 +2,27 @@
 
 from collections.abc import Iterator
 
-from polyshade.ide.isl.meaning_facts import describe, isl_block
+from polyshade.ide.isl import dependence_hover, script_values
+from polyshade.ide.isl.meaning_facts import describe, isl_block, listing
 from polyshade.ide.isl.meaning_outline import marks
-from polyshade.ide.markdown import code_block, escaped, inline_code
+from polyshade.ide.markdown import escaped, inline_code
 from polyshade.ide.records import Hover
 from polyshade.isl.document import Document
-from polyshade.isl.meaning import c_code
-from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound
+from polyshade.isl.meaning.loops import WITH_LOOPS, Places, is_sound
 from polyshade.isl.meaning.readers import noun_for, reading_of
 from polyshade.isl.meaning.schedules import why_not
 from polyshade.isl.meaning.variables import range_in
 from polyshade.isl.nodes import Element, Entry, Group, Name, Node, Object, Piece, Record, Tuple, Variable
 from polyshade.isl.read.kinds import space_of
 from polyshade.isl.read.stream import shortened
+from polyshade.isl.study.documents import program_of, study
+from polyshade.isl.study.wording import depends, legality, tileability
 from polyshade.isl.token import Token
 from polyshade.polyhedra import failure_reason
 from polyshade.polyhedra.program import Block, For, Statement, children, loops, walk
 from polyshade.source.span import Span
 
-_MOST_LINES = 60
+_BETWEEN_INSTANCES = ("validity", "proximity", "coincidence")
 
 
 def hover(document: Document, offset: int) -> Hover | None:
@@ -28,7 +30,7 @@ def hover(document: Document, offset: int) -> Hover | None:
     path = document.path(min(max(offset, token.start), token.end - 1) if token else offset)
     owner = next((node for node in reversed(path) if isinstance(node, Object)), None)
     if owner is None:
-        return _code(document, path, token) if token else None
+        return _outside_objects(document, path, token) if token else None
     reading = reading_of(document, owner)
     if reading is None or reading.failure in ("missing", "refused"):
         return None
@@ -89,26 +91,45 @@ def _space(piece: Piece) -> str:
     return " -> ".join(map(shown, piece.tuples))
 
 
-def _code(document: Document, path: list[Node], token: Token) -> Hover | None:
-    """On a key: of a band, its loops; of an AST node, that node; of the root, the whole program."""
+def _outside_objects(document: Document, path: list[Node], token: Token) -> Hover | None:
     entry = next((node for node in reversed(path) if isinstance(node, Entry)), None)
-    if document.kind not in WITH_LOOPS or entry is None or entry.key == "child" or not is_sound(document):
-        return None
+    if entry is None:
+        return (
+            script_values.hover(document, token.start + (token.end - token.start) // 2)
+            if document.kind == "iscc"
+            else None
+        )
     record = path[path.index(entry) - 1]
-    if not isinstance(record, Record) or not (record.kind == "band" or token.start == entry.key_span.start):
+    if not isinstance(record, Record) or entry.key == "child":
         return None
+    if record.kind != "band" and token.start != entry.key_span.start:
+        return None
+    parts = [_code(document, record)] if document.kind in WITH_LOOPS and is_sound(document) else []
+    if record.kind == "band":
+        parts.append(_verdict(document, record))
+    elif record.kind == "access_info" and record.valid:
+        parts.append(dependence_hover.of_accesses(document))
+    elif record.kind == "schedule_constraints" and record.valid and entry.key in _BETWEEN_INSTANCES:
+        parts.append(dependence_hover.of_constraints(record, entry))
+    text = "\n\n".join(filter(None, parts))
+    return Hover(Span(document.file, token.start, token.end), text) if text else None
+
+
+def _code(document: Document, record: Record) -> str:
+    """Of a band, its loops; of an AST node, that node; of the root, the whole program."""
     if document.kind != "ast" and record.kind != "band" and record is not document.roots[0]:
-        return None
-    answer, span = generate(document), Span(document.file, token.start, token.end)
+        return ""
+    answer, nest = program_of(document)
     if answer.value is None:
-        return None if answer.failure == "missing" else Hover(span, f"No code: {escaped(why_not(answer))}.")
+        return "" if answer.failure == "missing" else f"No code: {escaped(why_not(answer))}."
     if document.kind == "ast":
         node = next((node for node in walk(answer.value) if node.span == record.span), None)
-        return Hover(span, _listing(node)) if node else None
+        return listing(node) if node else ""
     bands = Places(document).bands
-    if record not in bands:
-        return Hover(span, f"**Generated code**\n\n{_listing(answer.value)}")
-    return Hover(span, _band(answer.value, bands.index(record)))
+    if record in bands:
+        return _band(answer.value, bands.index(record))
+    verdict = f": {escaped(legality(nest.judgement().value))}" if nest and nest.tree else ""
+    return f"**Generated code**{verdict}\n\n{listing(answer.value)}"
 
 
 def _band(root: Statement, band: int) -> str:
@@ -118,9 +139,22 @@ def _band(root: Statement, band: int) -> str:
             f"**Band {band + 1}** gives no loop: its members take one value each, are unrolled, or nothing reaches it."
         )
     nest = Block(tuple(own))
-    marked = {loop.iterator: marks(loop) for loop in loops(nest) if loop.origin and loop.origin.band == band}
+    unjudged = (loop for loop in loops(nest) if loop.origin and loop.origin.band == band and not loop.carried)
+    marked = {loop.iterator: marks(loop, None) for loop in unjudged}
     notes = [f"- {inline_code(name)}: {', '.join(words)}" for name, words in sorted(marked.items()) if words]
-    return "\n\n".join(filter(None, [f"**Band {band + 1}** generates", _listing(nest), "\n".join(notes)]))
+    return "\n\n".join(filter(None, [f"**Band {band + 1}** generates", listing(nest), "\n".join(notes)]))
+
+
+def _verdict(document: Document, record: Record) -> str:
+    nest = next((nest for nest in study(document).nests if record in nest.nodes("band")), None)
+    judgement = nest.judgement().value if nest else None
+    if nest is None or judgement is None:
+        return ""
+    band = judgement.bands[nest.nodes("band").index(record)]
+    lines = [tileability(band).capitalize() + (f": {escaped(depends(band.backward))}" if band.backward else "")]
+    lines += [f"Distances: {inline_code(shortened(band.distances, 240))}"] if band.distances else []
+    lines += [f"Loop {number}: {member.loop}" for number, member in enumerate(band.members, 1)]
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _outermost(node: Statement, band: int) -> Iterator[For]:
@@ -129,10 +163,3 @@ def _outermost(node: Statement, band: int) -> Iterator[For]:
     else:
         for child in children(node):
             yield from _outermost(child, band)
-
-
-def _listing(node: Statement) -> str:
-    lines = [line[:400] for line in c_code.code(node).splitlines()] or ["// nothing runs"]
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"// {len(lines) - _MOST_LINES} more lines; 'polyshade codegen' prints all"]
-    return code_block("\n".join(lines), "c")

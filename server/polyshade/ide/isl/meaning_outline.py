@@ -6,11 +6,14 @@ from polyshade.ide.records import Kind, LoopSummary, OutlineItem
 from polyshade.isl.document import Document
 from polyshade.isl.meaning import c_code
 from polyshade.isl.meaning.domains import Nesting
-from polyshade.isl.meaning.loops import WITH_LOOPS, Places, generate, is_sound
+from polyshade.isl.meaning.loops import WITH_LOOPS, Places, is_sound
 from polyshade.isl.meaning.schedules import why_not
 from polyshade.isl.read.stream import shortened
+from polyshade.isl.study.documents import is_scop, program_of
+from polyshade.isl.study.wording import legality, tileability
 from polyshade.polyhedra import Budget
 from polyshade.polyhedra.counting import trips_and_total
+from polyshade.polyhedra.legality import Judgement
 from polyshade.polyhedra.program import Block, For, If, Mark, Statement, loops
 from polyshade.source.limits import ISL_SECONDS
 from polyshade.source.span import Span
@@ -18,32 +21,38 @@ from polyshade.source.wording import counted
 
 
 def with_loops(document: Document, items: Sequence[OutlineItem]) -> Sequence[OutlineItem]:
-    if document.kind not in WITH_LOOPS or not is_sound(document):
+    if not is_sound(document) or not (document.kind in WITH_LOOPS or is_scop(document)):
         return items
-    answer = generate(document)
+    answer, judged = program_of(document)
     if answer.failure == "missing":
         return items
     whole = document.roots[0].span
     start = whole._replace(end=whole.start)
     if answer.value is None:
         return [*items, OutlineItem("generated code", "node", f"none: {why_not(answer)}", whole, start)]
+    judgement = judged.judgement().value if judged else None
     with Budget(ISL_SECONDS):
-        nest = tuple(_Nest(document).items(answer.value, Nesting(), whole, start))
+        nest = tuple(_Nest(document, judgement).items(answer.value, Nesting(), whole, start))
     if document.kind == "ast":
         return nest
     detail = counted(sum(1 for _ in loops(answer.value)), "loop")
     detail += ", as isl schedules them" * (document.kind == "schedule_constraints")
+    detail += f", {legality(judgement)}" if judged and document.kind != "schedule_constraints" else ""
     return [*items, OutlineItem("generated code", "node", detail, whole, start, nest)]
 
 
-def marks(loop: For) -> list[str]:
+def marks(loop: For, judgement: Judgement | None) -> list[str]:
+    """What the dependences say, where they are known, and otherwise what the band claims."""
     origin = loop.origin
+    if loop.carried:
+        return [*([tileability(judgement.bands[origin.band])] if origin and judgement else []), str(loop.carried)]
     return ["permutable"] * origin.permutable + ["coincident"] * origin.coincident if origin else []
 
 
 class _Nest:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, judgement: Judgement | None) -> None:
         self._document = document
+        self._judgement = judgement
         self._places = Places(document)
 
     def items(self, node: Statement, nesting: Nesting, span: Span, name_span: Span) -> Iterator[OutlineItem]:
@@ -67,7 +76,7 @@ class _Nest:
             summary, formula = self._summary(nesting, inside)
             band = [f"band {node.origin.band + 1}"] if node.origin else []
             trips = [] if summary.trips is None else [counted(summary.trips, "trip")]
-            detail = ", ".join([*band, *marks(node), *trips, *formula])
+            detail = ", ".join([*band, *marks(node, self._judgement), *trips, *formula])
             yield item(c_code.header(node), "loop", node.body, inside)._replace(detail=detail, loop=summary)
         elif isinstance(node, If):
             head = f"if ({c_code.expression(node.condition)})"

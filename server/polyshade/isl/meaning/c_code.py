@@ -63,15 +63,6 @@ def code(root: Statement, with_braces: bool = False) -> str:
     return "".join(f"{line}\n" for line in _lines(root, enclosed=not with_braces))
 
 
-def verdict(loop: For) -> str:
-    """`parallel`, `sequential, distance 1`; nothing where no dependences are known."""
-    if loop.carried is None:
-        return ""
-    if loop.carried.parallel is None:
-        return "parallel unless conditional validity forbids it"
-    return "parallel" if loop.carried.parallel else f"sequential, {loop.carried.distances}"
-
-
 def _indented(lines: Iterator[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
@@ -92,7 +83,7 @@ def _lines(node: Statement, enclosed: bool = False) -> Iterator[str]:
         yield from _lines(node.body, enclosed=True)
     elif isinstance(node, For):
         head, *body = _governed(header(node), node.body)
-        yield from [f"{head}  // {verdict(node)}" if node.carried else head, *body]
+        yield from [f"{head}  // {node.carried}" if node.carried else head, *body]
     elif isinstance(node, If):
         yield from _branches(node)
     elif isinstance(node, Mark):

@@ -9,16 +9,13 @@ from polyshade.isl.document import Document
 from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
 from polyshade.isl.rules._pieces import constrained
-from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule, Skipped, SkipRule
-from polyshade.polyhedra import Budget
+from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule, Skipped, SkipRule, StudyRule
+from polyshade.polyhedra.budget import TEXT_SECONDS, Budget
 from polyshade.source.diagnostic import Diagnostic
-from polyshade.source.limits import ISL_SECONDS
 from polyshade.source.span import Span
 
 Wanted = Callable[[str, bool], bool]
 """Given a rule's code and whether it is on by default, tells whether to run it."""
-
-_DOCUMENT_SECONDS = 5 * ISL_SECONDS
 
 
 @cache
@@ -67,7 +64,7 @@ def prove(document: Document, wanted: Wanted, cancelled: Callable[[], bool]) -> 
     run = _Run(document, wanted)
     if all(isinstance(rule, LintRule | SkipRule) for rule in run.chosen.values()):
         return []
-    with Budget(_DOCUMENT_SECONDS) as budget:
+    with Budget(TEXT_SECONDS) as budget:
         for skipped in _ask_isl(run, budget, cancelled):
             run.apply(SkipRule, skipped)
             if skipped.onwards:
@@ -97,10 +94,19 @@ def _ask_isl(run: _Run, budget: Budget, cancelled: Callable[[], bool]) -> Iterat
         run.apply(ObjectRule, found, answer)
         readable = readable and answer.failure is None
         if answer.failure == "missing":
-            break
+            return
         for piece in constrained(document, found) if answer.value else ():
             if cancelled():
                 return
             yield from apply(PieceRule, piece.span, piece)
     if readable and not cancelled():
         yield from apply(DocumentRule, document.roots[0].span)
+    if (readable or document.kind == "iscc") and document.roots and run.codes(StudyRule) and not cancelled():
+        from polyshade.isl.study.documents import study
+
+        budget.unanswered.clear()
+        studied, whole = study(document), document.roots[0].span
+        told = [problem for problem in studied.problems if problem.cause == "isl"]
+        if len(budget.unanswered) > len(told):
+            yield Skipped(whole, tuple(run.codes(StudyRule)), budget.unanswered[0])
+        yield from apply(StudyRule, whole, studied)

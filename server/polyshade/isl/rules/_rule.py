@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Object
 from polyshade.isl.rules._pieces import Constrained
+from polyshade.isl.study.records import Study
 from polyshade.polyhedra import Answer
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
@@ -39,6 +40,13 @@ class DocumentRule(NamedTuple):
     default: bool = True
 
 
+class StudyRule(NamedTuple):
+    """Judges schedules, dependences and the statements of a script."""
+
+    check: Callable[[Document, Study], Iterable[Diagnostic]]
+    default: bool = True
+
+
 class Skipped(NamedTuple):
     """Checks that got no answer from isl."""
 
@@ -57,4 +65,4 @@ class SkipRule(NamedTuple):
     default: bool = True
 
 
-Rule = LintRule | ObjectRule | PieceRule | DocumentRule | SkipRule
+Rule = LintRule | ObjectRule | PieceRule | DocumentRule | StudyRule | SkipRule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.reading import body_of, read
+from polyshade.polyhedra.reading import body_of, kept, maps_of, read, recalled, sets_of
 
 Kind = Literal["set", "map", "polynomial", "fold", "function", "schedule", "integer", "boolean", "string", "list"]
 
@@ -67,7 +67,7 @@ def loaded(value: Value) -> Any:
         return _fold([part.text for part in value.items])
     if value.kind == "polynomial" and not body_of(value.text):
         return isl.UnionPwQPolynomial.zero_space(read("UnionSet", value.text).get_space())
-    return read(READERS[value.kind], value.text)
+    return recalled(READERS[value.kind], value.text)
 
 
 def _fold(parts: list[str]) -> isl.UnionPwQPolynomialFold:
@@ -87,9 +87,16 @@ def stored(result: Any) -> Value:
         return listing(*map(stored, result))
     if isinstance(result, isl.UnionPwQPolynomialFold):
         return _stored_fold(result)
-    kinds: dict[str, Kind] = {"Val": "integer", **{reader: kind for kind, reader in READERS.items()}}
-    name = type(result).__name__.removeprefix("Basic")
-    return Value(kinds.get(name) or kinds[f"Union{name}"], str(result))
+    if isinstance(result, isl.Val):
+        return Value("integer", str(result))
+    if isinstance(result, isl.BasicSet | isl.BasicMap):
+        result = result.to_set() if isinstance(result, isl.BasicSet) else isl.Map.from_basic_map(result)
+    if isinstance(result, isl.Set | isl.Map):
+        result = result.to_union_set() if isinstance(result, isl.Set) else result.to_union_map()
+    if isinstance(result, isl.PwQPolynomial):
+        result = result.to_union_pw_qpolynomial()
+    kind, reader = next(pair for pair in READERS.items() if pair[1] == type(result).__name__)
+    return Value(kind, kept(reader, result))
 
 
 def _stored_fold(fold: isl.UnionPwQPolynomialFold) -> Value:
@@ -107,3 +114,22 @@ def _stored_fold(fold: isl.UnionPwQPolynomialFold) -> Value:
 def literal(reader: str, parts: tuple[str, ...]) -> Value:
     """A fold comes as one part for each space, and all else as one part."""
     return stored(_fold(list(parts)) if reader.endswith("Fold") else read(reader, parts[0]))
+
+
+def _shape(space: isl.Space) -> str:
+    name = space.get_tuple_name(isl.dim_type.set) if space.has_tuple_name(isl.dim_type.set) else ""
+    if not space.is_wrapping():
+        return f"{name}[{space.dim(isl.dim_type.set)}]"
+    return f"{name}[{_shape(space.unwrap().domain())} -> {_shape(space.unwrap().range())}]"
+
+
+@query
+def spaces(value: Value) -> tuple[tuple[str, ...], ...]:
+    """Written as `S[2]`: those of a set or of a schedule's domain, or those of a map's domain and of its range."""
+    if value.kind == "map":
+        parts = [part.get_space() for part in maps_of(loaded(value))]
+        return tuple(_shape(part.domain()) for part in parts), tuple(_shape(part.range()) for part in parts)
+    if value.kind not in ("set", "schedule"):
+        return ()
+    points = loaded(value) if value.kind == "set" else loaded(value).get_domain()
+    return (tuple(_shape(part.get_space()) for part in sets_of(points) if not part.is_params()),)
