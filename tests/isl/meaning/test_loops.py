@@ -9,6 +9,7 @@ from polyshade.isl.analysis import analyse
 from polyshade.isl.meaning.c_code import code
 from polyshade.isl.meaning.loops import generate
 from polyshade.polyhedra.program import Block, For, If, Mark, loops
+from tests.isl.meaning.running_loops import value
 
 isl = pytest.importorskip("islpy")
 
@@ -49,22 +50,6 @@ def test_code_is_what_isl_prints(seed):
     for source in (text, str(node)):
         assert code(generate(analyse("a.isl", source)).value) == node.to_C_str()
         assert [item.name for item in outline_loops(source)] == re.findall(r"for \(.*\)", node.to_C_str())
-
-
-OPERATIONS = {
-    "add": lambda a, b: a + b, "sub": lambda a, b: a - b, "mul": lambda a, b: a * b, "minus": lambda a: -a,
-    "min": min, "max": max, "eq": lambda a, b: a == b, "le": lambda a, b: a <= b, "lt": lambda a, b: a < b,
-    "ge": lambda a, b: a >= b, "gt": lambda a, b: a > b, "and": lambda a, b: a and b, "or": lambda a, b: a or b,
-    "select": lambda a, b, c: b if a else c,
-    **dict.fromkeys(["div", "fdiv_q", "pdiv_q"], lambda a, b: a // b),
-    **dict.fromkeys(["pdiv_r", "zdiv_r"], lambda a, b: a % b),
-}  # fmt: skip
-
-
-def value(node, names):
-    if isinstance(node, tuple):
-        return OPERATIONS[node.op](*(value(argument, names) for argument in node.arguments))
-    return names.get(node, node)
 
 
 def run(node, names, point, entries):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from polyshade.ide.isl import script_values
 from polyshade.ide.isl.meaning_facts import size_of
-from polyshade.ide.pacing import paced
 from polyshade.ide.records import InlayHint
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.readers import reading, whole_objects
@@ -12,6 +11,7 @@ from polyshade.isl.nodes import Entry, Node, Record
 from polyshade.isl.study.documents import study
 from polyshade.isl.study.records import Nest
 from polyshade.isl.study.wording import legality, tileability
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 
 _NOT_COUNTED = ("filter", "context", "guard", "options", "contraction")

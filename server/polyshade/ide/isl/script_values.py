@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from polyshade.ide.isl.meaning_facts import describe, isl_block, listing, size_of
 from polyshade.ide.markdown import escaped
-from polyshade.ide.pacing import paced
 from polyshade.ide.records import Hover, InlayHint
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.schedules import loops_of
@@ -18,6 +17,7 @@ from polyshade.isl.study.wording import legality
 from polyshade.polyhedra import available
 from polyshade.polyhedra.calculator.values import READERS, Value
 from polyshade.polyhedra.program import Statement, loops
+from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 from polyshade.source.wording import counted
 
