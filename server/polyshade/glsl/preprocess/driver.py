@@ -200,6 +200,8 @@ class _Run:
             if not guessed and not (self._context.partial and header.angled):
                 self._problems.append((placed, Problem("include-not-found", complaint, header.start, header.end)))
         elif found.file not in self._once:
+            if found.once:
+                self._once.add(found.file)
             inner = Visit(found.file, visit, span)
             self._check_include_limits(inner, header.name, len(found.text), span)
             start = self._offset

@@ -10,6 +10,8 @@ from polyshade.source.span import Span
 class Included(NamedTuple):
     file: str
     text: str
+    once: bool = False
+    """As if it had `#pragma once`."""
 
 
 class IncludeError(Exception):
