@@ -95,6 +95,7 @@ CASES["iris"] = {
             return light;
         }
     """,
+    "shaders/lib/of_a_mod.glsl": "bool is_top(uint face) { return face == 1; }\n",
     "shaders/shaders.properties": "",
 }
 

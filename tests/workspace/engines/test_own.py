@@ -83,3 +83,15 @@ def test_a_wrong_name_in_the_settings(project, settings, at, message):
     (found,) = project({"polyshade.toml": settings, "a.glsl": WIPE}).diagnostics("a.glsl")
     assert (found.code, settings[found.span.start : found.span.end]) == ("invalid-settings", at)
     assert message in found.message
+
+
+def test_an_engine_comes_and_goes_as_its_sign_is_typed(project):
+    files = project({"a.glsl": ""})
+    for heading, has_engine in [
+        ("//!HOO MAIN", False),
+        ("//!HOOK MAIN", True),
+        ("//!HOOK LUMA", True),
+        ("//!H", False),
+    ]:
+        files.workspace.set_buffer(files.path("a.glsl"), f"// A pass.\n{heading}\nvec4 hook() {{ return vec4(0); }}\n")
+        assert any(aspect.name == "engine" for aspect in files.analyse("a.glsl").aspects) == has_engine

@@ -94,6 +94,7 @@ class Engine(NamedTuple):
     stage: Stage | None = None
     target: Target | None = None
     version: Version | None = None
+    version_when: str = ""
     entry: str = ""
     defines: Defines = ()
     open_macros: tuple[str, ...] = ()

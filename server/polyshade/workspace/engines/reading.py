@@ -60,7 +60,7 @@ class _Reader:
             "stage": values.read_stage,
             "target": lambda value: values.one_of(value, get_args(Target)),
             "version": values.read_version,
-            "entry": self._regex,
+            **dict.fromkeys(("entry", "version-when"), self._regex),
             "programs": self._programs,
             "defines": values.read_defines,
         }

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from polyshade.workspace.engines import catalog
+from polyshade.workspace.engines.hints import hints_in
 from polyshade.workspace.engines.including import folders_above
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.engines.model import NO_ENGINE, Engine, Read, Sign, combined
@@ -29,7 +30,7 @@ def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
     entries = catalog.entries(settings, read)
     named = [entry for name in settings.engine or () for entry in entries if entry.name == name]
     found = [(entry.engine(), "from the settings") for entry in named]
-    clues = _Clues(source, read)
+    clues = _Clues(source, read, frozenset(hint for entry in entries for hint in entry.hints))
     shown = [
         (entry.engine(), sign)
         for entry in entries
@@ -50,7 +51,8 @@ def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
 
 
 class _Clues:
-    def __init__(self, source: Source, read: Read) -> None:
+    def __init__(self, source: Source, read: Read, hints: frozenset[str]) -> None:
+        self._hints = hints
         self._source = source
         self._path = source.file.replace(os.sep, "/")
         self._read = read
@@ -65,11 +67,11 @@ class _Clues:
         """Cheap enough to ask of every engine for every file."""
         if not entry.hints:
             return True
-        texts = [self._path, self._source.text]
-        for name in entry.manifests:
-            for manifest in self._manifests(name):
-                texts += name, manifest.text
-        return any(hint in text for hint in entry.hints for text in texts)
+        manifests = [manifest for name in entry.manifests for manifest in self._manifests(name)]
+        if any(not hints_in(source, self._hints).isdisjoint(entry.hints) for source in (self._source, *manifests)):
+            return True
+        names = "\n".join([self._path, *[os.path.basename(manifest.file) for manifest in manifests]])
+        return any(hint in names for hint in entry.hints)
 
     def show(self, sign: Sign) -> bool:
         subject = self._subject = self._subject or Subject(self._source.text)

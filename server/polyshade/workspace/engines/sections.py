@@ -67,6 +67,8 @@ def sections(source: Source, engine: Engine, read: Read, folders: Sequence[str] 
     if not engine.name:
         return [plain]
     own = Subject(source.text)
+    if engine.version_when and not compiled(engine.version_when).search(own.code):
+        plain = plain._replace(engine=engine._replace(version=None))
     if engine.preludes or engine.declarations:
         headers = [Subject(read(header.file).text) for header in plain.headers.reachable(whole)[1:]]
         texts = Texts([own, *_companion(source.file, engine, read)], (), [own, *headers])
