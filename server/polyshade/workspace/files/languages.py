@@ -76,12 +76,6 @@ def is_host(file: str) -> bool:
     return host_language(file) is not None
 
 
-def may_be_ours(file: str) -> bool:
-    """Whether a walk takes a file of this name, at least for a look at its content."""
-    suffix = suffix_of(file)
-    return suffix in _GLSL or suffix in _ISL or is_host(file)
-
-
 def content_agrees(file: str, text: str) -> bool:
     """Whether a file is in the language that its suffix has here, and not in another that shares the suffix."""
     suffix = suffix_of(file)
