@@ -184,10 +184,11 @@ class _Recorder(Repeats):
         return tuple(map(scalar_of, event.results, layout))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _component(function: Function, widths: tuple[int, ...], at: int) -> Operation:
     """Computes one component of a built-in from the scalars of all its arguments."""
 
+    @lru_cache(maxsize=256)
     def compute(*scalars: Any) -> float | None:
         rest = iter(scalars)
         values = [tuple([+next(rest) for _ in range(width)]) for width in widths]

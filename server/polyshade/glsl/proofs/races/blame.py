@@ -6,11 +6,12 @@ from functools import cached_property
 
 from polyshade.glsl.proofs.flow.storage import is_private, is_shared, root_of
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.trace import Access, Event, Index, Repeat, Unknown
+from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Index, Repeat, Unknown, flattened
 from polyshade.glsl.proofs.races.obligations import Prover
 from polyshade.glsl.proofs.races.pairs import Pair
 from polyshade.glsl.proofs.solver.emptiness import conjuncts
 from polyshade.glsl.proofs.terms import terms
+from polyshade.glsl.proofs.terms.algebra import Scalar
 from polyshade.glsl.proofs.terms.ranges import range_of
 from polyshade.glsl.proofs.terms.rewriting import simplified
 from polyshade.glsl.proofs.terms.terms import Expr, Term
@@ -49,10 +50,11 @@ class Blame:
         if apart & traits.UNCHECKED or any(side.access.function.startswith("coop") for side in (a, b)):
             return "an index is not known"
         if apart & traits.DATA and (is_buffer or self._traits(*a.address) & self._traits(*b.address) & traits.DATA):
-            return "both indexes come from data"
+            if is_buffer or not self._is_counted_into(a.access, b.access):
+                return "both indexes come from data"
         if apart & traits.HOST and (is_buffer or a.access.writes == b.access.writes or not self._is_bounded(pair)):
             return "an index rests on a uniform"
-        if self._is_protocol(a.access, b.access) or self._is_protocol(b.access, a.access):
+        if self._is_protocol(a.access, b.access):
             return "atomic functions or flags may order them"
         if a.access.writes and b.access.writes and self._is_search(a.access) and self._is_search(b.access):
             return "the data may let only one invocation write"
@@ -68,14 +70,36 @@ class Blame:
                 return False
         return True
 
-    def _is_protocol(self, access: Access, other: Access) -> bool:
-        """A flag that is polled, a value that is read to decide on an atomic function, or a turn that one gave."""
-        if self._trace.traits(*access.guards()) & traits.ATOMIC and access.site != other.site:
-            return True
-        if any(access in polls for polls in self.waits.values()):
-            return True
-        deciding = self._trace.closure([*other.guards(), *other.stored]) if other.kind == "atomic" else ()
-        return access.loop is other.loop and access.kind == "read" and not set(access.results).isdisjoint(deciding)
+    def _is_counted_into(self, a: Access, b: Access) -> bool:
+        """An atomic function at an index from data shows that the author expects invocations to meet there."""
+        from_data = [(x, y) for x, y in zip(a.address, b.address, strict=False) if self._traits(x, y) & traits.DATA]
+        return "atomic" in (a.kind, b.kind) and all(x == y for x, y in from_data)
+
+    def _origins(self, *values: Scalar) -> list[Access]:
+        """The reads and atomic functions that these values come from."""
+        details = [self._trace.source(each).detail for each in self._trace.closure(values)]
+        return [each for each in details if isinstance(each, Access)]
+
+    def _is_protocol(self, earlier: Access, later: Access) -> bool:
+        """A lock, a flag, a turn that an atomic function gives out, or a read that only prepares one."""
+        position = self._positions
+        for origin in self._origins(*later.guards()) if self._trace.traits(*later.guards()) & traits.ATOMIC else ():
+            is_lock = origin.function.endswith(("CompSwap", "Exchange"))
+            if origin.kind == "atomic" and (is_lock or position[origin] > position[earlier]):
+                return True
+        for polls in self.waits.values():
+            if any(each in polls and each.kind == "read" for each in (earlier, later)):
+                return True
+            if earlier in polls and later.kind == "write":
+                return True
+        return any(
+            read.kind == "read" and atomic.kind == "atomic" and read in self._origins(*atomic.guards(), *atomic.stored)
+            for read, atomic in ((earlier, later), (later, earlier))
+        )
+
+    @cached_property
+    def _positions(self) -> dict[Access, int]:
+        return {access: at for at, access in enumerate(self._prover.accesses)}
 
     @cached_property
     def waits(self) -> dict[Repeat, list[Access]]:
@@ -83,15 +107,14 @@ class Blame:
         found = {}
         for loop in self._prover.events:
             if isinstance(loop, Repeat) and self._trace.traits(loop.goes_on) & traits.DATA:
-                origins = [self._trace.source(each).detail for each in self._trace.closure([loop.goes_on])]
-                found[loop] = [each for each in origins if isinstance(each, Access) and self._polls(each, loop)]
+                found[loop] = [each for each in self._origins(loop.goes_on) if self._polls(each, loop)]
         return {loop: polls for loop, polls in found.items() if polls}
 
     def _polls(self, access: Access, loop: Repeat) -> bool:
         moves = any(loop.holds(self._trace.source(each).loop) for each in terms.variables_of(*access.address))
         qualifiers = access.memory.qualifiers.words | (access.memory.block or access.memory).qualifiers.words
         is_watching = access.kind == "atomic" or not qualifiers.isdisjoint({"volatile", "coherent"})
-        has_barrier = any(getattr(each, "kind", "") == "workgroup" for each in loop.body)
+        has_barrier = any(isinstance(each, Barrier) and each.kind == "workgroup" for each in flattened(loop.body))
         return loop.holds(access.loop) and not has_barrier and (is_watching or not moves)
 
     def _is_search(self, access: Access) -> bool:

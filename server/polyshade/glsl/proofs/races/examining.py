@@ -20,7 +20,7 @@ from polyshade.glsl.proofs.replay.worlds import Recipe, World, usual_recipes
 from polyshade.glsl.proofs.solver.emptiness import conjuncts
 from polyshade.glsl.proofs.terms.terms import Expr
 
-PLAY_BUDGET = 3_000_000
+PLAY_BUDGET = 2_500_000
 _STEERED_PLAYS = 8
 
 
@@ -89,7 +89,8 @@ class Examination:
 
     def _recipes(self) -> Iterator[Recipe]:
         usual = usual_recipes(self.trace.run)
-        yield from usual[:2]
+        yield usual[0]
+        yield from usual[1:2] if self._has_more_to_find else ()
         tried: set[object] = set()
         for question in self._questions:
             key = (question.event.site, question.pair and question.pair.earlier.access.site)
@@ -100,8 +101,11 @@ class Examination:
         for read in list(self.suspects.reads)[:2]:
             if not any(fault.deed.event.site == read.site for fault in self.faults):
                 yield steered(self.trace, self.prover.invariants.conditions(read), {}, set())
-        if not all(map(self._is_confirmed, self._questions)):
-            yield from usual[2:]
+        yield from (recipe for recipe in usual[2:] if self._has_more_to_find)
+
+    @property
+    def _has_more_to_find(self) -> bool:
+        return not all(map(self._is_confirmed, self._questions))
 
     def _is_confirmed(self, question: Open) -> bool:
         """Or explained by another fault at one of its places."""

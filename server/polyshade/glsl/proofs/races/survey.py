@@ -15,7 +15,7 @@ from polyshade.glsl.proofs.races.runs import LARGEST_GROUP, Choices
 from polyshade.glsl.proofs.races.watching import Fault
 from polyshade.source.wording import listed
 
-_ALL_PLAYS = 8 * PLAY_BUDGET
+_ALL_PLAYS = 6 * PLAY_BUDGET
 
 
 class Outcome(NamedTuple):

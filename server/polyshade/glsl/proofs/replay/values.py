@@ -14,6 +14,7 @@ from polyshade.glsl.proofs.terms.terms import Term
 
 _STEP = 12
 """The cost of an operation, apart from that for each lane."""
+_CALL = 6
 
 
 class Values:
@@ -72,6 +73,7 @@ class Values:
         if kind == "computed" and detail == "select":
             return columns.selected(*operands)
         if kind == "computed":
+            self.work += _CALL * self.count * any(isinstance(each, list) for each in operands)
             return columns.mapped(detail if callable(detail) else None, detail, operands)
         (memory, basic), is_uniform = detail, bool(source.traits & traits.HOST)
         for lane, value in recipe.pins.get(unknown, {}).items():

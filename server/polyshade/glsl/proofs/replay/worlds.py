@@ -27,12 +27,13 @@ class Recipe(NamedTuple):
 
 
 def usual_recipes(run: Run) -> list[Recipe]:
-    """A problem larger than the workgroup, a tiny one, and one of mixed sizes in a later workgroup."""
+    """A problem larger than the workgroup, a tiny one, and some of mixed sizes, one in a later workgroup."""
     count = run.invocations
     return [
         Recipe((2 * count + 3,), 1 << 32, trips=4),
         Recipe((2,), 4),
         Recipe((1, 2, 3, count // 2 + 1, count, 2 * count), 256, group=1),
+        Recipe((count // 2 + 1, count, 4 * count), 1 << 16),
     ]
 
 
