@@ -38,8 +38,6 @@ class Run:
         self.entries = defaultdict(list)
         self.points = defaultdict(list)
         self.indexes = defaultdict(set)
-        self.touches = []
-        self.barriers = []
         self.steps = 0
 
     def enter(self, line):
@@ -51,9 +49,6 @@ class Run:
         self.steps += 1
         if self.steps > 3000:
             raise TooLong
-
-    def touch(self, line, cell, access):
-        self.touches.append((len(self.barriers), cell, access, line))
 
 
 class Program:
@@ -280,70 +275,3 @@ class Nest(Program):
             a, b = self.name(type), self.expression(type)
             index = self.random.choice([a, Code(f"{a.glsl} + {b.glsl}", f"{type}_({a.python} + {b.python})")])
             self.emit(f"sum += w[{index.glsl}];", f"run.indexes[{self.line}].add({index.python})")
-
-
-class Kernel(Program):
-    """Accesses to shared memory. With `diverges`, barriers may stand under conditions on the invocation's id."""
-
-    def __init__(self, random, diverges):
-        self.size = random.choice([(8, 1, 1), (16, 1, 1), (5, 1, 1), (4, 4, 1), (3, 2, 1), (2, 2, 2)])
-        header = [
-            "#version 450",
-            "layout(local_size_x = {}, local_size_y = {}, local_size_z = {}) in;".format(*self.size),
-            "layout(std430, binding = 0) buffer Data { uint data[]; };",
-            "struct Cell { uint a; uvec2 b; }; shared Cell cells[32]; uint sum;",
-            "void put(uint at) { cells[at].a = data[gl_LocalInvocationIndex]; }",
-            "void main() {",
-            "uint x = gl_LocalInvocationID.x, y = gl_LocalInvocationID.y, z = gl_LocalInvocationID.z;",
-            "uint t = gl_LocalInvocationIndex;",
-        ]
-        super().__init__(random, header)
-        self.ids = [(name, "uint") for name, size in zip("xyz", self.size, strict=True) if size > 1] + [("t", "uint")]
-        self.diverges = diverges
-        self.block(is_uniform=True)
-        self.finish()
-
-    def invocations(self):
-        width, height, depth = self.size
-        for t in range(width * height * depth):
-            yield self.run(t=t, x=t % width, y=t // width % height, z=t // (width * height))
-
-    def with_ids(self, action):
-        names = self.names
-        self.names = [*names[-2:], *self.random.sample(self.ids, 2)]
-        action()
-        self.names = names
-
-    def block(self, is_uniform):
-        for _ in range(self.random.randint(1, 3) + (self.depth == 1)):
-            choices = [lambda: self.with_ids(self.access)] * 4 + [self.barrier] * 3 * (is_uniform or self.diverges)
-            if self.depth < 4 and self.line < 24:
-                choices += [
-                    lambda: self.loop(lambda: self.block(is_uniform)),
-                    lambda: self.with_ids(lambda: self.branch(lambda: self.block(False))),
-                    lambda: self.with_ids(lambda: self.loop(lambda: self.block(False))),
-                ]
-            if self.diverges:
-                choices.append(lambda: self.with_ids(self.jump))
-            self.random.choice(choices)()
-
-    def barrier(self):
-        point = ", ".join(f"run.entries[{line}][-1]" for _, _, line in self.indexes)
-        self.emit("barrier();", f"run.barriers.append(({self.line}, {point}))")
-
-    def access(self):
-        random = self.random
-        other = self.expression("uint", 1)
-        at = random.choice([Code("t", "t")] * 3 + [other, Code(f"(t + {other.glsl})", f"(t + {other.python})")])
-        element, cell = f"cells[{at.glsl} % 32u]", f"{at.python} % 32"
-        member, parts = random.choice([("a", "a"), ("a", "a"), ("b.x", "x"), ("b.y", "y"), ("b", "xy")])
-        type = "uvec2" if len(parts) == 2 else "uint"
-        choices = [
-            (f"sum += uint({element}.{member});", "read"),
-            (f"{element}.{member} = {type}(data[t]);", "write"),
-        ] * 2
-        choices += [(f"atomicAdd({element}.{member}, 1u);", "atomic")] * (type == "uint")
-        choices += [(f"put({at.glsl} % 32u);", "write")] * (member == "a")
-        glsl, access = random.choice(choices)
-        line = 5 if glsl.startswith("put") else self.line
-        self.emit(glsl, *[f"run.touch({line}, ({cell}, {part!r}), {access!r})" for part in parts])

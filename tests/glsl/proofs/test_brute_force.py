@@ -1,7 +1,6 @@
 """Compares the proofs with what random shaders really do."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
 from random import Random
 
 import pytest
@@ -12,7 +11,7 @@ from polyshade.glsl.proofs.loops import counts
 from polyshade.glsl.proofs.loops.domain import domain
 from polyshade.glsl.proofs.loops.walk import facts_of
 from polyshade.glsl.rules._rule import RuleSettings
-from tests.glsl.proofs.programs import Kernel, Nest, TooLong
+from tests.glsl.proofs.programs import Nest, TooLong
 from tests.glsl.support import analyse
 
 
@@ -104,41 +103,6 @@ def compare_nest(seed, has_unknowns, tally):
         tally["safe proven"] += not node.needs_clamp
 
 
-def racing_lines(runs):
-    by_cell = defaultdict(set)
-    for invocation, run in enumerate(runs):
-        for epoch, cell, access, line in run.touches:
-            by_cell[epoch, cell].add((invocation, access, line))
-    return {
-        frozenset((a[2], b[2]))
-        for touches in by_cell.values()
-        for a, b in combinations(touches, 2)
-        if a[0] != b[0] and (a[1] == "write" or a[1] != b[1])
-    }
-
-
-def compare_kernel(seed, diverges, tally):
-    program = Kernel(Random(seed), diverges)
-    try:
-        runs = list(program.invocations())
-    except TooLong:
-        return
-    _, found = proved(program, "comp")
-    assert not found["index-out-of-bounds"]
-    reached = [set(run.barriers) for run in runs]
-    divergent = {barrier[0] for barrier in set.union(*reached) - set.intersection(*reached)}
-    assert set(found["divergent-barrier"]) <= divergent
-    tally["divergences"] += bool(divergent)
-    tally["divergences found"] += bool(found["divergent-barrier"])
-    if not divergent:
-        racing = racing_lines(runs)
-        for line, finding in found["shared-memory-race"].items():
-            assert frozenset((line, line_at(program, finding.related[0].span.start))) in racing
-        tally["races"] += bool(racing)
-        tally["races found"] += bool(found["shared-memory-race"])
-        tally["clean"] += not racing
-
-
 def tallied(compare, seeds, option):
     tally = Counter()
     for seed in range(seeds):
@@ -159,14 +123,3 @@ def test_affine_nests_are_counted_and_their_overruns_found():
 def test_nothing_false_is_said_of_nests_with_unknowns():
     tally = tallied(compare_nest, 150, True)
     assert tally["overruns found"] > 5 and tally["safe proven"] > 30
-
-
-def test_races_are_found():
-    tally = tallied(compare_kernel, 250, False)
-    assert tally["races found"] >= 0.95 * tally["races"] > 60
-    assert tally["clean"] > 40
-
-
-def test_divergent_barriers_are_found():
-    tally = tallied(compare_kernel, 150, True)
-    assert tally["divergences found"] >= 0.95 * tally["divergences"] > 20

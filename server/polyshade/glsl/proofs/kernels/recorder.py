@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
 
-from polyshade.glsl.check.folding_calls import fold, is_foldable
+from polyshade.glsl.check.folding_calls import is_foldable
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Node, Typed
 from polyshade.glsl.proofs.flow.effects import Callees, is_lookup, may_synchronise
@@ -14,13 +12,13 @@ from polyshade.glsl.proofs.flow.storage import is_private, is_shared, root_of
 from polyshade.glsl.proofs.interpret import shapes
 from polyshade.glsl.proofs.interpret.machine import OutOfBudget, Path, Row, Value
 from polyshade.glsl.proofs.kernels import trace as traits
+from polyshade.glsl.proofs.kernels.pure_calls import component_of
 from polyshade.glsl.proofs.kernels.repeats import Repeats
 from polyshade.glsl.proofs.kernels.symbols import scalar_of
 from polyshade.glsl.proofs.kernels.trace import Barrier, Gap, Run, Site, Source, Statement, Trace
 from polyshade.glsl.proofs.terms import terms
-from polyshade.glsl.scalars import Operation
 from polyshade.glsl.symbols import Function
-from polyshade.glsl.types import SCALARS, Type
+from polyshade.glsl.types import Type
 
 CLAIMS = ("races", "bounds", "barriers")
 
@@ -151,7 +149,7 @@ class _Recorder(Repeats):
             span = span[0], span[1] - 32
         scalars = []
         for at in range(type.size):
-            compute = _component(function, tuple(map(len, rows)), at)
+            compute = component_of(function, tuple(map(len, rows)), at)
             number = compute(*operands) if all(isinstance(each, (int, float)) for each in operands) else None
             scalars.append(self.computed(type.basic, compute, operands, span) if number is None else number)
         return tuple(scalars)
@@ -182,19 +180,3 @@ class _Recorder(Repeats):
         layout = self.layout(node.type)
         event.results = tuple([self.new(basic, source, span) for basic in layout])
         return tuple(map(scalar_of, event.results, layout))
-
-
-@lru_cache(maxsize=128)
-def _component(function: Function, widths: tuple[int, ...], at: int) -> Operation:
-    """Computes one component of a built-in from the scalars of all its arguments."""
-
-    @lru_cache(maxsize=256)
-    def compute(*scalars: Any) -> float | None:
-        rest = iter(scalars)
-        values = [tuple([+next(rest) for _ in range(width)]) for width in widths]
-        if function.name == "bitCount":
-            return int(values[0][at] % (1 << SCALARS[function.parameters[0].type.basic].bits)).bit_count()
-        result = fold(function, values)
-        return None if result is None else +result[at]
-
-    return compute

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from polyshade.glsl.proofs import intervals
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.invariants import Invariants
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Index, Site, Trace, flattened
 from polyshade.glsl.proofs.races.footprints import Footprints
+from polyshade.glsl.proofs.races.invariants import Invariants
 from polyshade.glsl.proofs.races.pairs import Pair, Pairing
 from polyshade.glsl.proofs.races.twins import Twins, deciding_parts
 from polyshade.glsl.proofs.solver.boxes import restricted

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.invariants import Invariants
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Repeat, flattened
+from polyshade.glsl.proofs.races.invariants import Invariants
 from polyshade.glsl.proofs.races.twins import Twins, deciding_parts
 from polyshade.glsl.proofs.solver.emptiness import conjuncts, knowing
 from polyshade.glsl.proofs.terms import terms
+from polyshade.glsl.proofs.terms.algebra import as_number
 from polyshade.glsl.proofs.terms.rewriting import simplified, substituted, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 
@@ -149,11 +150,13 @@ class Pairing:
         invariants, body = self._invariants, _Stretch([], [], [])
         yield from self._sequence(loop.body, context, invariants.facts(loop), body)
         (counter, loose), goes_on = invariants.trips(loop), invariants.of(loop.goes_on)
-        updates = {copy: invariants.trace.sources[carried].operands for copy, carried in loose.items()}
-        first = self._in_trip(loop, {counter: 0} | {each: invariants.of(updates[each][0]) for each in loose})
-        following = self._in_trip(
-            loop, {counter: terms.add(counter, 1)} | {each: invariants.of(updates[each][1]) for each in loose}
-        )
+        starts: dict[Term, Expr] = {counter: 0}
+        nexts = {counter: terms.add(counter, 1)}
+        for copy, carried in loose.items():
+            starts[copy], nexts[copy] = [
+                as_number(invariants.of(each)) for each in invariants.trace.sources[carried].operands
+            ]
+        first, following = self._in_trip(loop, starts), self._in_trip(loop, nexts)
         tails = [side.given(goes_on) for side in body.tails]
         yield from _crossed(tails, [side.changed(following) for side in body.heads], context)
         whole.barriers.extend(map(first, body.barriers))

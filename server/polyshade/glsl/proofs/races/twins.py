@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.invariants import Invariants
 from polyshade.glsl.proofs.kernels.trace import Access, Trace, unknowns_in
+from polyshade.glsl.proofs.races.invariants import Invariants
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
 from polyshade.glsl.proofs.terms.rewriting import substituted

@@ -33,7 +33,7 @@ def _is_formula(term: Expr) -> bool:
     return isinstance(term, Term) and term.op in (">=0", "and", "or")
 
 
-def _number(term: Expr) -> Expr:
+def as_number(term: Expr) -> Expr:
     return terms.select(term, 1, 0) if _is_formula(term) else term
 
 
@@ -45,7 +45,7 @@ def logical(op: str, operands: list[Expr], known: Known) -> Expr | None:
         return a if _is_formula(a) else terms.negation(terms.equal(a, 0))
     if op not in COMPARISONS and op != "^^":
         return None
-    a, b = _number(a), _number(b)
+    a, b = as_number(a), as_number(b)
     if op in (">", "<="):
         a, b = b, a
     if op in ("==", "!=", "^^"):
@@ -59,7 +59,7 @@ def integral(op: str, basic: str, operands: list[Expr], known: Known) -> Expr | 
     low, high = limits(basic)
     a, b = operands[0], operands[-1]
     if op in _MODULAR:
-        a = terms.unwrap(_number(a), low, high)
+        a = terms.unwrap(as_number(a), low, high)
         b = b if op == "<<" else terms.unwrap(b, low, high)
     if op in ("+", "-"):
         result = terms.add(a, b, 1 if op == "+" else -1)

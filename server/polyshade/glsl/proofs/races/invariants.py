@@ -11,8 +11,10 @@ from polyshade.glsl.proofs.kernels.trace import Barrier, Event, Repeat, Source, 
 from polyshade.glsl.proofs.loops import induction
 from polyshade.glsl.proofs.loops.exits import first_trip
 from polyshade.glsl.proofs.loops.induction import Induction
+from polyshade.glsl.proofs.replay.values import Values
+from polyshade.glsl.proofs.replay.worlds import Recipe, World
 from polyshade.glsl.proofs.solver.emptiness import conjuncts, knowing
-from polyshade.glsl.proofs.terms import terms
+from polyshade.glsl.proofs.terms import columns, terms
 from polyshade.glsl.proofs.terms.algebra import Scalar
 from polyshade.glsl.proofs.terms.ranges import MODEST, WIDE, Known, assuming, modest, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted, subterms
@@ -38,6 +40,7 @@ class Invariants:
         self._rewritten: dict[Term, Expr] = {}
         self._trips: dict[Repeat, Trips] = {}
         self._facts: dict[Repeat, tuple[Expr, ...]] = {}
+        self._numbers = Values(trace, World(Recipe((0,), 0), 0))
 
     def of(self, scalar: Scalar) -> Expr:
         """An integer of the trace, with what is known put in."""
@@ -95,9 +98,23 @@ class Invariants:
                 self.trips(source.loop)
             elif source.kind == "left":
                 self._meanings[variable] = self._left(variable, source)
+            elif source.kind == "computed" and self.trace.traits(variable) == traits.INVOCATION:
+                self._meanings[variable] = self._by_lane(variable)
             elif isinstance(source.detail, Barrier):
                 self._meanings[variable] = self._exchanged(variable, source.detail)
         return self._meanings.get(variable, variable)
+
+    def _by_lane(self, variable: Term) -> Expr:
+        """What the invocation's id alone decides, by whatever operations, is a table."""
+        trace = self.trace
+        if trace.source(variable).loop or any(
+            trace.source(each).kind not in ("lane", "computed") for each in trace.closure([variable])
+        ):
+            return variable
+        column = self._numbers.of(variable)
+        if columns.has_tokens(column):
+            return variable
+        return terms.make("table", (trace.lane,), tuple(columns.each(column, trace.run.invocations)))
 
     def _exchanged(self, variable: Term, event: Barrier) -> Expr:
         control = [*event.guards(), *(loop.goes_on for loop in event.loops())]
@@ -131,6 +148,8 @@ class Invariants:
         rules = {}
         for variable, (start, following) in updates.items():
             basic = self.trace.sources[variable].detail
+            if any(self.trace.source(each).kind == "left" for each in terms.variables_of(following)):
+                following = self._through_inner_loops(self.trace.sources[variable].operands[1], loop)
             step = terms.subtract(terms.unwrap(following, variable.low, variable.high), variable)
             if basic != "bool" and not any(self.is_within(each, loop) for each in terms.variables_of(step)):
                 rules[variable] = induction.stepping(start, step, trial, basic)
@@ -152,6 +171,13 @@ class Invariants:
             self._meanings[variable] = copy = self.copy(variable, loop, span)
             found.loose[copy] = variable
         return found
+
+    def _through_inner_loops(self, value: Scalar, loop: Repeat) -> Expr:
+        """With the closed forms of the loops inside, for a loop of which nothing is known yet."""
+        inner = Invariants(self.trace)
+        inner._trips = {**self._trips, loop: Trips(self._counter(loop, _MOST_TRIPS), {})}
+        inner._meanings, inner._facts = dict(self._meanings), {**self._facts, loop: ()}
+        return inner.of(value)
 
     def _counter(self, loop: Repeat, most: int) -> Term:
         counter = self.trace.pool.variable("counter", 0, most)
