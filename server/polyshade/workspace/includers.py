@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MOST_STEPS = 20_000
 _MOST_STEPS_FOR_SHADERS = 2000
 _MOST_STEPS_WHILE_INDEXING = 200
-_ENGINES_WAYS = ("import", "require", "@include", "pragma include")
+_ENGINES_WAYS = ("import", "require", "@include")
 """A text with none of these has no `#include` that an engine spells in its own way."""
 
 
@@ -118,7 +118,15 @@ class Includers:
             from polyshade.workspace.engines.rewriting import prepare
 
             text = prepare(file, text, self._engine(file)).text
-        return tuple(name for name, _ in signs_of(file, text).includes) if "include" in text else ()
+        if not any(word in text for word in ("include", "import", "insert", "require", "#us")):
+            return ()
+        signs = signs_of(file, text)
+        names = [name for name, _ in signs.includes]
+        if signs.has_own_syntax:
+            from polyshade.workspace.builds.own_directives import own_includes
+
+            names += [name for _, name in own_includes(text)]
+        return tuple(names)
 
     def _find(self, name: str, file: str) -> str | None:
         if header := find_header(name, file, self._tree.settings(file).include, self._tree.source):

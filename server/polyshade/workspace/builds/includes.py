@@ -40,6 +40,8 @@ class Includes:
         """Each folder that was inferred, with a name that it serves."""
         self.prelude: Prepared | None = None
         self._found: dict[tuple[str, str], Prepared | str | None] = {}
+        self._adapted: dict[Prepared, Prepared] = {}
+        self._own_names: dict[tuple[str, str], str] = {}
 
     def find(self, name: str, including_file: str) -> Prepared | None:
         found = self._look_up(name, including_file)
@@ -52,12 +54,20 @@ class Includes:
         found = self._look_up(name, including_file)
         if isinstance(found, str):
             raise (IncludeTooLarge if found == TOO_LARGE else IncludeError)(f"cannot include '{name}': {found}")
-        return Included(found.file, found.text) if found else None
+        return Included(found.file, found.text, self.is_once(name, including_file)) if found else None
+
+    def is_once(self, name: str, including_file: str) -> bool:
+        """Engines that include in a way of their own mostly paste a file only once, and their headers have no guards."""
+        return (name, including_file) in self._own_names or (self._section.engine.includes_once and name[:1] != "@")
+
+    @cached_property
+    def root(self) -> Prepared:
+        return self._adapt(self._section.prepared)
 
     @cached_property
     def texts(self) -> list[Prepared]:
         """The section, the prelude and all that may be included, whatever the conditionals say."""
-        found = [self._section.prepared, *filter(None, [self.prelude])]
+        found = [self.root, *filter(None, [self.prelude])]
         seen = {(one.file, one.text) for one in found}
         for including in found:
             for name, _ in signs_of(including.file, including.text).includes:
@@ -79,7 +89,12 @@ class Includes:
 
     @cached_property
     def options(self) -> dict[str, Option]:
-        return {option.name: option for one in self.texts for option in one.options}
+        """A switch is one only where `#ifdef` or `#ifndef` asks about it, and not in a file that only sets macros."""
+        options = {option.name: option for one in self.texts for option in one.options}
+        asked = {name for one in self.texts for name in signs_of(one.file, one.text).asked} if options else set()
+        if options and not signs_of(self.root.file, self.root.text).mains:
+            asked -= signs_of(self.root.file, self.root.text).defined
+        return {name: option for name, option in options.items() if option.values or name in asked}
 
     def texts_of(self, file: str) -> list[str]:
         """Several where blocks of one file include each other."""
@@ -93,22 +108,36 @@ class Includes:
         return found
 
     def _look_up(self, name: str, including_file: str) -> Prepared | str | None:
-        """A string says why the header cannot be read."""
         key = name, including_file
         if key not in self._found:
-            headers = self._section.headers
-            found: Prepared | str | None
-            if including_file == STATEMENTS:
-                found = self._section.prepared
-            elif not (found := headers.own(name, including_file)):
-                source = find_header(name, including_file, self.folders, self._reader.source)
-                if source is None and self._infers and not headers.why_unseen(name):
-                    source = self._infer(name, including_file)
-                if source and self._reader.folders:
-                    source = self._reader.source(self._reader.tree.one_name(source.file, self._reader.folders[0]))
-                found = (source.problem or headers.prepared(source)) if source else None
-            self._found[key] = found
+            found = self._search(self._own_names.get(key, name), including_file)
+            self._found[key] = self._adapt(found) if isinstance(found, Prepared) else found
         return self._found[key]
+
+    def _search(self, name: str, including_file: str) -> Prepared | str | None:
+        """A string says why the header cannot be read."""
+        headers, reader = self._section.headers, self._reader
+        if including_file == STATEMENTS:
+            return self._section.prepared
+        if found := headers.own(name, including_file):
+            return found
+        source = find_header(name, including_file, self.folders, reader.source)
+        if source is None and self._infers and not headers.why_unseen(name):
+            source = self._infer(name, including_file)
+        if source and reader.folders:
+            source = reader.source(reader.tree.one_name(source.file, reader.folders[0]))
+        return (source.problem or headers.prepared(source)) if source else None
+
+    def _adapt(self, prepared: Prepared) -> Prepared:
+        file = prepared.file
+        if not signs_of(file, prepared.text).has_own_syntax:
+            return prepared
+        if prepared not in self._adapted:
+            from polyshade.workspace.builds.own_directives import rewritten
+
+            self._adapted[prepared], names = rewritten(prepared, lambda name: bool(self._search(name, file)))
+            self._own_names |= {(written, file): name for written, name in names.items()}
+        return self._adapted[prepared]
 
     def _infer(self, name: str, including_file: str) -> Source | None:
         path = os.path.normpath(name.replace("\\", "/").lstrip("/"))

@@ -64,7 +64,7 @@ class _Planner:
         is_stated = stages.is_stated and settings.target is not None
         world = "open" if is_fragment or not (is_shader or is_stated) else self._world()
         target, target_reason = self._target(stages.each[0])
-        version, version_reason = self._version(world)
+        version, version_reason = self._version(world, is_shader)
         reasons = ("stage", stages.reason), ("target", target_reason), ("version", version_reason)
         macros = stage_macros(_switches(self._signs))
         variants: list[tuple[str | None, Defines]] = [pair for pair in settings.variants if pair[0] == settings.variant]
@@ -102,7 +102,7 @@ class _Planner:
         section, settings, own = self._section, self._settings, self._signs[0]
         has_version = any(signs.has_version for signs in self._signs)
         # Bundlers and engines put text in the place of these.
-        if "include" in own.pragmas or any(not gap.name for one in self._includes.texts for gap in one.gaps):
+        if any(not gap.name for one in self._includes.texts for gap in one.gaps):
             return "open"
         if not has_version and not settings.target:
             file = section.prepared.file
@@ -134,12 +134,12 @@ class _Planner:
             return "vulkan", f"because only Vulkan has {STAGE_NAMES[stage]} shaders"
         return "opengl", "because it uses nothing that only Vulkan has"
 
-    def _version(self, world: World) -> tuple[Version | None, str]:
+    def _version(self, world: World, is_shader: bool) -> tuple[Version | None, str]:
         """The version that holds if the text turns out to have no `#version`."""
         settings = self._settings
         if settings.version:
             return settings.version, "from the settings"
-        if self._section.version and settings.target in (None, self._section.target):
+        if self._section.version and is_shader and settings.target in (None, self._section.target):
             return self._section.version, self._by_engine
         if settings.target in ("webgl1", "webgl2") and world != "open":
             return Version(100, "es"), "because WebGL takes that without '#version'"

@@ -61,7 +61,7 @@ class Runner:
 
     def _analyse(self, build: Build) -> Unit:
         config, texts = _with_choice(build), build.includes.texts
-        file, text = build.file, build.section.prepared.text
+        file, text = build.file, build.includes.root.text
         if build.is_statements:
             file, text = STATEMENTS, self.reader.tree.source(STATEMENTS).text
         key = config.stage, config.target, texts[1].file if len(texts) > 1 else None

@@ -69,6 +69,13 @@ class Shader:
         for build, found in zip(self._plan.builds, lists, strict=True):
             for one in found:
                 seen.setdefault((one.code, one.span, one.message), (one, {}))[1][build.variant or ""] = None
+        # Text that several sections share is unused only if none of them uses it.
+        for build, found in zip(self._plan.builds, lists, strict=True):
+            spans, text = {one.span for one in found}, build.section.prepared.text
+            for key, (one, _) in list(seen.items()) if build.section.label else ():
+                file, start, end = one.span
+                if one.faded and one.span not in spans and (file != build.file or text[start:end].strip()):
+                    del seen[key]
         count = len({build.variant for build in self._plan.builds})
         return [
             one if len(names) == count else one._replace(message=f"{one.message} (variant {listed([*names], 'and')})")

@@ -13,6 +13,8 @@ from polyshade.workspace.files.includes import header_named
 
 _KEPT_CHARACTERS = 8_000_000
 _OVERHEAD = 1000
+INCLUDING_WORD = r"(?:\w+_)?(?:include|import|insert|require|using|use)(?:_\w+)?"
+PLACEHOLDER_LINE = r"(?m)^[ \t]*(%\w+%)(?=[ \t]*\r?$)"
 
 
 class Signs(NamedTuple):
@@ -20,12 +22,14 @@ class Signs(NamedTuple):
     includes: tuple[tuple[str, bool], ...]
     """Each name, and whether it is in angle brackets."""
     pragma_stage: str | None
-    pragmas: frozenset[str]
-    """The first word of each."""
+    has_own_syntax: bool
+    """It has a directive that may be an engine's way to include, or a line such as `%name%`."""
     tested: frozenset[str]
     """The names in its conditions."""
     switches: frozenset[str]
     """Those of them that it neither defines nor compares."""
+    asked: frozenset[str]
+    """Those of them after `#ifdef` or `#ifndef`."""
     defined: frozenset[str]
     words: frozenset[str]
     """The telling words outside comments and `#define` lines."""
@@ -52,9 +56,10 @@ def signs_of(file: str, text: str) -> Signs:
 def signs_in(text: str) -> Signs:
     has_version, pragma_stage = False, None
     includes = []
-    pragmas: set[str] = set()
+    has_own_syntax = "%" in text and re.search(PLACEHOLDER_LINE, text) is not None
     tested: set[str] = set()
     switches: set[str] = set()
+    asked: set[str] = set()
     defined: set[str] = set()
     extensions = []
     for word, rest, _, _ in lexing.directives(text):
@@ -65,7 +70,7 @@ def signs_in(text: str) -> Signs:
         elif word == "extension":
             extensions.append(rest)
         elif word == "pragma":
-            pragmas.update(lexing.words(rest)[:1])
+            has_own_syntax |= rest.startswith(("include", "import"))
             if "shader_stage" in rest and (match := re.match(r"shader_stage\s*\(\s*(\w+)", rest)):
                 pragma_stage = pragma_stage or match[1]
         elif word == "define":
@@ -73,8 +78,11 @@ def signs_in(text: str) -> Signs:
         elif word in ("if", "ifdef", "ifndef", "elif"):
             names = {name for name in lexing.words(rest) if name != "defined" and not name[0].isdigit()}
             tested |= names
+            asked |= names if "def" in word else set()
             if "==" not in rest or "defined" in rest:
                 switches |= names
+        elif word not in ("else", "endif"):
+            has_own_syntax |= re.fullmatch(INCLUDING_WORD, word) is not None
     code = "\n".join([lexing.code_of(text.removeprefix("\ufeff")).replace("\r", "\n"), *extensions])
     words = TELLING_WORDS.intersection(lexing.words(code))
     absent = [word for word in words if word in PHRASES and not re.search(PHRASES[word], code)]
@@ -82,9 +90,10 @@ def signs_in(text: str) -> Signs:
         has_version,
         tuple(dict.fromkeys(filter(None, includes))),
         pragma_stage,
-        frozenset(pragmas),
+        has_own_syntax,
         frozenset(tested),
         frozenset(switches - defined),
+        frozenset(asked),
         frozenset(defined),
         words.difference(absent),
         len(re.findall(PHRASES["main"], code)) if "main" in words else 0,

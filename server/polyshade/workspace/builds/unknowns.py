@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
@@ -12,6 +13,7 @@ from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Role
 from polyshade.glsl.unit import Unit
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
+from polyshade.workspace.builds.branches.outline import line_around
 from polyshade.workspace.builds.build import Build, Fault, Hole
 from polyshade.workspace.builds.includes import is_ours
 from polyshade.workspace.builds.slips import is_slip, is_stumble
@@ -70,6 +72,8 @@ class Unknowns:
             return self.holes.append(Hole(span, f"what kind of texture '{name}' is, is chosen elsewhere", DECLARE_IT))
         elif code == "invalid-layout" and fault.evidence.lacks == "target" and build.section.engine.renumbers_bindings:
             return None
+        elif code in ("type-mismatch", "no-matching-overload") and (macro := self._replaced_function(span)):
+            return self.holes.append(Hole(span, f"the host defines '{macro}' as a macro", DEFINE_IT))
         elif code == "undefined-macro":
             name = self._unit.expansion.sources[span.file][span.start : span.end]
             if build.choice or self._is_hosts(name):
@@ -86,6 +90,14 @@ class Unknowns:
             if not build.includes.is_unreadable(name, span.file):
                 fault = fault._replace(evidence=Evidence(name))
         return self.faults.append(fault)
+
+    def _replaced_function(self, span: Span) -> str | None:
+        """Hosts that add `#version` map old texture functions onto `texture`, whose types differ for these."""
+        if self._build.world == "closed":
+            return None
+        line = line_around(self._unit.expansion.sources[span.file], span.start)[1]
+        names = re.findall(r"\b(?:shadow(?:[12]D|Cube)|texture3D)\w*", line)
+        return next(filter(self._vocabulary.host_defines, names), None)
 
     def _is_hosts(self, name: str) -> bool:
         """Whether even a whole shader may get this name from outside."""

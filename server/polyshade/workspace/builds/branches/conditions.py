@@ -9,7 +9,7 @@ from typing import NamedTuple
 from polyshade.glsl import lexing
 from polyshade.glsl.preprocess.context import Context, initial_macros
 from polyshade.source.limits import INCLUDE_DEPTH
-from polyshade.workspace.builds.branches.expressions import Expressions, Meaning, Meanings, definition, words_of
+from polyshade.workspace.builds.branches.expressions import Expressions, Meaning, Meanings, Words, definition, words_of
 from polyshade.workspace.builds.branches.logic import FALSE, TRUE, Formula, Logic, TooComplex
 from polyshade.workspace.builds.branches.outline import OPENERS, Outline, outline_of
 from polyshade.workspace.builds.branches.values import Values
@@ -56,7 +56,7 @@ class Conditions:
         self._expressions = Expressions(self.logic, self._meanings)
         self._read_once: dict[str, Formula] = {}
         self._lines = 0
-        for file, text in (*build.config.preludes, (build.file, build.section.prepared.text)):
+        for file, text in (*build.config.preludes, (build.file, build.includes.root.text)):
             self._read(file, outline_of(text), TRUE, ())
 
     def of(self, place: Place) -> Formula:
@@ -137,6 +137,8 @@ class Conditions:
         header = self._build.includes.find(named[0], way[-1]) if named else None
         if header and len(way) < INCLUDE_DEPTH:
             active = self.logic.without(active, self._read_once.get(header.file, FALSE))
+            if named and self._build.includes.is_once(named[0], way[-1]):
+                self._read_once[header.file] = self.logic.either(self._read_once.get(header.file, FALSE), active)
             if active != FALSE:
                 self._read(header.file, outline_of(header.text), active, way)
 
@@ -160,15 +162,16 @@ class Conditions:
     def _meanings(self, name: str) -> Meanings:
         if name not in self._macros:
             first, others, is_drivers = self._bodies(name)
+            parameters = self._values.parameters(name) if first is None else None
             switch, meanings, left = Switch([], is_drivers), {}, TRUE
             for body in others:
                 variable, selected = self.logic.variable()
                 switch.others.append((variable, body))
-                meanings[_meaning(body)] = self.logic.both(left, selected)
+                meanings[_meaning(body, parameters)] = self.logic.both(left, selected)
                 left = self.logic.without(left, selected)
             self._macros[name] = meanings | {_meaning(first): left}
             if others:
-                self.switches[name] = switch
+                self.switches[name if parameters is None else f"{name}({', '.join(parameters)})"] = switch
         return self._macros[name]
 
     def _bodies(self, name: str) -> tuple[str | None, list[str | None], bool]:
@@ -200,5 +203,5 @@ def _is_closed(name: str, build: Build) -> bool:
     return bool(_NEVER_CHOSEN.fullmatch(name) or (build.config.stage and stage_of_macro(name)))
 
 
-def _meaning(body: str | None) -> Meaning | None:
-    return None if body is None else Meaning(words_of(body))
+def _meaning(body: str | None, parameters: Words | None = None) -> Meaning | None:
+    return None if body is None else Meaning(words_of(body), parameters)

@@ -105,6 +105,7 @@ class Expressions:
                 end = _group_end(after, 0) if after[:1] == ("(",) else 0
                 arguments = dict(zip(meaning.parameters, parts(after[1 : end - 1], ","), strict=False))
                 body, rest = tuple(word for one in body for word in arguments.get(one, (one,))), after[end:]
+                body = words_of(" ".join(body).replace(" ## ", ""))
             yield (*before, *["0" if word == name else word for word in body], *rest), when
 
 

@@ -66,7 +66,11 @@ class Judge:
         if any(is_rid_of(other, fault, trial) for other in self._doubts(fault, least)):
             return
         choice = least.build.choice
-        if diagnostic.severity == "error" and unseen_in(choice, build, self._vocabulary):
+        if fault.diagnostic.code == "no-matching-overload" and any(
+            name.startswith(("GL_", "__")) for name, _ in choice
+        ):
+            raise _Undecided  # we chose another compiler's macro, but not its built-ins
+        if diagnostic.severity == "error" and unseen_in(choice, build, self._vocabulary, place[0] == build.file):
             diagnostic = diagnostic._replace(severity="warning")
         where = f" (where {described(choice, build)})" if choice else ""
         self.diagnostics.append(diagnostic._replace(message=diagnostic.message + where))
@@ -81,8 +85,10 @@ class Judge:
         if fault.diagnostic.code == "syntax-error":
             return
         others = [first for first in self._firsts if first.build.config is not trial.build.config]
-        # The largest shaders declare most.
-        for other in sorted(others, key=lambda first: -len(first.taken))[:_MOST_OTHER_SHADERS]:
+        # Best are those that define for themselves what we had to choose; and the largest declare most.
+        chosen = {name for name, body in trial.build.choice if body is not None} - trial.build.includes.set_by_hosts
+        others.sort(key=lambda first: (-len(chosen & first.build.includes.defined), -len(first.taken)))
+        for other in others[:_MOST_OTHER_SHADERS]:
             conditions = self._trials.conditions(other.build)
             choice, granted = conditions.choose([conditions.of(place)])
             if granted[0]:

@@ -17,7 +17,7 @@ _LINE_END = re.compile(r"[\r\n]")
 # Headers that GLSL shares with C, C++, HLSL or Metal keep those languages in branches of their own.
 _OTHER_LANGUAGE = (
     r"(?m)^[ \t]*+(?:typedef|namespace|template|using|extern|enum|class|cbuffer|static[ \t]+(?:inline|const))\b"
-    r"|\w::\w|:\s*+(?:SV_\w|register\s*\()"
+    r"|^[ \t]*+\[[a-z]\w++[(\]]|\w::\w|:\s*+(?:SV_\w|register\s*\()"
 )
 _SYSTEM_HEADER = r"<(?:std\w+\.h|math\.h|string\.h|float\.h|limits\.h|assert\.h|c(?:std\w+|math)|metal_\w+|simd/.*)>"
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from polyshade.glsl.lexing import is_name
-from polyshade.workspace.builds.branches.expressions import definition, words_of
+from polyshade.workspace.builds.branches.expressions import Words, definition, words_of
 from polyshade.workspace.builds.branches.outline import Outline
 
 _MOST_VALUES = 24
@@ -16,25 +16,34 @@ _MOST_VALUES = 24
 class Values:
     def __init__(self, outlines: Sequence[Outline], defines: Sequence[tuple[str, str]]) -> None:
         self._bodies: dict[str, list[str]] = {name: [f"{name} {body}"] for name, body in defines}
+        self._asked: set[str] = set()
         conditions = []
         for outline in outlines:
             for word, rest, _, _ in outline.lines:
                 if word == "define":
                     self._bodies.setdefault(definition(rest)[0], []).append(rest)
-                elif word in ("if", "elif"):
-                    conditions.append(rest)
+                elif word in ("if", "elif", "ifdef", "ifndef"):
+                    self._asked.update(words_of(rest))
+                    conditions += [] if "def" in word else [rest]
         self._numbers: dict[str, set[int]] = {}
+        self._arities: dict[str, int] = {}
         for condition in dict.fromkeys(conditions):
+            calls = re.findall(r"(\w+)\(([^()]*)\)", condition) if "(" in condition else ()
+            self._arities |= {name: arguments.count(",") + 1 for name, arguments in calls}
             for comparison in _comparisons(condition):
                 self._note(comparison)
 
     def of(self, name: str) -> list[str]:
         """None for a macro of which conditions only ask whether it is defined."""
         if name not in self._numbers:
-            return []
+            return [] if name in self._asked else ["1"]  # then a macro pastes its name together
         # Those first that are likely to be sound as a size or a count.
         numbers = sorted(self._numbers[name] | {0, 1}, key=lambda number: (number < 1, abs(number)))
         return [str(number) for number in [*numbers[: _MOST_VALUES - 1], *numbers[_MOST_VALUES - 1 :][-1:]]]
+
+    def parameters(self, name: str) -> Words | None:
+        """For a macro that conditions call."""
+        return tuple(f"p{index}" for index in range(self._arities[name])) if name in self._arities else None
 
     def _note(self, comparison: tuple[str, ...]) -> None:
         """Each name in it, or in the macros that it uses, may have to match each number there."""

@@ -10,7 +10,7 @@ def described(choice: Choice, build: Build) -> str:
     """Follows "where": "FOG is defined and LIGHTS is 2"."""
     written = {gap.name: gap for one in build.includes.texts for gap in one.gaps if gap.name}
     clauses = [
-        f"{name.lstrip('_') if name in written else name} is "
+        f"{name.lstrip('_') if name in written else name.partition('(')[0]} is "
         + ("not defined" if body is None else "defined" if body in ("", name) else body)
         for name, body in choice
     ]
