@@ -57,7 +57,7 @@ class Includes:
         return Included(found.file, found.text, self.is_once(name, including_file)) if found else None
 
     def is_once(self, name: str, including_file: str) -> bool:
-        """Engines that include in a way of their own mostly paste a file only once, and their headers have no guards."""
+        """Engines that include in a way of their own mostly paste a file only once, so it needs no guard."""
         return (name, including_file) in self._own_names or (self._section.engine.includes_once and name[:1] != "@")
 
     @cached_property

@@ -95,10 +95,12 @@ def _behind_names(text: str, span: Span, trial: Trial) -> Iterator[Place]:
     start, line = line_around(text, span.start)
     written = lexing.without_comments(text[start : max(span.end, start + len(line))])
     names = list(dict.fromkeys([*lexing.NAME.findall(text[span.start : span.end]), *lexing.NAME.findall(written)]))
+    macros = trial.build.includes.defined
     for name in names:
         for place, declaration in _declarations(name, span, trial):
             yield place
-            inner = [word for word in lexing.NAME.findall(declaration) if word[0].isupper() and word not in names]
+            words = dict.fromkeys(lexing.NAME.findall(declaration))
+            inner = [word for word in words if (word[0].isupper() or word in macros) and word not in names]
             names += inner[: max(_MOST_NAMES - len(names), 0)]
 
 
