@@ -86,6 +86,10 @@ class Analysis:
     def sources(self) -> frozenset[str]:
         return frozenset([self.file, *[file for unit in self.units for file in unit.expansion.sources]])
 
+    def variant_of(self, unit: Unit) -> str | None:
+        firsts = zip(self.units, self.tried.firsts, strict=False)
+        return next((first.build.variant for own, first in firsts if own is unit), None)
+
     def reasons(self) -> dict[str, str]:
         return {aspect.name: aspect.reason for aspect in self.aspects}
 
