@@ -231,8 +231,12 @@ class Workspace:
             self._analyser.cells[file], language = cell, "host"
         if language:
             self._languages[file] = language
+        is_new = file not in self._tree.sources.buffers
         self._tree.sources.buffers[file] = source
-        return self._text_changed(file)
+        return self._text_changed(file) | (self._unsaved_came_or_went(file) if is_new else set())
+
+    def _unsaved_came_or_went(self, file: str) -> set[str]:
+        return set() if os.path.exists(file) else self._store.outdate([listing_read(os.path.dirname(file))])
 
     @_changes
     def close_buffer(self, file: str) -> set[str]:
@@ -241,7 +245,7 @@ class Workspace:
         self._languages.pop(file, None)
         self._analyser.cells.pop(file, None)
         self._tree.sources.forget(file)
-        stale = self._text_changed(file)
+        stale = self._text_changed(file) | self._unsaved_came_or_went(file)
         self._store.release(file)
         return stale
 
