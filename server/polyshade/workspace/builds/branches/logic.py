@@ -37,13 +37,6 @@ class Logic:
     def without(self, kept: Formula, removed: Formula) -> Formula:
         return self._choose(removed, FALSE, kept)
 
-    def holds(self, formula: Formula, values: Mapping[int, bool]) -> bool:
-        """Variables without a value are false."""
-        while formula > TRUE:
-            variable, low, high = self._nodes[formula]
-            formula = high if values.get(variable) else low
-        return formula == TRUE
-
     def solution(self, formula: Formula, given: Mapping[int, bool]) -> dict[int, bool] | None:
         """Values that agree with `given` and make it true whatever the others are; false ones are preferred."""
         failed = {FALSE}

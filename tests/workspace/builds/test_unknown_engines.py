@@ -1,0 +1,133 @@
+import pytest
+
+from polyshade.workspace.builds.slips import is_slip
+from polyshade.workspace.engine import Workspace
+
+LIBRARY = "float glow(float angle) {\n    return %s;\n}\n"
+WHOLE = "#version 330\n%s\nvoid main() {\n    gl_FragDepth = %s;\n}\n"
+TWICE = "float twice(float x) { return x * 2.0; }\n"
+
+
+def holes(files, name):
+    text = files.workspace.text(files.path(name))
+    return [text[hole.span.start : hole.span.end] for hole in files.workspace.check(files.path(name)).holes]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant", "answer"),
+    [
+        ("angel", "angle", True),
+        ("coolor", "color", True),
+        ("ofset", "offset", True),
+        ("positon", "position", True),
+        ("texcoord", "texCoord", True),
+        ("vColor", "uColor", False),
+        ("normals", "normal", False),
+        ("uv1Scale", "uv2Scale", False),
+        ("sizeYX", "sizeXY", False),
+        ("mad", "max", False),
+    ],
+)
+def test_what_counts_as_a_slip(written, meant, answer):
+    assert is_slip(written, meant) == answer
+
+
+def test_a_library_gets_errors_for_slips_and_holes_for_the_rest(project):
+    files = project({"a.glsl": LIBRARY % "palette(angel) * TURNS"})
+    assert files.found("a.glsl") == ["a.glsl:2 unknown-name"]
+    assert holes(files, "a.glsl") == ["palette", "TURNS"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_declared"),
+    [
+        ("b.glsl", "uniform float angel;", True),
+        ("src/main.go", 'header := "uniform float angel;\\n"', True),
+        ("b.glsl", "float f() { return angel; }", False),
+        ("b.glsl", "void f() {\n    float angel = 1.0;\n}", False),
+        ("notes.cpp", "// angel", False),
+    ],
+)
+def test_the_project_may_declare_what_looks_like_a_slip(project, name, text, is_declared):
+    files = project({"a.glsl": LIBRARY % "angel"})
+    assert files.found("a.glsl")
+    files.write(name, text)
+    files.workspace.poll()
+    assert bool(files.found("a.glsl")) != is_declared
+
+
+def test_a_whole_shader_gets_only_macros_from_its_host(project):
+    host = 'add("#define LIGHTS 4\\n"); location("gain");'
+    files = project({"a.frag": WHOLE % ("", "LIGHTS * gain * LAMPS"), "b.frag": "uniform float gain;", "a.c": host})
+    assert [one.message.split("'")[1] for one in files.diagnostics("a.frag")] == ["gain", "LAMPS"]
+    assert holes(files, "a.frag") == ["LIGHTS"]
+
+
+def test_a_macro_that_is_missing_everywhere_is_one_error(project):
+    functions = "".join(f"float f{n}() {{ return SCALE; }}\n" for n in range(5))
+    (found,) = (one for one in project({"a.frag": WHOLE % (functions, "0.0")}).diagnostics("a.frag") if not one.faded)
+    assert "4 more places" in found.message and "'defines'" in found.message
+
+
+def test_headers_that_are_nowhere_are_one_error(project):
+    (found,) = project({"a.frag": WHOLE % ('#include "a/b.h"\n#include "a/c.h"', "f()")}).diagnostics("a.frag")
+    assert found.code == "include-not-found" and "1 more header" in found.message and "'include'" in found.message
+
+
+@pytest.mark.parametrize("header", ["data/lib/twice.glsl", "engine/include/lib/twice.glsl"])
+def test_an_include_folder_is_where_the_path_exists(project, header):
+    texts = {"data/sky/a.frag": WHOLE % ('#include "lib/twice.glsl"', "twice()"), header: TWICE}
+    files = project(texts)
+    assert files.found("data/sky/a.frag") == ["data/sky/a.frag:4 no-matching-overload"]
+    assert files.aspect("data/sky/a.frag", "folders")[0] == header.removesuffix("/lib/twice.glsl")
+    assert project(texts, include=("elsewhere",)).found("data/sky/a.frag") == ["data/sky/a.frag:2 include-not-found"]
+
+
+@pytest.mark.parametrize("line", ['#my_include "twice.glsl"', "#insert twice", '#pragma include "twice.glsl"'])
+def test_a_directive_that_names_a_file_includes_it_once(project, line):
+    files = project({"a.frag": WHOLE % (f"{line}\n{line}", "twice()"), "twice.glsl": TWICE})
+    assert files.found("a.frag") == ["a.frag:5 no-matching-overload"]
+    assert files.names(files.analyse("twice.glsl").includers) == ["a.frag"]
+
+
+@pytest.mark.parametrize("line", ["#insert material", "%material%"])
+def test_a_line_that_the_host_fills_is_a_hole(project, line):
+    files = project({"a.frag": WHOLE % (line, "shade(gl_FragCoord.q4)")})
+    assert files.found("a.frag") == ["a.frag:4 invalid-swizzle"]
+    assert holes(files, "a.frag") == [line, "shade"]
+
+
+def test_a_walk_takes_headers_of_any_suffix_through_their_includers(project):
+    files = project(
+        {"a.frag": WHOLE % ('#include "b.inc"', "0.0"), "b.inc": '#include "c.txt"', "c.txt": "", "d.inc": ""}
+    )
+    assert files.names(files.workspace.files()) == ["a.frag", "b.inc", "c.txt"]
+
+
+def test_a_header_has_the_findings_of_all_its_includers_however_it_is_reached(project):
+    texts = {f"d{n}/a.frag": WHOLE % ('float gain;\n#include "../lib.glsl"', "0.0") for n in range(30)}
+    texts["z/last.frag"] = WHOLE % ('vec2 gain;\n#include "../lib.glsl"', "0.0")
+    files = project({**texts, "lib.glsl": "float louder() { return gain; }\n"})
+    opened = files.analyse("lib.glsl")
+    assert opened.diagnostics == []
+    assert [one.code for one in opened.prove()] == ["type-mismatch"]
+    assert Workspace().check(files.path("lib.glsl")).diagnostics == opened.prove()
+
+
+def test_an_editor_marks_the_line_that_leads_to_a_broken_header(project):
+    texts = {"a.frag": WHOLE % ('#include "b.glsl"', "0.0"), "b.glsl": '#include "c.glsl"\n', "c.glsl": TWICE[:-3]}
+    files = project(texts)
+    assert files.found("a.frag") == files.found("c.glsl") == ["c.glsl:1 syntax-error"]
+    (mark,) = files.analyse("a.frag").include_marks()
+    assert texts["a.frag"][mark.span.start : mark.span.end] == "b.glsl"
+    assert files.names(note.span.file for note in mark.related) == ["c.glsl"]
+
+
+def test_a_clean_shader_does_not_read_its_project(project):
+    others = {f"src/m{n}/a.cpp": "" for n in range(400)}
+    files = project({"shaders/a.frag": WHOLE % ("#ifdef FOG\nuniform float fog;\n#endif", "0.0"), **others})
+    assert files.found("shaders/a.frag") == []
+    for name in others:
+        files.write(name, 'define("FOG");')
+    sources = files.workspace._tree.sources
+    assert 0 < sum(path.endswith(".cpp") for path in sources.changed(None)) < 200
