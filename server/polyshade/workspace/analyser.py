@@ -13,6 +13,7 @@ from polyshade.workspace import reporting
 from polyshade.workspace.builds.build import Hole, Outcome
 from polyshade.workspace.builds.reader import Reader
 from polyshade.workspace.builds.vocabulary import Glossary
+from polyshade.workspace.companions import companion_of
 from polyshade.workspace.files.languages import Language, language_of
 from polyshade.workspace.files.sources import TOO_LARGE, Source
 from polyshade.workspace.programs.interfaces import Interfaces
@@ -21,6 +22,7 @@ from polyshade.workspace.store import Work
 from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
+    from polyshade.isl.document import Beside
     from polyshade.workspace.builds.workshop import Workshop
     from polyshade.workspace.embedded.region import Region
     from polyshade.workspace.programs.survey import Survey
@@ -93,7 +95,7 @@ class Analyser:
             if analysis.language == "glsl":
                 return self._glsl(analysis, region, earlier, reads)
             if analysis.language == "isl":
-                return _isl(analysis, region, earlier)
+                return _isl(analysis, region, earlier, companion_of(analysis.file, self._tree.sources, reads))
             return self._host(analysis, earlier, reads)
         except LimitExceeded as exceeded:
             return _failed(analysis, exceeded.diagnostic, earlier)
@@ -169,7 +171,7 @@ def _whole(source: Source, problem: Diagnostic) -> Hole:
     return Hole(Span(source.file, 0, len(source.text)), problem.message, f"mend the error '{problem.code}'")
 
 
-def _isl(analysis: Analysis, region: Region | None, earlier: Work) -> _Findings:
+def _isl(analysis: Analysis, region: Region | None, earlier: Work, beside: Beside | None) -> _Findings:
     from polyshade.isl import rules
     from polyshade.isl.checking import check
     from polyshade.isl.document import IslOptions
@@ -177,7 +179,7 @@ def _isl(analysis: Analysis, region: Region | None, earlier: Work) -> _Findings:
     options = region.isl_options if region else IslOptions()
     wants = analysis.settings.wants
     document, quick = check(analysis.file, analysis.source.text, options, wants, earlier.document)
-    analysis.document = document
+    analysis.document, document.beside = document, beside
     return _Findings(quick, lambda cancelled: Outcome(rules.prove(document, wants, cancelled)), Work(document=document))
 
 
