@@ -1,10 +1,13 @@
 """Runs glslang on many shaders at once, since starting it costs far more than compiling one."""
 
+import re
 import subprocess
 from pathlib import Path
 
 # glslc is glslang too, and unlike it makes SPIR-V of several files without linking them.
 _GLSLC = ["glslc", "-c", "-fauto-bind-uniforms"]
+# A stage that lacks `main` or its layout is not yet a program, which is no fault of one shader.
+_UNFINISHED = re.compile("entry point|At least one shader must")
 COMMANDS = {
     "opengl": ["glslang", "-d"],
     "vulkan": [*_GLSLC, "--target-env=vulkan1.3"],
@@ -24,6 +27,6 @@ def first_errors(paths, target):
     for line in (run.stdout + run.stderr).splitlines():
         named = line.partition(":")[0]
         current = named if named in known else current
-        if (line.startswith("ERROR") or ": error: " in line) and "entry point" not in line:
+        if (line.startswith("ERROR") or ": error: " in line) and not _UNFINISHED.search(line):
             errors.setdefault(current, line.removeprefix(f"{current}:"))
     return errors

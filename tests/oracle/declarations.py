@@ -1,4 +1,4 @@
-"""Generates one declaration or statement in a random version, stage and target, and compares our verdict with glslang's.
+"""Generates a declaration or statement in a random version, stage and target, and compares our verdict with glslang's.
 
     python -m tests.oracle.declarations [--count 5000] [--seed 1]
 

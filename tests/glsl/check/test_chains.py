@@ -61,3 +61,17 @@ def test_operators_that_nest_without_brackets_count_towards_the_limit(before, af
     analysed(f"{before * 100}x{after * 100};")
     with pytest.raises(LimitExceeded):
         analysed(f"{before * 300}x{after * 300};")
+
+
+@pytest.mark.parametrize(
+    "statement", ["for (;;) " * 300 + ";", "if (true) " * 300 + ";", "float a" + "[1]" * 300 + ";"]
+)
+def test_statements_and_types_that_nest_without_brackets_do_too(statement):
+    with pytest.raises(LimitExceeded):
+        analysed(statement)
+
+
+def test_structs_that_hold_one_another_do_too():
+    structs = "".join(f"struct S{depth + 1} {{ S{depth} inner; }};" for depth in range(300))
+    with pytest.raises(LimitExceeded):
+        analysed(f"struct S0 {{ int x; }}; {structs}")

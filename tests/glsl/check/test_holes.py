@@ -112,3 +112,13 @@ def test_a_hole_is_the_error_that_a_whole_shader_gets(source, evidence, near_mis
 def test_a_finding_says_what_it_is_about(source, target, evidence):
     (found,) = [error.evidence for error in reported(analyse(source, target=target))]
     assert (found.name, found.role, found.lacks) == evidence
+
+
+@pytest.mark.parametrize(
+    ("statement", "may_act"), [("BARRIER", True), ("wait(1)", True), ("sin(time)", False), ("modf(time, whole)", True)]
+)
+def test_an_unknown_statement_or_call_may_act(statement, may_act):
+    unit = analyse(f"#version 450\nvoid main() {{ float whole; x = 1.0, {statement}; {statement}; }}", partial=True)
+    operand, alone = unit.bodies()[0].body.node.items[-1].items[1:]
+    assert alone.may_act
+    assert operand.right.may_act == (may_act and "(" in statement)

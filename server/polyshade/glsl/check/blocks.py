@@ -1,7 +1,6 @@
 """Interface blocks and buffer references."""
 
-from polyshade.glsl import builtins, gates
-from polyshade.glsl.builtins import PER_VERTEX_OUTPUTS
+from polyshade.glsl import gates
 from polyshade.glsl.check import (
     descriptor_heaps,
     generic_types,
@@ -10,27 +9,24 @@ from polyshade.glsl.check import (
     layouts,
     locations,
     names,
-    redeclarations,
     specialization,
 )
+from polyshade.glsl.check.block_members import Members, as_global, check_offsets, claim_feedback, claim_locations
+from polyshade.glsl.check.builtin_blocks import redeclare_builtin
 from polyshade.glsl.check.context import Context, Syntax, statement_handler
-from polyshade.glsl.check.conversions import same_type
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
 from polyshade.glsl.check.type_specifiers import ARRAY_SIZE, is_incomplete, read_members, with_sizes
 from polyshade.glsl.check.variables import declaration
-from polyshade.glsl.layout import Packing, measure
 from polyshade.glsl.nodes import Node, Symbol
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
-from polyshade.glsl.types import UNKNOWN_SIZE, UNSIZED, Type
+from polyshade.glsl.types import UNSIZED
 
-Members = list[tuple[Variable, Syntax]]
 _STORAGE_GATES = {
     "uniform": "140 es300 GL_ARB_uniform_buffer_object",
     "in": gates.IO_BLOCKS,
     "out": gates.IO_BLOCKS,
     "shared": "GL_EXT_shared_memory_block",
 }
-_PACKINGS: dict[str | None, Packing] = {"std140": "std140", "std430": "std430", "scalar": "scalar"}
 
 
 @statement_handler("block_declaration")
@@ -61,29 +57,20 @@ def _block(c: Context, syntax: Syntax) -> Node:
     if instance:
         specialization.note_sizes(c, instance[0], variable)
     if name.startswith("gl_") and "spirv" not in qualifiers.words:
-        _redeclare_builtin(c, identifier, variable, members)
+        redeclare_builtin(c, identifier, variable, members)
     else:
         _declare_name(c, identifier, struct)
         for member, declarator in members:
             _check_member(c, declarator, member, struct, member is variables[-1])
-        _check_offsets(c, struct, members)
+        check_offsets(c, struct, members)
         _check_instance(c, identifier, variable, members)
         if instance:
             names.declare(c, where, variable)
         elif not is_reference:
             for member, declarator in members:
-                names.declare(c, declarator.children[0], _as_global(member, struct))
+                names.declare(c, declarator.children[0], as_global(member, struct))
     items: list[Node] = [Symbol(where.start_byte, where.end_byte, variable)] if instance else []
     return declaration(c, syntax, items, body.end_byte)
-
-
-def _as_global(member: Variable, block: Struct) -> Variable:
-    outer, own = block.qualifiers, member.qualifiers
-    qualifiers = Qualifiers(outer.storage, own.precision, outer.words | own.words, {**outer.layout, **own.layout})
-    type = member.type.qualified(outer.storage, member.type.precision)
-    variable = Variable(member.name, type, "global", qualifiers, member.place)
-    variable.block, variable.first, variable.size_nodes = block, member, member.size_nodes
-    return variable
 
 
 def _check_qualifiers(c: Context, where: Syntax, qualifiers: Qualifiers) -> None:
@@ -170,38 +157,6 @@ def _check_member(c: Context, where: Syntax, member: Variable, block: Struct, is
                 c.error(where, "invalid-layout", f"a member's {name} must be that of its block, {inherited}")
 
 
-def _check_offsets(c: Context, block: Struct, members: Members) -> None:
-    layout = block.qualifiers.layout
-    packing = _PACKINGS.get(layouts.in_group(layout, "packing"))
-    placed = [pair for pair in members if pair[0].qualifiers.layout.keys() & {"offset", "align"}]
-    if placed and not c.dialect.spirv:
-        c.require(placed[0][1], "'offset' or 'align' on a member", gates.ENHANCED_LAYOUTS)
-    if packing is None:
-        if (placed or "align" in layout) and members and block.qualifiers.storage in ("uniform", "buffer"):
-            c.error((placed or members)[0][1], "invalid-layout", "'offset' and 'align' need std140, std430 or scalar")
-        return
-    position = 0
-    for member, where in members if placed else ():
-        own = member.qualifiers.layout
-        if member.type.leaves & {"error", "generic"} or UNKNOWN_SIZE in member.type.array_sizes:
-            return
-        row_major = layouts.in_group(own, "matrices") or layouts.in_group(layout, "matrices")
-        size, alignment = measure(member.type, packing, row_major == "row_major")
-        offset = own.get("offset")
-        if offset is not None:
-            # Vulkan's default packing aligns a vector only as its components, and SPIR-V takes members in any order.
-            is_relaxed = block.ignores_align and member.type.is_vector
-            needed = measure(member.type, "scalar", False).alignment if is_relaxed else alignment
-            if offset % needed:
-                c.error(where, "invalid-layout", f"the offset of '{member.name}' must be a multiple of {needed}")
-            elif offset < position and not c.dialect.spirv:
-                message = f"offset {offset} lies in an earlier member; the next is {position}"
-                c.error(where, "overlapping-layout", message)
-            position = offset
-        alignment = max(alignment, own.get("align") or layout.get("align") or 1)
-        position = -(-position // alignment) * alignment + size
-
-
 def _check_instance(c: Context, where: Syntax, variable: Variable, members: Members) -> None:
     qualifiers, type = variable.qualifiers, variable.type
     storage, layout = qualifiers.storage, qualifiers.layout
@@ -221,100 +176,7 @@ def _check_instance(c: Context, where: Syntax, variable: Variable, members: Memb
     elif type.element and "push_constant" in layout:
         c.error(where, "invalid-block", "a push_constant block cannot be an array")
     if storage in ("in", "out"):
-        _claim_locations(c, where, variable, one, members)
-        _claim_feedback(c, where, qualifiers, members)
+        claim_locations(c, where, variable, one, members)
+        claim_feedback(c, where, qualifiers, members)
     elif (location := layout.get("location")) is not None and storage != "uniform":
         locations.claim_location(c, where, variable, type, storage, location)
-
-
-def _claim_locations(c: Context, where: Syntax, variable: Variable, one: Type, members: Members) -> None:
-    storage, layout = variable.qualifiers.storage, variable.qualifiers.layout
-    located = ["location" in member.qualifiers.layout for member, _ in members]
-    if "location" in layout:
-        locations.check_location_gate(c, where, storage)
-    elif any(located) and not all(located):
-        c.error(where, "invalid-layout", "give the block a location, or give one to each of its members")
-        return
-    elif not any(located):
-        exempt = any(each.qualifiers.words & {"taskNV", "spirv"} for each in (variable, *(pair[0] for pair in members)))
-        if members and not exempt:
-            locations.report_missing(c, where, f"the block '{one.name}'")
-        return
-    position = layout.get("location")
-    if one.element:
-        if any(located):
-            c.error(where, "invalid-layout", "the members of an array of blocks cannot have locations of their own")
-        elif position is not None:
-            locations.claim_location(c, where, variable, one, storage, position)
-        return
-    for member, declarator in members:
-        position = member.qualifiers.layout.get("location", position)
-        if position is not None:
-            per_view = "perviewNV" in member.qualifiers.words | variable.qualifiers.words
-            type = member.type.element if per_view and member.type.element else member.type
-            locations.claim_location(c, declarator, member, type, storage, position)
-            position += locations.location_count(type, storage, c.stage)
-
-
-def _claim_feedback(c: Context, where: Syntax, qualifiers: Qualifiers, members: Members) -> None:
-    shared = {name: value for name, value in qualifiers.layout.items() if name in ("xfb_buffer", "xfb_stride")}
-    locations.check_feedback(c, where, shared, None)
-    position = qualifiers.layout.get("xfb_offset")
-    needed = max([locations.captured_size(member.type)[1] for member, _ in members], default=1)
-    if position and position % needed:
-        c.error(where, "invalid-layout", f"this block's xfb_offset must be a multiple of {needed}")
-    for member, declarator in members:
-        size, alignment = locations.captured_size(member.type)
-        own = dict(member.qualifiers.layout)
-        if position is not None:
-            position = own.setdefault("xfb_offset", -(-position // alignment) * alignment) or 0
-            position += size
-        if own:
-            locations.check_feedback(c, declarator, own, member, shared.get("xfb_buffer"))
-
-
-def _redeclare_builtin(c: Context, where: Syntax, variable: Variable, members: Members) -> None:
-    """`gl_PerVertex` and its like, with the members that the shader uses."""
-    struct, storage, name = variable.type.struct, variable.qualifiers.storage, variable.name
-    assert struct is not None
-    built_in = names.builtin_variable(name, c.dialect) if name else None
-    original = built_in.type.struct if built_in else None
-    replaced = {name} if name else PER_VERTEX_OUTPUTS if storage == "out" else {member.name for member, _ in members}
-    if name and c.stage and (not built_in or not original or built_in.qualifiers.storage != storage):
-        c.error(where, "redeclaration", f"this stage has no built-in '{storage}' block named '{name}'", excusable=True)
-    elif struct.name not in ("gl_PerVertex", "gl_PerFragment") and not (original and original.name == struct.name):
-        c.error(where, "reserved-name", f"cannot declare '{struct.name}': names that start with 'gl_' are reserved")
-    elif c.stage and (struct.name == "gl_PerFragment") != (c.stage == "frag"):
-        c.error(where, "redeclaration", f"this stage has no built-in block {struct.name}")
-    elif built_in and len(variable.type.array_sizes) > len(built_in.type.array_sizes):
-        c.error(where, "redeclaration", f"'{name}' is {built_in.type}, and a redeclaration cannot change that")
-    elif c.find_global(f"#block {storage} {struct.name}"):
-        c.error(where, "redeclaration", f"the '{storage}' block {struct.name} is already redeclared")
-    elif any(c.find_global(f"#used {each}") or c.find_global(each) for each in replaced):
-        c.error(where, "redeclaration", f"{struct.name} must be redeclared before its first use")
-    else:
-        io_arrays.check_declaration(c, where, name or struct.name, variable.type, variable.qualifiers)
-        for member, declarator in members:
-            known = original.by_name.get(member.name) if original else names.builtin_variable(member.name, c.dialect)
-            _check_builtin_member(c, declarator, member, known, struct)
-        _claim_feedback(c, where, variable.qualifiers, members)
-    c.bind_global(f"#block {storage} {struct.name}", struct)
-    for each in [variable] if name else [_as_global(member, struct) for member, _ in members]:
-        each.kind = "builtin"
-        c.item.declarations.append(each)
-        c.bind_global(each.name, each)
-
-
-def _check_builtin_member(c: Context, where: Syntax, member: Variable, known: Variable | None, block: Struct) -> None:
-    if known is None:
-        if c.stage and not builtins.variables(member.name):
-            c.error(where, "redeclaration", f"{block.name} has no member '{member.name}'", excusable=True)
-    elif not same_type(known.type.innermost, member.type.innermost) or bool(known.type.element) != bool(
-        member.type.element
-    ):
-        c.error(where, "redeclaration", f"'{member.name}' is {known.type}, and a redeclaration cannot change that")
-    elif member.qualifiers.layout.keys() & {"location", "component"} or member.qualifiers.words & {"patch"}:
-        c.error(where, "redeclaration", f"the built-in '{member.name}' cannot be given a location or be 'patch'")
-    else:
-        forbid(c, where, member.qualifiers, f"the built-in '{member.name}'", "memory")
-        redeclarations.check_growth(c, where, member.name, member.type)

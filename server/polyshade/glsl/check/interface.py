@@ -40,14 +40,19 @@ def check_words(c: Context, where: Where, qualifiers: Qualifiers, storage: str) 
 
 
 def check_memory_words(c: Context, where: Where, type: Type, qualifiers: Qualifiers, storage: str) -> None:
-    if storage == "buffer" or "image" in type.basic or type.basic in ("reference", "error", "generic"):
+    if not qualifiers.words or storage == "buffer":
         return
-    if storage not in ("uniform", "shared") or type.basic not in ("block", *SCALARS) or not c.is_vulkan:
-        words = [word for word in in_group(qualifiers, "memory") if word not in ("nonprivate", "nontemporal")]
-        if storage == "shared":
-            words = [word for word in words if not word.endswith(("coherent", "volatile"))]
-        if words:
-            c.error(where, "invalid-qualifier", f"'{words[0]}' is for images and buffers, not for this {type}")
+    if "image" in type.basic or type.basic in ("reference", "error", "generic"):
+        return
+    # glslang takes them on these, and all code for Vulkan goes through it.
+    is_local = c.scopes or not storage
+    if c.is_vulkan and (is_local or (storage in ("uniform", "shared") and type.basic in ("block", *SCALARS))):
+        return
+    words = [word for word in in_group(qualifiers, "memory") if word not in ("nonprivate", "nontemporal")]
+    if storage == "shared":
+        words = [word for word in words if not word.endswith(("coherent", "volatile"))]
+    if words:
+        c.error(where, "invalid-qualifier", f"'{words[0]}' is for images and buffers, not for this {type}")
 
 
 def check_stage_has(c: Context, where: Where, qualifiers: Qualifiers) -> bool:

@@ -18,6 +18,7 @@ from polyshade.glsl.check.folding_calls import is_foldable
 from polyshade.glsl.check.initializers import initial_value
 from polyshade.glsl.check.lvalues import check_readable
 from polyshade.glsl.check.qualifiers import forbid, read_qualifiers
+from polyshade.glsl.check.requalifying import requalify
 from polyshade.glsl.check.type_specifiers import defines_struct, read_type, split_qualifiers, with_sizes
 from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Aggregate, Binary, Node, Operator, Symbol, Typed
@@ -235,17 +236,10 @@ def _qualifier_declaration(c: Context, syntax: Syntax) -> Node:
     if not rest:
         if c.scopes:
             c.error(syntax, "invalid-layout", "a default layout must be set outside functions")
-        forbid(
-            c,
-            syntax,
-            qualifiers,
-            "a declaration without a type",
-            "interpolation",
-            "auxiliary",
-            "memory",
-            "precision",
-            "invariant",
-        )
+        groups = ("interpolation", "auxiliary", "memory", "precision", "invariant")
+        forbid(c, syntax, qualifiers, "a declaration without a type", *groups)
+        if qualifiers.storage in ("in", "out") and not qualifiers.layout:
+            interface.check_stage_has(c, syntax, qualifiers)
         layouts.declare_defaults(c, syntax, qualifiers)
         locations.check_feedback(c, syntax, qualifiers.layout, None)
     elif "buffer_reference" in qualifiers.layout:
@@ -256,47 +250,13 @@ def _qualifier_declaration(c: Context, syntax: Syntax) -> Node:
         return declare_after_type(c, syntax, rest, qualifiers)
     else:
         for name_syntax in rest:
-            _requalify(c, name_syntax, qualifiers)
+            requalify(c, name_syntax, qualifiers)
     return declaration(c, syntax, [])
 
 
 def _spells_type(c: Context, specifier: Syntax) -> bool:
     name = c.text_of(specifier)
     return not name.isidentifier() or isinstance(c.find(name), Struct) or bool(names.builtin_type(name, c.dialect))
-
-
-def _requalify(c: Context, syntax: Syntax, qualifiers: Qualifiers) -> None:
-    """`invariant name;` and `precise name;`."""
-    name = c.text_of(syntax)
-    variable = c.find(name) or names.builtin_variable(name, c.dialect)
-    if not isinstance(variable, Variable):
-        names.report_unknown(c, syntax, "variable")
-        return
-    c.references.append((syntax.start_byte, syntax.end_byte, variable))
-    if "constant_id" in qualifiers.layout and variable.kind == "builtin":
-        _specialize_builtin(c, syntax, variable, qualifiers)
-        return
-    if extra := sorted(qualifiers.words - {"invariant", "precise", "spirv"}):
-        c.error(syntax, "invalid-qualifier", f"'{extra[0]}' cannot be added to '{name}' after its declaration")
-    elif "invariant" in qualifiers.words:
-        way = interface.direction(c, variable.qualifiers.storage)
-        old_input = way == "in" and c.stage != "vert" and not c.is_only("420 es300") and name != "gl_FrontFacing"
-        if c.scopes:
-            c.error(syntax, "invalid-qualifier", "'invariant' must be declared outside functions")
-        elif way != "out" and not old_input:
-            c.error(syntax, "invalid-qualifier", f"'{name}' is not an output, so it cannot be invariant", variable)
-        elif c.find_global(f"#used {name}"):
-            c.error(syntax, "invalid-qualifier", f"'{name}' must be made invariant before its first use")
-        c.bind_global(f"#invariant {name}", c.place(syntax))
-
-
-def _specialize_builtin(c: Context, where: Syntax, built_in: Variable, qualifiers: Qualifiers) -> None:
-    if not (built_in.type.is_scalar and built_in.type.qualifier in CONSTANTS):
-        c.error(where, "invalid-layout", f"only a scalar constant can be specialized, and '{built_in.name}' is none")
-    elif c.find_global(f"#used {built_in.name}"):
-        c.error(where, "invalid-layout", f"'{built_in.name}' must get its constant_id before its first use")
-    else:
-        specialization.claim_id(c, where, built_in, qualifiers.layout["constant_id"])
 
 
 @statement_handler("precision_declaration")
