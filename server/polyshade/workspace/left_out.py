@@ -28,12 +28,17 @@ def left_out(tree: Tree, folders: Iterable[str], taken: Container[str]) -> list[
             suffix = suffix_of(file)
             if file not in taken and suffix not in _QUOTING and not (embedded.is_host(file) or has_isl_suffix(file)):
                 by_suffix.setdefault(suffix, []).append(file)
+
+    def looks_like_a_shader(file: str) -> bool:
+        tree.sources.watch(file)
+        return _looks_like_a_shader(file)
+
     return sorted(
         file
         for files in by_suffix.values()
-        if any(map(_looks_like_a_shader, files[:: max(len(files) // _SAMPLES, 1)]))
+        if any(map(looks_like_a_shader, files[:: max(len(files) // _SAMPLES, 1)]))
         for file in files
-        if _looks_like_a_shader(file) and suffix_of(file) not in dict(tree.settings(file).suffixes)
+        if looks_like_a_shader(file) and suffix_of(file) not in dict(tree.settings(file).suffixes)
     )
 
 
