@@ -54,6 +54,8 @@ def _arguments(c: Context, listing: Syntax) -> list[Typed]:
     parts = listing.named_children
     if count == 1 and c.text_of(parts[0]) == "void":
         return []
+    if count >= _LONG_LIST:
+        return c.each(parts, Context.expression, "arguments")
     return [EXPRESSIONS[part.kind_id](c, part) for part in parts]
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar
 
 import tree_sitter
 
@@ -16,6 +16,7 @@ from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.source.limits import NESTING
 
 Syntax = tree_sitter.Node
+Part = TypeVar("Part", bound=Node)
 ExpressionHandler = Callable[["Context", Syntax], Typed]
 StatementHandler = Callable[["Context", Syntax], Node]
 EXPRESSIONS: dict[int, ExpressionHandler] = {}
@@ -106,6 +107,10 @@ class Context:
 
     def statement(self, syntax: Syntax) -> Node:
         return STATEMENTS[syntax.kind_id](self, syntax)
+
+    def each(self, parts: list[Syntax], check: Callable[[Context, Syntax], Part], about: Hashable = None) -> list[Part]:
+        """Statements or elements in a row, which `runs` can reuse. `about` is all else that `check` depends on."""
+        return [check(self, part) for part in parts]
 
     def text_of(self, syntax: Syntax) -> str:
         return self.text[syntax.start_byte : syntax.end_byte]
