@@ -40,7 +40,6 @@ def _entries(analysis: Analysis) -> Iterator[tuple[str, str]]:
         yield "include", ", ".join(map(shown_path, settings.include))
         yield "defines", ", ".join(f"{name}={value}" for name, value in settings.defines)
         yield "prelude", shown_path(settings.prelude or "")
-        yield "preset", settings.preset or ""
     yield "select", ", ".join(settings.select)
     yield "ignore", ", ".join(settings.ignore)
     yield "severity", ", ".join(f"{code}={severity}" for code, severity in settings.severity)

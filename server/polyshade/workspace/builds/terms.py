@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from polyshade.glsl import lexing
 from polyshade.workspace.builds.declarations import declarations_in
 from polyshade.workspace.builds.scripts import is_script
-from polyshade.workspace.builds.signs import signs_in
+from polyshade.workspace.builds.signs import signs_of
 from polyshade.workspace.files.languages import has_glsl_suffix, suffix_of
 
 Kind = Literal["shader", "header", "code", "data"]
@@ -43,6 +43,8 @@ class Terms(NamedTuple):
     """Outside functions; with the macros."""
     macros: frozenset[str] = frozenset()
     """Those that it defines, or that a host names as if to define them."""
+    is_whole: bool = False
+    """A shader with a `main`, whose macros are its own."""
 
 
 def kind_of(file: str) -> Kind | None:
@@ -60,7 +62,8 @@ def terms_in(file: str, text: str) -> Terms:
     if kind == "shader" or (kind == "header" and "::" not in text and re.search(_GLSL_TYPE, text)):
         # A comment may describe a macro that users are to define.
         words = frozenset([*lexing.words(lexing.without_comments(text)), *re.findall(rf"\b{_CAPITALS}\b", text)])
-        return Terms(False, words, _globals(text), signs_in(text).defined)
+        signs = signs_of(file, text)
+        return Terms(False, words, _globals(text), signs.defined, signs.mains > 0)
     return _of_host(text, has_keys=suffix_of(file) not in (".c", ".h", ".cpp", ".hpp", ".cc"))
 
 

@@ -49,7 +49,7 @@ class Glossary:
             return []
         new = self.terms(file)
         names = (old.words ^ new.words) | (old.declared ^ new.declared) | (old.macros ^ new.macros)
-        if old.is_host != new.is_host:
+        if (old.is_host, old.is_whole) != (new.is_host, new.is_whole):
             names |= new.words
         return [*map(word_read, names), *([NEAR_MACROS] if old.macros != new.macros else [])]
 
@@ -76,7 +76,9 @@ class Vocabulary:
         return any(terms.is_host and name in terms.words and file != self._reader.file for file, terms in found)
 
     def defines(self, name: str, outside: Container[str] = ()) -> bool:
-        return any(name in terms.macros and file not in outside for file, terms in self._about(word_read(name)))
+        """Whether a host does, or a piece of a shader that a host may put in front of others."""
+        found = self._about(word_read(name))
+        return any(name in terms.macros and not terms.is_whole and file not in outside for file, terms in found)
 
     def declares(self, name: str, outside: Container[str] = ()) -> bool:
         return any(name in terms.declared and file not in outside for file, terms in self._about(word_read(name)))
