@@ -72,10 +72,6 @@ class Settings(NamedTuple):
     origins: tuple[tuple[str, str], ...] = ()
     """For `stage` and `target`, who overrode the settings file."""
 
-    @property
-    def preset(self) -> str | None:
-        return self.engine[0] if self.engine else None
-
     def wants(self, code: str, default: bool = True) -> bool:
         if code in FAILURES:
             return True

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from polyshade.glsl.lexing import COMMENT
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
@@ -13,7 +14,7 @@ from polyshade.workspace.settings import Settings
 from polyshade.workspace.settings.catalog import codes, complaint_about
 
 _COMMENT = re.compile(r"(//|/\*|#)[ \t]*polyshade:[ \t]*ignore(-file)?\b(?:[ \t]*\[([^\]\r\n]*)\])?")
-_ONLY_COMMENTS = re.compile(r"(?:\s++|(?://|#(?![ \t]*(?:version|define|include|if))).*+|/\*(?s:.*?)\*/)*+")
+_ONLY_COMMENTS = re.compile(rf"(?:\s++|{COMMENT}|#(?![ \t]*(?:version|define|include|if)).*+)*+")
 
 
 class Suppression(NamedTuple):

@@ -35,8 +35,6 @@ class Flow(Evaluation[Links, Link | None]):
 
     def __init__(self, callees: Callees, root: Checked, is_source: Source, through_memory: bool = True) -> None:
         super().__init__({}, None)
-        self.stored: set[Node] = set()
-        """The right sides of assignments that depend on a source."""
         self.conditions: dict[Node, tuple[Checked, Link]] = {}
         """Those of branches and loops that depend on a source."""
         self.arguments: dict[Aggregate, tuple[Checked, Node, Link]] = {}
@@ -80,7 +78,6 @@ class Flow(Evaluation[Links, Link | None]):
             if node.op == "index":
                 self.indexes.setdefault(node, (self._stack[-1], right))
             elif node.modifies_state or node.op == "initialize":
-                self.stored.add(node.right)
                 return right
         return next(filter(None, operands), None)
 
