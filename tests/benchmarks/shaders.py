@@ -161,3 +161,42 @@ def includers(count: int, header_lines: int) -> dict[str, str]:
             f"void main() {{\n    color0 = vec4({last}(vec3(0.{number}), normal0, uv0), 1.0);\n}}\n"
         )
     return files
+
+
+def long_function(lines: int) -> str:
+    """The same code as `shader` has, inlined into one function of about this many lines, as a generator writes it."""
+    declarations, _ = library(lines * 5 // 4)
+    head, *functions = re.split(r"(?m)^vec3 pass(?!0)\d+\(.*\n", declarations)
+    body: list[str] = []
+    for number, function in enumerate(functions):
+        code = re.sub(r"pass\d+\(", "pass0(", function[: function.index("\n}\n") + 1]).replace("return ", "base = ")
+        for name in re.findall(r"(?m)^    (?:const )?\w+ (\w+) =", code):
+            code = re.sub(rf"(?<![.\w]){name}\b", f"{name}_{number}", code)
+        if len(body) < lines:
+            body += code.splitlines()
+    start = "void main() {\n    vec3 base = vec3(0.5), n = normalize(normal0);\n    vec2 uv = uv0;\n"
+    return head + start + "\n".join(body) + "\n    color0 = vec4(base, 1.0);\n}\n"
+
+
+def _matrices(count: int) -> list[str]:
+    random = Random(0)
+    return [f"mat4({', '.join(f'{random.gauss(0, 0.2):.8f}' for _ in range(16))})" for _ in range(count)]
+
+
+def table(count: int) -> str:
+    """The weights of a neural network, as one array of matrices."""
+    weights = ",\n    ".join(_matrices(count))
+    return (
+        f"#version 450\nlayout(location = 0) in vec4 seen;\nlayout(location = 0) out vec4 color;\n"
+        f"const mat4 WEIGHTS[] = mat4[](\n    {weights}\n);\n"
+        "void main() {\n    color = WEIGHTS[int(gl_FragCoord.x)] * seen;\n}\n"
+    )
+
+
+def layers(count: int) -> str:
+    """The same weights, each in a statement of its own."""
+    sums = "".join(f"    color += {matrix} * texture(image, uv);\n" for matrix in _matrices(count))
+    return (
+        "#version 450\nlayout(binding = 0) uniform sampler2D image;\nlayout(location = 0) in vec2 uv;\n"
+        f"layout(location = 0) out vec4 color;\nvoid main() {{\n    color = vec4(0.0);\n{sums}}}\n"
+    )

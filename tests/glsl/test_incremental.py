@@ -67,3 +67,17 @@ def test_editing_a_declaration_checks_only_its_users():
 
 def test_moving_text_checks_nothing():
     assert rechecked("uniform Light", "\n\n// the only light\nuniform Light") == []
+
+
+def test_headers_are_checked_once_for_all_builds():
+    files = {"a.h": "float plain() { return 1.0; }\nfloat tuned() { return float(LEVEL); }\n"}
+    source = '#version 450\n#include "a.h"\n'
+    unit = analyse("#version 450\n")
+    counts = []
+    for level in "1212":
+        unit = analyse(
+            "#version 450\n", earlier=[analyse(source, files=files, earlier=[unit], defines=(("LEVEL", level),))]
+        )
+        counts.append(len(unit.shared.find("float tuned() { return float(1); }")))
+    unit = analyse(source, files=files, earlier=[unit], defines=(("LEVEL", "1"),))
+    assert (counts, unit.checked_afresh) == ([1, 1, 1, 1], [])

@@ -1,82 +1,33 @@
 """From a text to its unit, reusing every item of earlier units whose text and surroundings are unchanged."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import itemgetter, ne
 
-from polyshade.glsl.check import functions, items
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Config, Dialect, Version
-from polyshade.glsl.nodes import Loop
-from polyshade.glsl.parse import TooDeep, casts, parse_item, split
+from polyshade.glsl.parse import TooDeep, casts, split
+from polyshade.glsl.pieces import Piece, PieceChecker, SharedPieces
 from polyshade.glsl.preprocess import Expansion, Resolver, preprocess
-from polyshade.glsl.unit import Piece, Unit
+from polyshade.glsl.unit import Unit
 from polyshade.source import pacing
 from polyshade.source.limits import NESTING, LimitExceeded
 
 _ANY_VERSION = Version(460, "compatibility")
+_UNROLLING = (["unroll"], ["unroll_loop_start"])
 
 
 def analyse(file: str, text: str, config: Config, resolve: Resolver, earlier: Sequence[Unit] = ()) -> Unit:
-    """`earlier` are units whose work may be reused. Raises `LimitExceeded`."""
+    """`earlier` are units whose work may be reused, the most similar first. Raises `LimitExceeded`."""
     expansion = preprocess(file, text, config, resolve, [unit.expansion for unit in earlier])
     dialects = _dialects(config, expansion)
     previous = next((unit for unit in earlier if unit.file == file), None)
-    try:
-        # Shaders that start with the same header share its items.
-        similar = previous or (earlier[0] if earlier and expansion.includes else None)
-        parts = split(expansion.text, similar.split if similar else None, expansion.headers)
-    except TooDeep as error:
-        raise _too_deep(expansion, error.offset) from None
-    unit = Unit(file, text, config, dialects[-1], expansion, parts)
-    changes = [offset for offset, _ in expansion.extension_changes]
-    known: dict[str, Piece] = {}
-    for other in reversed(earlier):
-        known.update(other.pieces)
-    if previous and len(previous.split.texts) != len(parts.texts):
-        previous = None
-    unrolled = [
-        pragma.offset for pragma in expansion.pragmas if pragma.text.split()[:1] in (["unroll"], ["unroll_loop_start"])
-    ]
-    repeats: dict[str, int] = {}
-    # While all so far has declared just what it did before the edit, an unchanged item holds without a look.
-    former = list(previous.pieces.values()) if previous else []
-    in_step = bool(former)
-    globals, pieces, placed = unit.globals, unit.pieces, unit.items
-    for index, (start, item_text) in enumerate(zip(parts.starts, parts.texts, strict=True)):
-        end = start + len(item_text)
-        dialect = dialects[-1] if end > changes[-1] else dialects[bisect_right(changes, end - 1) - 1]
-        key = marked = casts.mark_casts(item_text) if casts.EXTENSION in dialect.extensions else item_text
-        marks = [offset - start for offset in unrolled if start <= offset < end] if unrolled else None
-        if marks:
-            key += f"\0{marks}"
-        if key in pieces:
-            # Each place needs items of its own, since an item's origin says where it is.
-            repeats[key] = repeats.get(key, 0) + 1
-            key += f"\0{repeats[key]}"
-        piece = known.get(key)
-        is_unchanged = in_step and piece is former[index] and piece.items[0].dialect == dialect
-        done: list[Checked] = []
-        for item in piece.items if piece else ():
-            if not (is_unchanged or item.holds_in(dialect, globals)):
-                break
-            globals.update(item.writes)
-            done.append(item)
-        if piece is None or len(done) < len(piece.items):
-            pacing.step(len(item_text))
-            edited = previous.pieces.get(previous.split.texts[index]) if previous else None
-            try:
-                piece = _check(item_text, marked, piece, edited, done, dialect, unit, earlier)
-            except TooDeep as error:
-                raise _too_deep(expansion, start + error.offset) from None
-            for mark in marks or ():
-                _mark_unrolled(piece, mark)
-        if in_step and not is_unchanged:
-            in_step = [item.writes for item in piece.items] == [item.writes for item in former[index].items]
-        pieces[key] = piece
-        for item in piece.items:
-            placed.append((start, item))
-        if piece.header:
-            unit.headers[piece.header] = piece.items[0]
+    # Shaders that start with the same header share its items.
+    similar = previous or (earlier[0] if earlier and expansion.includes else None)
+    parts = split(expansion.text, similar.split if similar else None, expansion.headers)
+    unit = Unit(file, text, config, dialects[-1], expansion, parts, earlier[0].shared if earlier else SharedPieces())
+    _Assembly(unit, earlier, previous).complete(dialects)
     return unit
 
 
@@ -90,50 +41,122 @@ def _dialects(config: Config, expansion: Expansion) -> list[Dialect]:
     ]
 
 
-def _too_deep(expansion: Expansion, offset: int) -> LimitExceeded:
-    return LimitExceeded(f"this is nested more than {NESTING} deep", expansion.locate(offset, offset + 1).span)
+class _Assembly:
+    """Gives a unit its pieces, in order."""
+
+    def __init__(self, unit: Unit, earlier: Sequence[Unit], previous: Unit | None) -> None:
+        self._unit = unit
+        self._earlier = earlier
+        self._previous = previous
+        self._former = list(previous.pieces.values()) if previous else []
+        self._checker = PieceChecker(unit.globals)
+        unit.checked_afresh = self._checker.checked_afresh
+        self._unrolled = [one.offset for one in unit.expansion.pragmas if one.text.split()[:1] in _UNROLLING]
+
+    def complete(self, dialects: list[Dialect]) -> None:
+        unit, previous, former = self._unit, self._previous, self._former
+        unit.dialects = self._dialect_of_each(dialects)
+        keys = self._keys(any(casts.EXTENSION in dialect.extensions for dialect in dialects))
+        first = tail = 0
+        if previous:
+            old_keys = [*previous.pieces]
+            first = min(_agreement(keys, old_keys), _agreement(unit.dialects, previous.dialects))
+            tail = min(_agreement(keys[::-1], old_keys[::-1]), _agreement(unit.dialects[::-1], previous.dialects[::-1]))
+            tail = min(tail, len(keys) - first, len(former) - first)
+        pieces = former[:first]
+        for piece in pieces:
+            unit.globals.update(piece.writes)
+        pieces += [self._piece(keys[index], index) for index in range(first, len(keys) - tail)]
+        # While all so far has declared just what it did before the edit, the rest holds without a look.
+        if previous and _writes(pieces[first:]) == _writes(former[first : len(former) - tail]):
+            pieces += former[len(former) - tail :]
+            unit.globals.update(previous.globals)
+        pieces += [self._piece(keys[index], index) for index in range(len(pieces), len(keys))]
+        unit.pieces = dict(zip(keys, pieces, strict=True))
+        unit.items = [
+            (start, item) for start, piece in zip(unit.split.starts, pieces, strict=True) for item in piece.items
+        ]
+        if previous:
+            unit.follow(previous)
+
+    def _dialect_of_each(self, dialects: list[Dialect]) -> list[Dialect]:
+        """That at the piece's end."""
+        parts = self._unit.split
+        changes = [offset for offset, _ in self._unit.expansion.extension_changes]
+        early = bisect_left(parts.starts, changes[-1])
+        ends = [start + len(text) for start, text in zip(parts.starts[:early], parts.texts, strict=False)]
+        return [dialects[bisect_left(changes, end) - 1] for end in ends] + dialects[-1:] * (len(parts.starts) - early)
+
+    def _keys(self, has_casts: bool) -> list[str]:
+        """Each text as it is parsed, and after a NUL all else that tells its piece from others."""
+        parts = self._unit.split
+        if not has_casts and not self._unrolled and len(set(parts.texts)) == len(parts.texts):
+            return parts.texts
+        keys = []
+        seen: dict[str, int] = {}
+        for start, text, dialect in zip(parts.starts, parts.texts, self._unit.dialects, strict=True):
+            key = casts.mark_casts(text) if casts.EXTENSION in dialect.extensions else text
+            if self._unrolled and (marks := self._marks(start, text)):
+                key += f"\0{marks}"
+            # Each place needs items of its own, since an item's origin says where it is.
+            number = seen[key] = seen.get(key, 0) + 1
+            keys.append(key if number == 1 else f"{key}\0{number}")
+        return keys
+
+    def _marks(self, start: int, text: str) -> list[int]:
+        """Where a pragma asks for unrolling."""
+        first, after = (bisect_left(self._unrolled, offset) for offset in (start, start + len(text)))
+        return [offset - start for offset in self._unrolled[first:after]]
+
+    def _piece(self, key: str, index: int) -> Piece:
+        unit, dialect = self._unit, self._unit.dialects[index]
+        candidates = [other.pieces[key] for other in self._earlier if key in other.pieces]
+        best, done = self._longest_holding(candidates, dialect)
+        if not (best and len(done) == len(best.items)):
+            best, done = self._longest_holding([*candidates, *unit.shared.find(key)], dialect)
+        for item in done:
+            unit.globals.update(item.writes)
+        if best and len(done) == len(best.items):
+            return best
+        start, text = unit.split.starts[index], unit.split.texts[index]
+        pacing.step(len(text))
+        edited = best or self._edited(index)
+        try:
+            piece = self._checker.check(text, key.partition("\0")[0], dialect, edited, done, self._marks(start, text))
+        except TooDeep as error:
+            span = unit.expansion.locate(start + error.offset, start + error.offset + 1).span
+            raise LimitExceeded(f"this is nested more than {NESTING} deep", span) from None
+        placed = unit.expansion.placed
+        if placed[bisect_right(placed, start, key=itemgetter(3)) - 1].visit.file != unit.file:
+            is_typed = not best and self._previous and self._previous.config == unit.config
+            unit.shared.add(key, piece, edited.text if edited and is_typed else None)
+        return piece
+
+    def _longest_holding(self, candidates: list[Piece], dialect: Dialect) -> tuple[Piece | None, tuple[Checked, ...]]:
+        best, most = next(iter(candidates), None), 0
+        for piece in candidates:
+            holding = piece.count_holding(dialect, self._unit.globals)
+            if holding > most:
+                best, most = piece, holding
+                if holding == len(piece.items):
+                    break
+        return best, best.items[:most] if best else ()
+
+    def _edited(self, index: int) -> Piece | None:
+        """What a piece probably was before an edit: that at its offset, or else that as far from the end."""
+        if self._previous is None:
+            return None
+        starts, start = self._previous.split.starts, self._unit.split.starts[index]
+        at = bisect_left(starts, start)
+        if starts[at : at + 1] != [start]:
+            at = index + len(starts) - len(self._unit.split.starts)
+        return self._former[at] if 0 <= at < len(self._former) else None
 
 
-def _check(
-    text: str,
-    marked: str,
-    stale: Piece | None,
-    edited: Piece | None,
-    done: list[Checked],
-    dialect: Dialect,
-    unit: Unit,
-    earlier: Sequence[Unit],
-) -> Piece:
-    """`stale` has the same text, and its items in `done` still hold; `edited` is what this text was before an edit."""
-    parsed = stale.parsed if stale else parse_item(marked, edited.parsed if edited else None)
-    steps = items.steps(parsed)
-    header = ""
-    if steps[0][0] is functions.check_header:
-        body_start = steps[0][1].children[-1].start_byte
-        if all(finding.start >= body_start for finding in parsed.findings):
-            header = text[:body_start]
-    for number, (step, syntax) in enumerate(steps[len(done) :], len(done)):
-        item = _earlier_header(header, dialect, unit, earlier) if number == 0 and header else None
-        if item is None:
-            item = items.check(header if number == 0 and header else text, parsed, step, syntax, dialect, unit.globals)
-            if number == len(steps) - 1:
-                item.findings += parsed.findings
-            unit.checked_afresh.append(item)
-        unit.globals.update(item.writes)
-        done.append(item)
-    return Piece(parsed, tuple(done), header)
+def _agreement(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many at the start are equal."""
+    return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))
 
 
-def _earlier_header(header: str, dialect: Dialect, unit: Unit, earlier: Sequence[Unit]) -> Checked | None:
-    for other in earlier:
-        item = other.headers.get(header)
-        if item and header not in unit.headers and item.holds_in(dialect, unit.globals):
-            return item
-    return None
-
-
-def _mark_unrolled(piece: Piece, offset: int) -> None:
-    loops: list[Loop] = [loop for item in piece.items if item.body for loop in item.body.loops]
-    following = next((loop for loop in loops if loop.start >= offset), None)
-    if following and not piece.items[-1].text[offset : following.start].strip():
-        following.unroll = True
+def _writes(pieces: list[Piece]) -> list[dict[str, object]]:
+    return [piece.writes for piece in pieces]

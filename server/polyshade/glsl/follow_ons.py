@@ -18,13 +18,14 @@ _LONGEST_LINE = 400
 _LAYOUT_CODES = ("invalid-layout", "overlapping-layout", "invalid-array")
 
 
-def without_follow_ons(expansion: Expansion, items: Sequence[tuple[int, Checked]], found: list[Found]) -> list[Found]:
-    damage = _Damage(expansion, items)
-    slips = set()
+def without_follow_ons(
+    expansion: Expansion, items: Sequence[tuple[int, Checked]], starts: dict[Checked, int], found: list[Found]
+) -> list[Found]:
+    damage = _Damage(expansion, items, starts)
     for item, finding in found:
-        if finding.code == "syntax-error" and not damage.repeats(item, finding):
+        if finding.code == "syntax-error":
             damage.add(item, finding)
-            slips.add(id(finding))
+    slips = {id(finding) for _, finding in damage.slips}
     return [
         (item, finding)
         for item, finding in found
@@ -35,11 +36,11 @@ def without_follow_ons(expansion: Expansion, items: Sequence[tuple[int, Checked]
 class _Damage:
     """What the syntax errors so far have put in doubt. Offsets are those of the expanded text."""
 
-    def __init__(self, expansion: Expansion, items: Sequence[tuple[int, Checked]]) -> None:
+    def __init__(self, expansion: Expansion, items: Sequence[tuple[int, Checked]], starts: dict[Checked, int]) -> None:
         self._text = expansion.text
         self._headers = expansion.headers
         self._items = items
-        self._starts = {item: start for start, item in items}
+        self._starts = starts
         self._misread: set[Checked] = set()
         """Broken declarations and function headers."""
         self._spilled: set[Checked] = set()
@@ -52,24 +53,27 @@ class _Damage:
         self._nameless: list[int] = []
         """Where a declaration may have lost its name."""
         self._layout_from = len(self._text)
-        self._last: tuple[Checked, Finding] | None = None
-
-    def repeats(self, item: Checked, slip: Finding) -> bool:
-        """Whether this syntax error comes from the one before."""
-        if item in self._spilled or self._line_of(item, slip)[0] in self._lines:
-            return True
-        if self._last is None:
-            return False
-        earlier, earlier_slip = self._last
-        if earlier is item:
-            is_balanced = all(item.text.count(left) == item.text.count(right) for left, right in ("{}", "()"))
-            between = item.text[earlier_slip.end : slip.start]
-            return not (is_balanced or item.body) or (not between.strip() and not NAME.match(item.text, slip.start))
-        # A stray token ends one item too soon, and starts the next.
-        between = self._text[self._starts[earlier] + earlier_slip.end : self._starts[item] + slip.start]
-        return not between.strip(" \t\r\n;") and not NAME.match(item.text, slip.start)
+        self.slips: list[Found] = []
+        """The syntax errors that no other explains."""
 
     def add(self, item: Checked, slip: Finding) -> None:
+        last = self.slips[-1] if self.slips else None
+        if last and self._is_stray_after(*last, item, slip):
+            self.slips.pop()
+        elif item in self._spilled or self._line_of(item, slip)[0] in self._lines:
+            return
+        if self.slips and self.slips[-1][0] is item and not (item.body or _is_balanced(item.text)):
+            return
+        self._doubt(item, slip)
+        self.slips.append((item, slip))
+
+    def _is_stray_after(self, earlier: Checked, earlier_slip: Finding, item: Checked, slip: Finding) -> bool:
+        """A stray token makes the text before it end too soon, and is the better place for the error."""
+        start, end = self._starts[earlier] + earlier_slip.end, self._starts[item] + slip.start
+        is_next = 0 <= end - start < _LONGEST_LINE and self._text[start:end].isspace()
+        return is_next and slip.end > slip.start and not NAME.match(item.text, slip.start) and bool(earlier_slip.fixes)
+
+    def _doubt(self, item: Checked, slip: Finding) -> None:
         start = self._starts[item]
         first = after = bisect_left(self._items, start, key=itemgetter(0))
         while after < len(self._items) and self._items[after][0] == start:
@@ -85,9 +89,7 @@ class _Damage:
                 self._doubt_declaration(part, self._misread)
         if _lacks_name(self._text[line_start:line_end]):
             self._nameless.append(line_start)
-        if self._last is None or self._last[0] is not item:
-            self._doubt_spilled(start, after)
-        self._last = (item, slip)
+        self._doubt_spilled(start, after)
 
     def explains(self, item: Checked, finding: Finding) -> bool:
         at = self._starts[item] + finding.start
@@ -125,7 +127,7 @@ class _Damage:
             self._layout_from = min(self._layout_from, start)
 
     def _mention(self, text: str, start: int) -> None:
-        for word in words(text):
+        for word in set(NAME.findall(text)):
             self._mentioned.setdefault(word, start)
 
     def _doubt_spilled(self, start: int, index: int) -> None:
@@ -141,6 +143,10 @@ class _Damage:
         start = max(self._text.rfind("\n", max(at - _LONGEST_LINE, 0), at) + 1, at - _LONGEST_LINE)
         end = self._text.find("\n", at, at + _LONGEST_LINE)
         return start, end if end >= 0 else at + _LONGEST_LINE
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count("{") == text.count("}") and text.count("(") == text.count(")")
 
 
 @derived

@@ -3,38 +3,43 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Set
 from functools import cached_property
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from polyshade.glsl.check import items as item_checker
 from polyshade.glsl.check.linking import link
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Config, Dialect
 from polyshade.glsl.findings import Finding, Origin
-from polyshade.glsl.parse import ParsedItem, Split
+from polyshade.glsl.parse import Split
+from polyshade.glsl.pieces import Piece, SharedPieces
 from polyshade.glsl.preprocess import Expansion
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import Type
-from polyshade.source.cache import new_memo
+from polyshade.source.cache import Cache, new_memo
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
 from polyshade.source.span import Edit, Span
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _EXTENSION_LINE = re.compile(r"^[ \t]*#[ \t]*extension\b", re.MULTILINE)
+_MOST_GATHERED = 64
 
-
-class Piece(NamedTuple):
-    """What one top-level text gave."""
-
-    parsed: ParsedItem
-    items: tuple[Checked, ...]
-    header: str
-    """The text before the body, if it is a function definition."""
+Result = TypeVar("Result")
+Gather = Callable[[Checked], Result | None]
 
 
 class Unit:
     def __init__(
-        self, file: str, text: str, config: Config, dialect: Dialect, expansion: Expansion, split: Split
+        self,
+        file: str,
+        text: str,
+        config: Config,
+        dialect: Dialect,
+        expansion: Expansion,
+        split: Split,
+        shared: SharedPieces,
     ) -> None:
         self.file = file
         self.text = text
@@ -48,11 +53,46 @@ class Unit:
         self.globals: dict[str, object] = {}
         """A `Variable`, a `Struct` or a tuple of `Function` for each name; keys with `#` are the checker's."""
         self.pieces: dict[str, Piece] = {}
-        self.headers: dict[str, Checked] = {}
+        self.shared = shared
+        self.dialects: list[Dialect] = []
+        """Of each piece."""
         self.checked_afresh: list[Checked] = []
         """The items that no earlier unit could supply."""
         self.memo = new_memo()
         """For whoever derives something from the whole unit and wants to keep it, under a key of their own."""
+
+        self._gathered: Cache[Gather[Any], dict[Checked, Any]] = Cache(_MOST_GATHERED)
+        self._inherited: Cache[Gather[Any], dict[Checked, Any]] | None = None
+        self._added: Set[Checked] = frozenset()
+        self._removed: Set[Checked] = frozenset()
+
+    def follow(self, previous: Unit) -> None:
+        """Lets `gather` start from what the unit before an edit gathered."""
+        self._inherited = previous._gathered
+        self._added = self.starts.keys() - previous.starts.keys()
+        self._removed = previous.starts.keys() - self.starts.keys()
+
+    def gather(self, compute: Gather[Result]) -> dict[Checked, Result]:
+        """The results that are not empty, in the order of the items. An edit costs only its own items.
+
+        `compute` looks at one item alone, and must be the same object each time.
+        """
+        return self._gathered.remember(compute, lambda: self._gather(compute))
+
+    def _gather(self, compute: Gather[Result]) -> dict[Checked, Result]:
+        known = self._inherited.peek(compute) if self._inherited else None
+        if known is None:
+            return {item: result for _, item in self.items if (result := compute(item))}
+        found = known | {item: result for item in self._added if (result := compute(item))}
+        for item in self._removed:
+            found.pop(item, None)
+        ordered = [*filter(found.__contains__, self.starts)] if len(found) > 1 else found
+        return dict(zip(ordered, map(found.__getitem__, ordered), strict=True))
+
+    @cached_property
+    def starts(self) -> dict[Checked, int]:
+        """Each item's offset in the expanded text."""
+        return dict(zip(map(itemgetter(1), self.items), map(itemgetter(0), self.items), strict=True))
 
     @property
     def local_size(self) -> tuple[int | None, int | None, int | None] | None:
@@ -61,14 +101,15 @@ class Unit:
 
     @cached_property
     def offsets(self) -> dict[Origin, int]:
-        return {item.origin: offset for offset, item in self.items}
+        return dict(zip(self.gather(_origin).values(), self.starts.values(), strict=True))
 
     @cached_property
     def _bodies(self) -> dict[Function, Checked]:
-        return {body.function.first or body.function: item for _, item in self.items if (body := item.body)}
+        defined = self.gather(_defined)
+        return dict(zip(defined.values(), defined, strict=True))
 
     def bodies(self) -> list[Checked]:
-        return [item for _, item in self.items if item.body]
+        return [*self.gather(_defined)]
 
     def body_of(self, function: Function) -> Checked | None:
         return self._bodies.get(function.first or function)
@@ -79,7 +120,7 @@ class Unit:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Those of the preprocessor, the parser and the checker."""
-        found = [(item, finding) for _, item in self.items if item.findings for finding in item.findings]
+        found = [(item, finding) for item, findings in self.gather(_findings).items() for finding in findings]
         found += link(self._bodies, self.globals, self.dialect)
         if not found:
             return list(self.expansion.diagnostics)
@@ -89,12 +130,12 @@ class Unit:
         from polyshade.glsl.garbling import without_explained
 
         if any(finding.code == "syntax-error" for _, finding in found):
-            found = without_follow_ons(self.expansion, self.items, found)
+            found = without_follow_ons(self.expansion, self.items, self.starts, found)
         diagnostics = [self.diagnostic(item, finding) for item, finding in found]
         return [*self.expansion.diagnostics, *without_explained(self.expansion, diagnostics)]
 
     def diagnostic(self, item: Checked, finding: Finding) -> Diagnostic:
-        offset = self.offsets[item.origin]
+        offset = self.starts[item]
         located = self.expansion.locate(offset + finding.start, offset + finding.end)
         related = [Related(self.span(*place), message) for place, message in finding.related]
         fixes = []
@@ -137,3 +178,15 @@ class Unit:
                         if declared.place.end <= place - start <= declared.visible_until:
                             names[declared.name] = declared
         return item_checker.type_of(expression, self.dialect, names)
+
+
+def _origin(item: Checked) -> Origin:
+    return item.origin
+
+
+def _findings(item: Checked) -> list[Finding]:
+    return item.findings
+
+
+def _defined(item: Checked) -> Function | None:
+    return item.body and (item.body.function.first or item.body.function)

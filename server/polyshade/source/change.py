@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+_STRIDE = 16_384
+
 
 class Change(NamedTuple):
     start: int
@@ -11,8 +13,11 @@ class Change(NamedTuple):
 
 
 def _longest_agreement(limit: int, agrees: Callable[[int, int], bool]) -> int:
-    # Halving keeps the comparing in C: a loop over characters takes 20 ms on a large shader.
-    low, high = 0, limit
+    # A loop over characters takes 20 ms on a large shader, and so do the page faults of very long slices.
+    low = 0
+    while low + _STRIDE < limit and agrees(low, low + _STRIDE):
+        low += _STRIDE
+    high = min(low + _STRIDE, limit)
     while low < high:
         middle = (low + high + 1) // 2
         if agrees(low, middle):

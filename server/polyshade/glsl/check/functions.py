@@ -192,7 +192,7 @@ def check_body(c: Context, definition: Syntax) -> None:
     block = definition.children[-1]
     body = unscoped(c, block)
     while c.scopes:
-        c.close_scope(body.end)
+        c.close_scope(sys.maxsize)
     if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not c.dropped and function.place:
         message = f"'{function.name}' returns {function.returns}, but has no 'return'"
         # An unseen macro may return, or switch on the lines that do.

@@ -1,5 +1,7 @@
 """Initial values, written as expressions or as lists in braces."""
 
+from functools import partial
+
 from polyshade.glsl import gates
 from polyshade.glsl.check.constructors import fill_composite, joined_value
 from polyshade.glsl.check.context import Context, Syntax, kind
@@ -21,19 +23,21 @@ def initial_value(c: Context, syntax: Syntax, type: Type) -> Typed:
 
 
 def _part_type(type: Type, index: int) -> Type:
-    if type.element:
-        return type.element
     if type.is_matrix or type.is_vector:
         return numeric(type.basic, type.size if type.is_matrix else 1)
     members = type.struct.members if type.struct else ()
     return members[index].type.bare if index < len(members) else ERROR
 
 
+def _part(c: Context, syntax: Syntax, type: Type) -> Typed:
+    return _list(c, syntax, type) if syntax.kind_id == _LIST else c.expression(syntax)
+
+
 def _list(c: Context, syntax: Syntax, type: Type) -> Typed:
-    parts = [
-        _list(c, part, _part_type(type, index)) if part.kind_id == _LIST else c.expression(part)
-        for index, part in enumerate(syntax.named_children)
-    ]
+    if type.element:
+        parts = c.each(syntax.named_children, partial(_part, type=type.element), type.element)
+    else:
+        parts = [_part(c, part, _part_type(type, index)) for index, part in enumerate(syntax.named_children)]
     node = Aggregate(syntax.start_byte, syntax.end_byte, type, None, "list", parts)
     if not parts:
         if UNSIZED in type.array_sizes:

@@ -43,11 +43,8 @@ def steps(parsed: ParsedItem) -> list[tuple[Step | None, Syntax]]:
     return found or [(None, parsed.root)]
 
 
-def check(
-    text: str, parsed: ParsedItem, step: Step | None, syntax: Syntax, dialect: Dialect, globals: dict[str, object]
-) -> Checked:
-    item = Checked(text, dialect)
-    c = Context(item, globals)
+def check(c: Context, parsed: ParsedItem, step: Step | None, syntax: Syntax) -> None:
+    item = c.item
     c.maybe_declared, c.dropped = parsed.maybe_declared, parsed.dropped
     c.is_sound = not parsed.findings
     if step:
@@ -64,7 +61,6 @@ def check(
         for offset, name in parsed.maybe_declared:
             if step is not functions.check_body or not syntax.start_byte <= offset < syntax.end_byte:
                 item.writes[f"#maybe {name}"] = True
-    return item
 
 
 def type_of(expression: str, dialect: Dialect, names: dict[str, object]) -> Type:

@@ -1,8 +1,10 @@
 """Statements other than declarations and loops."""
 
+from itertools import groupby
+
 from polyshade.glsl import gates
 from polyshade.glsl.check.attributes import attribute_names
-from polyshade.glsl.check.context import EXPRESSIONS, STATEMENTS, Context, Syntax, kind, statement_handler
+from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.conversions import convert, report_mismatch
 from polyshade.glsl.check.expressions import condition
 from polyshade.glsl.check.lvalues import check_readable
@@ -32,7 +34,7 @@ def unscoped(c: Context, syntax: Syntax) -> Node:
     """A statement whose braces, if it has any, open no scope: the body of a function or loop."""
     if syntax.kind_id != _COMPOUND:
         return c.statement(syntax)
-    return sequence(syntax, [STATEMENTS[part.kind_id](c, part) for part in syntax.named_children])
+    return sequence(syntax, c.each(syntax.named_children, Context.statement))
 
 
 def scoped(c: Context, syntax: Syntax) -> Node:
@@ -177,7 +179,10 @@ def _switch(c: Context, syntax: Syntax) -> Node:
     c.open_scope()
     c.enclosing.append("switch")
     seen: set[int | None] = set()
-    items = [_label(c, part, selector, seen) if part.kind_id == _CASE else c.statement(part) for part in statements]
+    items: list[Node] = []
+    for is_label, group in groupby(statements, lambda part: part.kind_id == _CASE):
+        row = [*group]
+        items += [_label(c, part, selector, seen) for part in row] if is_label else c.each(row, Context.statement)
     c.enclosing.pop()
     c.close_scope(syntax.end_byte)
     if statements and statements[-1].kind_id == _CASE and c.is_only("130-430 460 es300-300 es320") and not c.dropped:

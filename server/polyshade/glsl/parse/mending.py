@@ -1,13 +1,10 @@
 """The changes that make a broken item parse, and what to tell the user about them."""
 
-import re
-
 from tree_sitter import Tree
 
 from polyshade.glsl.findings import Finding, Replacement
+from polyshade.glsl.lexing import NAME
 from polyshade.glsl.parse.words import Word
-
-_NAME = re.compile(r"\b[A-Za-z_]\w*")
 
 
 class Mending:
@@ -57,8 +54,9 @@ class Mending:
 
     def _doubt(self, words: list[Word]) -> None:
         # From the text, since one word may stand for a whole list of members.
-        names = _NAME.finditer(self._text, words[0].start, words[-1].end)
-        self.maybe_declared += [(name.start(), name[0]) for name in names]
+        start, end = words[0].start, words[-1].end
+        names = {name[0]: name.start() for name in reversed([*NAME.finditer(self._text, start, end)])}
+        self.maybe_declared += [(offset, name) for name, offset in names.items()]
 
     def forget_from(self, offset: int) -> None:
         """Takes back what was done to text that is about to be walked again."""
@@ -66,6 +64,10 @@ class Mending:
         self._insertions = [insertion for insertion in self._insertions if insertion[0] <= offset]
         self.findings = [finding for finding in self.findings if finding.start < offset]
         self.dropped = [extent for extent in self.dropped if extent[0] < offset]
+
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        return [*self._blanks, *[(offset, offset) for offset, _ in self._insertions]]
 
     def mended_text(self) -> str:
         text = bytearray(self._text, "ascii", "replace")

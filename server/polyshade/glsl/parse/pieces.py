@@ -2,14 +2,13 @@
 
 from polyshade.glsl.findings import Replacement
 from polyshade.glsl.parse import probing
+from polyshade.glsl.parse.eliding import LONG
 from polyshade.glsl.parse.mending import Mending
 from polyshade.glsl.parse.messages import about_offender, about_repair
 from polyshade.glsl.parse.probing import Frame, first_offender, parses
 from polyshade.glsl.parse.repairs import PLACEHOLDER, find_repair
 from polyshade.glsl.parse.words import STATEMENT_KEYWORDS, Word
 
-_LONG_PIECE = 1000
-"""In tokens. Lines that all lack their `;` are one piece, which each repair parses anew."""
 _MOST_FINDINGS = 50
 _MEMBERS = "{int a;}"
 """Stands for a list of members that was mended already."""
@@ -135,7 +134,8 @@ class PieceMender:
         if parses(frame, texts):
             return True
         mending = self.mending
-        if len(mending.findings) >= (_MOST_FINDINGS if len(texts) < _LONG_PIECE else 2):
+        # Lines that all lack their `;` are one piece, which each repair parses anew.
+        if len(mending.findings) >= (_MOST_FINDINGS if words[-1].end - words[0].start < LONG else 2):
             raise Hopeless
         offender = first_offender(frame, texts)
         is_statement = frame is probing.TOP_LEVEL and parses(probing.STATEMENT, texts)

@@ -42,15 +42,20 @@ def _parses(source: str) -> bool:
 
 
 def parse_sound(text: str, previous: Parsed | None = None) -> Parsed | None:
-    """`None` if the text has a syntax error. The clock only chooses the way to that answer."""
-    parsed = GRAMMAR.parse_within(len(text) * _SECONDS_A_CHARACTER, text, previous) if len(text) > _LONG_TEXT else None
-    if parsed is None:
-        # tree-sitter's own recovery takes a time that grows with the square of the number of errors.
-        texts = [token for _, token in TOKEN.findall(text.rstrip())] if len(text) > _LONG_TEXT else []
-        if texts and first_offender(TOP_LEVEL, texts) < len(texts):
+    """`None` if the text has a syntax error."""
+    parsed = parse_unless_garbled(text, previous)
+    return None if parsed is None or parsed.tree.root_node.has_error else parsed
+
+
+def parse_unless_garbled(text: str, previous: Parsed | None = None) -> Parsed | None:
+    """A text with errors may give `None`, since tree-sitter's recovery takes a time that grows with their square."""
+    if len(text) > _LONG_TEXT:
+        if parsed := GRAMMAR.parse_within(len(text) * _SECONDS_A_CHARACTER, text, previous):
+            return parsed
+        texts = [token for _, token in TOKEN.findall(text.rstrip())]
+        if first_offender(TOP_LEVEL, texts) < len(texts):
             return None
-        parsed = GRAMMAR.parse(text, previous)
-    return None if parsed.tree.root_node.has_error else parsed
+    return GRAMMAR.parse(text, previous)
 
 
 def first_offender(frame: Frame, texts: list[str]) -> int:

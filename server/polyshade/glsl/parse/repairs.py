@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from polyshade.glsl.parse.eliding import LONG
 from polyshade.glsl.parse.probing import CONTROL_HEADER, FUNCTION_HEADER, LABEL, Frame, parses
 from polyshade.glsl.parse.words import CLOSERS, KEYWORDS, Word, open_brackets
 
 PLACEHOLDER = "_"
 """Stands for a missing name or expression."""
-_LONGEST_SEARCHED = 400
+_MOST_TRIED_WHEN_LONG = 8
 
 
 class Repair(NamedTuple):
@@ -28,7 +29,7 @@ class Repair(NamedTuple):
 def find_repair(frame: Frame, words: list[Word], offender: int) -> Repair | None:
     texts = [word.text for word in words]
     for tried, repair in enumerate(_candidates(frame, words, texts, offender)):
-        if tried > 2 and len(words) > _LONGEST_SEARCHED:
+        if tried >= _MOST_TRIED_WHEN_LONG and words[-1].end - words[0].start > LONG:
             break
         if repair.applied(texts) and parses(frame, repair.applied(texts)):
             return repair

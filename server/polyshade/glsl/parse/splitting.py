@@ -14,8 +14,8 @@ _LOOK_AHEAD = 2000
 _LOOK_BEHIND = 80
 
 _NOT_SPACE = re.compile(r"\S")
-_DELIMITER = re.compile(rf"[{{}};]|{STRING}")
-_BRACE = re.compile(rf"[{{}}]|{STRING}")
+_DELIMITER = re.compile(r'[{};"]')
+_BRACE = re.compile(r'[{}"]')
 _HEADER = (
     r"(?!(?:else|return|case|do)\b)(?:\w++(?:\[\w*+\])*+\s++){1,4}(?!(?:if|for|while|switch)\b)\w++\s*+\([^(){};]*+\)"
 )
@@ -90,7 +90,7 @@ def opens_body(head: str) -> bool:
 
 def _item_end(text: str, start: int) -> int:
     at = start
-    while match := _DELIMITER.search(text, at):
+    while match := _outside_strings(_DELIMITER, text, at):
         at = match.end()
         if match[0] == "{":
             head = max(text.rfind("}", start, at), start)
@@ -112,6 +112,14 @@ def _item_end(text: str, start: int) -> int:
     return len(text)
 
 
+def _outside_strings(characters: re.Pattern[str], text: str, at: int) -> re.Match[str] | None:
+    """A search for a set of characters is ten times quicker than one for a choice of patterns."""
+    while (match := characters.search(text, at)) and match[0] == '"':
+        string = re.compile(STRING).match(text, match.start())
+        at = string.end() if string else match.end()
+    return match
+
+
 def _continues(before: str) -> bool:
     """Whether the lines before a function's header are its qualifiers and attributes."""
     parsed = parse_sound(before + " void f(){}")
@@ -121,7 +129,7 @@ def _continues(before: str) -> bool:
 def _block_end(text: str, at: int, indentation: int) -> tuple[int, bool]:
     """The end of the block whose `{` is before `at`, and whether that is its `}` and not the next function."""
     depth = 1
-    for match in _BRACE.finditer(text, at):
+    while match := _outside_strings(_BRACE, text, at):
         if match[0] == "{":
             depth += 1
             stretch = max(text.rfind(";", at, match.start()), at)

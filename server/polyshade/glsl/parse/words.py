@@ -1,5 +1,6 @@
 """The tokens of a broken item."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.preprocess.tokens import TOKEN
@@ -22,8 +23,13 @@ class Word(NamedTuple):
         return self.text.isidentifier() and self.text not in KEYWORDS
 
 
-def words_of(text: str) -> list[Word]:
-    return [Word(match[2], match.start(2), match.end(), "\n" in match[1]) for match in TOKEN.finditer(text.rstrip())]
+def words_of(text: str, skipped: Sequence[tuple[int, int]] = ()) -> list[Word]:
+    edges = [0, *[edge for stretch in skipped for edge in stretch], len(text.rstrip())]
+    return [
+        Word(match[2], match.start(2), match.end(), "\n" in match[1])
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        for match in TOKEN.finditer(text, start, end)
+    ]
 
 
 def open_brackets(texts: list[str], closers: dict[str, str] = CLOSERS) -> list[str]:

@@ -15,9 +15,11 @@ _STATEMENT_END = re.compile(r"[;}]\r?\n")
 def cut(text: str, start: int, end: int) -> list[int]:
     """The ends of the blocks from `start` to `end`."""
     cuts = []
-    while end - start > 2 * BLOCK_SIZE:
-        start += BLOCK_SIZE
-        match = _STATEMENT_END.search(text, start, min(start + BLOCK_SIZE, end)) or _LINE_END.search(text, start)
+    # Each block costs a look at every keystroke, so a long text has longer ones.
+    size = BLOCK_SIZE * (1 + len(text) // 80_000)
+    while end - start > 2 * size:
+        start += size
+        match = _STATEMENT_END.search(text, start, min(start + size, end)) or _LINE_END.search(text, start)
         if match is None or match.end() >= end:
             break
         start = match.end()

@@ -1,0 +1,250 @@
+"""Reuse within a long item. Its statements and list elements are checked in runs of some dozens of lines.
+
+A run holds again where its text meets the same surroundings, and is then moved to its new offset.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from polyshade.glsl.check.context import Context, Part, Syntax
+from polyshade.glsl.check.moving import Copies, children_first, move_nodes, moved_finding, moved_variable
+from polyshade.glsl.checked import Checked
+from polyshade.glsl.findings import Origin
+from polyshade.glsl.lexing import NAME
+from polyshade.glsl.nodes import Node
+from polyshade.glsl.parse import ParsedItem
+from polyshade.glsl.symbols import Function, Variable
+from polyshade.source import pacing
+from polyshade.source.change import change_between
+
+RUN_CHARACTERS = 1500
+
+_NODE_LISTS = ("loops", "dynamic_indexes", "calls", "divisions")
+_SCOPED_SETTINGS = ("precision", "Interlock")
+"""These keep state in scopes under keys that are no words of the text."""
+
+
+class Run(NamedTuple):
+    text: str
+    surroundings: Hashable
+    nodes: Sequence[Node]
+    found: Context
+    """With an item of its own, which has only what the run read, wrote and found."""
+    locals: dict[str, object]
+    """What its words meant in the scopes before it."""
+    other_words: frozenset[str]
+    bound: dict[str, object]
+    """What it added to the innermost scope."""
+    is_excusing: bool
+    """It was checked beside text that could not be parsed, which excuses some faults."""
+    all_nodes: Sequence[Node] = ()
+    """Children first; known from its first move on."""
+
+
+class Runs:
+    """Those of one text, by their offsets."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at: dict[int, Run] = {}
+        self.origins: dict[Function, Origin] = {}
+        """A body keeps its origin through edits, so that the places of its locals stay true."""
+
+    def best_for_next_edit(self, earlier: Runs | None) -> Runs:
+        """A slip that loses most of the item is usually mended by the next key."""
+        return earlier if earlier and len(earlier.at) > 2 * len(self.at) else self
+
+
+def can_reuse(text: str) -> bool:
+    return not any(word in text for word in _SCOPED_SETTINGS)
+
+
+class ReusingContext(Context):
+    def __init__(
+        self, item: Checked, globals: dict[str, object], parsed: ParsedItem, runs: Runs, earlier: Runs | None
+    ) -> None:
+        super().__init__(item, globals)
+        self._runs = runs
+        self._earlier = earlier or Runs("")
+        self._change = change_between(self._earlier.text, item.text)
+        self._mended = parsed.mended
+        self._doubtful = frozenset([name for _, name in parsed.maybe_declared])
+        self._visible = dict(globals)
+
+    def keep_origin(self, function: Function) -> None:
+        self.item.origin = self._runs.origins[function] = self._earlier.origins.get(function, self.item.origin)
+
+    def each(self, parts: list[Syntax], check: Callable[[Context, Syntax], Part], about: Hashable = None) -> list[Part]:
+        nodes: list[Any] = []
+        index = 0
+        while index < len(parts):
+            if _is_long(parts[index]):
+                nodes.append(check(self, parts[index]))
+                index += 1
+                continue
+            self._visible.update(self.item.writes)
+            surroundings = (about, self.function, len(self.scopes), *self.enclosing, self.has_returned)
+            start = parts[index].start_byte
+            run = self._reused(parts, index, surroundings) or self._checked(parts, index, check, surroundings)
+            if self._can_keep(run, start):
+                self._runs.at[start] = run
+            self._take(run.found)
+            nodes += run.nodes
+            index += len(run.nodes)
+        return nodes
+
+    def _earlier_at(self, start: int) -> tuple[Run | None, int]:
+        """The run that started at this place before the edit, and how far it has moved."""
+        shift = 0 if start < self._change.new_end else self._change.new_end - self._change.old_end
+        return self._earlier.at.get(start - shift), shift
+
+    def _checked(
+        self, parts: list[Syntax], first: int, check: Callable[[Context, Syntax], Node], surroundings: Hashable
+    ) -> Run:
+        start, after = parts[first].start_byte, first + 1
+        while after < len(parts) and parts[after].end_byte - start <= RUN_CHARACTERS:
+            if self._earlier_at(parts[after].start_byte)[0]:
+                break
+            after += 1
+        text = self.text[start : parts[after - 1].end_byte]
+        pacing.step(len(text))
+        words = frozenset(NAME.findall(text))
+        locals = {name: scope[name] for scope in self.scopes for name in words if name in scope}
+        innermost = self.scopes[-1] if self.scopes else {}
+        size = len(innermost)
+        found = self._for_run()
+        found.scopes, found.enclosing, found.unknown_names = self.scopes, self.enclosing, self.unknown_names
+        found.maybe_declared, found.dropped, found.globals = self.maybe_declared, self.dropped, self._visible
+        found.function, found.has_returned = self.function, self.has_returned
+        nodes = [check(found, part) for part in parts[first:after]]
+        found.scopes, found.globals = [], {}
+        bound = dict(reversed([*islice(reversed(innermost.items()), len(innermost) - size)]))
+        return Run(text, surroundings, nodes, found, locals, words.difference(locals), bound, bool(self.dropped))
+
+    def _for_run(self) -> Context:
+        found = Context(Checked(self.text, self.dialect), {})
+        found.item.origin = self.item.origin
+        return found
+
+    def _can_keep(self, run: Run, start: int) -> bool:
+        item = run.found.item
+        return not (
+            item.findings
+            or self._is_in_doubt(run, start)
+            or any(finding.related for finding in item.excused)
+            or not all(map(_is_plain, item.declarations))
+        )
+
+    def _is_in_doubt(self, run: Run, start: int) -> bool:
+        """Whether a syntax error, here or elsewhere in the item, may change what the run gives."""
+        if any(start <= end and first <= start + len(run.text) for first, end in self._mended):
+            return True
+        if run.found.is_sound and not run.found.item.excused and not run.is_excusing:
+            return False
+        return run.is_excusing != bool(self.dropped) or bool(
+            self.unknown_names or (not run.found.is_sound and self._doubtful & run.other_words)
+        )
+
+    def _reused(self, parts: list[Syntax], first: int, surroundings: Hashable) -> Run | None:
+        start = parts[first].start_byte
+        run, shift = self._earlier_at(start)
+        if run is None or run.surroundings != surroundings or not self.text.startswith(run.text, start):
+            return None
+        last = first + len(run.nodes) - 1
+        if last >= len(parts) or parts[last].end_byte != start + len(run.text) or self._is_in_doubt(run, start):
+            return None
+        if not run.found.item.holds_in(self.dialect, self._visible):
+            return None
+        copies = self._locals_now(run)
+        if copies is None:
+            return None
+        # An inner scope ends at another offset now; the function's own has no end. Proofs mark indexes.
+        moves_locals = bool(shift) or (len(self.scopes) > 1 and bool(run.bound))
+        if moves_locals or copies or run.found.dynamic_indexes:
+            run = self._moved(run, shift, moves_locals, copies)
+        if run.bound:
+            self.scopes[-1].update(run.bound)
+        return run
+
+    def _locals_now(self, run: Run) -> Copies | None:
+        """The locals from before the run that were declared anew; `None` if one means something else now."""
+        scopes = self.scopes
+        if any(not scope.keys().isdisjoint(run.other_words) for scope in scopes):
+            return None
+        if run.bound and not scopes[-1].keys().isdisjoint(run.bound):
+            return None
+        copies: Copies = {}
+        for name, old in run.locals.items():
+            new = next((scope[name] for scope in reversed(scopes) if name in scope), None)
+            if new is not old:
+                if not _are_alike(old, new):
+                    return None
+                copies[old] = new
+        return copies
+
+    def _moved(self, run: Run, shift: int, moves_locals: bool, copies: Copies) -> Run:
+        old, new = run.found, self._for_run()
+        for variable in old.item.declarations if moves_locals else ():
+            assert isinstance(variable, Variable)
+            copies[variable] = moved_variable(variable, shift, run.bound.get(variable.name) is variable)
+        now = copies.get
+        # A fault can leave a node out of the tree.
+        listed = [node for name in _NODE_LISTS for node in getattr(old, name)] if not old.is_sound else []
+        written = [node for _, node in old.written]
+        all_nodes = move_nodes(run.all_nodes or children_first([*run.nodes, *listed, *written]), shift, copies)
+        for name in _NODE_LISTS:
+            setattr(new, name, [copies[node] for node in getattr(old, name)])
+        for node in new.dynamic_indexes:
+            node.needs_clamp = True
+        new.locals = [now(variable, variable) for variable in old.locals]
+        new.written = [(now(variable, variable), copies[node]) for variable, node in old.written]
+        new.is_sound, new.has_returned, new.returns_value = old.is_sound, old.has_returned, old.returns_value
+        item = new.item
+        item.reads, item.absent, item.writes = old.item.reads, old.item.absent, old.item.writes
+        item.callees = old.item.callees
+        item.declarations = [now(variable, variable) for variable in old.item.declarations]
+        item.references += [(start + shift, end + shift, now(used, used)) for start, end, used in old.references]
+        item.excused = [moved_finding(finding, shift) for finding in old.item.excused]
+        return run._replace(
+            nodes=[copies[node] for node in run.nodes],
+            found=new,
+            locals={name: now(meaning, meaning) for name, meaning in run.locals.items()},
+            bound={name: now(meaning, meaning) for name, meaning in run.bound.items()},
+            all_nodes=all_nodes,
+        )
+
+    def _take(self, found: Context) -> None:
+        item, part = self.item, found.item
+        # What the item wrote itself, it has not read from outside.
+        item.reads.update({name: meaning for name, meaning in part.reads.items() if name not in item.writes})
+        item.absent |= part.absent
+        item.writes |= part.writes
+        if part.surroundings is not None:
+            item.surroundings = hash(frozenset(self.globals))
+        for name in ("findings", "excused", "declarations", "references", "callees"):
+            getattr(item, name).extend(getattr(part, name))
+        for name in (*_NODE_LISTS, "locals", "written"):
+            getattr(self, name).extend(getattr(found, name))
+        self.is_sound &= found.is_sound
+        self.has_returned |= found.has_returned
+        self.returns_value |= found.returns_value
+
+
+def _is_long(part: Syntax) -> bool:
+    return part.end_byte - part.start_byte > RUN_CHARACTERS
+
+
+def _is_plain(declared: object) -> bool:
+    """It has only what `moved_variable` copies."""
+    return type(declared) is Variable and not (
+        declared.first or declared.size_nodes or declared.default or declared.block
+    )
+
+
+def _are_alike(old: object, new: object) -> bool:
+    if not (isinstance(old, Variable) and isinstance(new, Variable) and _is_plain(old) and _is_plain(new)):
+        return False
+    return old.type is new.type and old.value is new.value and (old.kind, old.qualifiers) == (new.kind, new.qualifiers)
