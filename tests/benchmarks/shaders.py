@@ -200,3 +200,24 @@ def layers(count: int) -> str:
         "#version 450\nlayout(binding = 0) uniform sampler2D image;\nlayout(location = 0) in vec2 uv;\n"
         f"layout(location = 0) out vec4 color;\nvoid main() {{\n    color = vec4(0.0);\n{sums}}}\n"
     )
+
+
+def garbage(characters: int, seed: int = 0) -> dict[str, str]:
+    """Tokens of GLSL in no order, by what holds them together."""
+    random = Random(seed)
+    words = ["a", "vec3", "float", "1.0", "2", "+", "*", "=", ",", ".", "if", "return", "uniform", "()", "[]", "\n"]
+
+    def soup(more: list[str]) -> str:
+        return " ".join(random.choices(words + more, k=characters // 3))[:characters]
+
+    return {
+        "one item": soup([]),
+        "many items": soup([";", "{}"]),
+        "one function": f"void main() {{\n{soup([';'])}\n}}\n",
+    }
+
+
+def macro_tokens(levels: int) -> str:
+    """Macros that double a statement this many times. Each copy has six tokens."""
+    macros = "".join(f"#define S{level + 1} S{level} S{level}\n" for level in range(levels))
+    return f"#version 450\n#define S0 x += 1.0 * x;\n{macros}void main() {{\n    float x = 1.0;\n    S{levels}\n}}\n"

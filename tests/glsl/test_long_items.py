@@ -7,10 +7,10 @@ import pytest
 
 from polyshade.glsl import pieces
 from polyshade.glsl.check import runs
-from polyshade.glsl.check.moving import slots_of
+from polyshade.glsl.check.moving import MovedLiterals, slots_of
 from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Node
-from polyshade.glsl.parse import eliding
+from polyshade.glsl.parse import eliding, items
 from polyshade.glsl.symbols import Function, Struct, Variable
 from tests.benchmarks.shaders import layers, long_function, table
 from tests.glsl.support import analyse, diagnostics
@@ -49,7 +49,7 @@ float total(int n) {
     row[n] = pair.a;
     do { sum /= 2; } while (sum > tint.r);
     for (int j = 0; j < 2; j++) row[j] = 1.0;
-    color = vec4(tint, row[3]);
+    color = vec4(tint, row[3]) * mat4(1.0) * vec4(1.0, -2.0, 3, 4.0) + vec4(0.5, -0.5, 1.0, 2.0);
     return sum + host(tint);
 }
 void main() { color.a = total(2); }
@@ -71,7 +71,7 @@ def plain(value):
         return value.name, plain(value.place)
     if isinstance(value, Place):
         return value[1:]
-    if isinstance(value, (list, tuple)):
+    if isinstance(value, (list, tuple, MovedLiterals)):
         return [*map(plain, value)]
     return sorted(value) if isinstance(value, frozenset) else getattr(value, "description", value)
 
@@ -112,6 +112,7 @@ def test_after_random_edits_the_result_equals_that_without_runs(seed, monkeypatc
             patch.setattr(pieces, "LONG_ITEM", 0)
             patch.setattr(runs, "RUN_CHARACTERS", chance.choice([30, 80, 200]))
             patch.setattr(eliding, "LONG", 20)
+            patch.setattr(items, "LONG", 20)
             before = [outcome(unit) for unit in earlier]
             unit = analyse(text, earlier=earlier, partial=partial)
         assert outcome(unit) == outcome(analyse(text, partial=partial)), text

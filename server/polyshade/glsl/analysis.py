@@ -129,7 +129,7 @@ class _Assembly:
         placed = unit.expansion.placed
         if placed[bisect_right(placed, start, key=itemgetter(3)) - 1].visit.file != unit.file:
             is_typed = not best and self._previous and self._previous.config == unit.config
-            unit.shared.add(key, piece, edited.text if edited and is_typed else None)
+            unit.shared.add(key, piece, edited.parsed.text if edited and is_typed else None)
         return piece
 
     def _longest_holding(self, candidates: list[Piece], dialect: Dialect) -> tuple[Piece | None, tuple[Checked, ...]]:

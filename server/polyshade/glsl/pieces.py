@@ -25,8 +25,6 @@ _MOST_READINGS = 6
 class Piece(NamedTuple):
     """What one top-level text gave."""
 
-    text: str
-    """As it was parsed."""
     parsed: ParsedItem
     items: tuple[Checked, ...]
     header: str
@@ -93,7 +91,9 @@ class PieceChecker:
         unrolled: list[int],
     ) -> Piece:
         """`like` had this text or a similar one, and its items in `holding` are in the globals. Raises `TooDeep`."""
-        parsed = like.parsed if like and like.text == marked else parse_item(marked, like.parsed if like else None)
+        parsed = (
+            like.parsed if like and like.parsed.text == marked else parse_item(marked, like.parsed if like else None)
+        )
         steps = items.steps(parsed)
         header = ""
         if steps[0][0] is functions.check_header:
@@ -118,7 +118,7 @@ class PieceChecker:
             _mark_unrolled(done, offset)
         writes = {name: meaning for item in done for name, meaning in item.writes.items()}
         runs = runs and runs.best_for_next_edit(like.runs if like else None)
-        return Piece(marked, parsed, tuple(done), header, runs, writes)
+        return Piece(parsed, tuple(done), header, runs, writes)
 
     def _context(
         self, item: Checked, step: items.Step | None, parsed: ParsedItem, runs: Runs | None, earlier: Runs | None

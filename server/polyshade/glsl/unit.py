@@ -104,7 +104,8 @@ class Unit:
         return dict(zip(self.gather(_origin).values(), self.starts.values(), strict=True))
 
     @cached_property
-    def _bodies(self) -> dict[Function, Checked]:
+    def definitions(self) -> dict[Function, Checked]:
+        """The body of each function, under its first declaration."""
         defined = self.gather(_defined)
         return dict(zip(defined.values(), defined, strict=True))
 
@@ -112,7 +113,7 @@ class Unit:
         return [*self.gather(_defined)]
 
     def body_of(self, function: Function) -> Checked | None:
-        return self._bodies.get(function.first or function)
+        return self.definitions.get(function.first or function)
 
     def span(self, origin: Origin, start: int, end: int) -> Span:
         offset = self.offsets[origin]
@@ -121,7 +122,7 @@ class Unit:
     def diagnostics(self) -> list[Diagnostic]:
         """Those of the preprocessor, the parser and the checker."""
         found = [(item, finding) for item, findings in self.gather(_findings).items() for finding in findings]
-        found += link(self._bodies, self.globals, self.dialect)
+        found += link(self.definitions, self.globals, self.dialect)
         if not found:
             return list(self.expansion.diagnostics)
 

@@ -191,8 +191,11 @@ def check_body(c: Context, definition: Syntax) -> None:
         c.open_scope()
     block = definition.children[-1]
     body = unscoped(c, block)
+    # Locals outlive edits of a long body too. One that a second declaration replaced is in no scope any more.
     while c.scopes:
         c.close_scope(sys.maxsize)
+    for local in c.locals:
+        local.visible_until = local.visible_until or sys.maxsize
     if function.returns.bare not in (VOID, ERROR) and not c.returns_value and not c.dropped and function.place:
         message = f"'{function.name}' returns {function.returns}, but has no 'return'"
         # An unseen macro may return, or switch on the lines that do.

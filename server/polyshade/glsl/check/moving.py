@@ -8,66 +8,101 @@ from polyshade.glsl.findings import Finding, Place
 from polyshade.glsl.nodes import Aggregate, Binary, Constant, Field, Loop, Node, Swizzle, Symbol, Unary
 from polyshade.glsl.symbols import Variable
 
+_MANY = 4
+
 Copies = dict[Any, Any]
 """From nodes and local variables to what stands for them now."""
 
 
+class MovedLiterals(Sequence[Node]):
+    """The numbers in a constructor or list. Few are ever looked at, so they are copied only then."""
+
+    __slots__ = ("_moved", "_nodes", "_shift")
+
+    def __init__(self, nodes: Sequence[Node], shift: int) -> None:
+        self._nodes: Sequence[Node] = nodes._nodes if type(nodes) is MovedLiterals else nodes
+        self._shift: int = shift + nodes._shift if type(nodes) is MovedLiterals else shift
+        self._moved: list[list[Node]] = []
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if not self._moved:
+            copies: Copies = {}
+            move_nodes(children_first(self._nodes), self._shift, copies)
+            # One step, so that threads agree on the nodes.
+            self._moved += [[copies[node] for node in self._nodes]]
+        return self._moved[0][index]
+
+
+def _holds_literals(node: Aggregate) -> bool:
+    items = node.items
+    if type(items) is MovedLiterals:
+        return True
+    return (
+        len(items) >= _MANY
+        and node.value is not None
+        and all(type(one.operand if type(one) is Unary else one) is Constant for one in items)
+    )
+
+
 def children_first(roots: Iterable[Node]) -> list[Node]:
-    """The nodes and all below them, each once."""
+    """The nodes and all below them, each once, apart from what `MovedLiterals` will stand for."""
     found = [*roots]
     for node in found:
         if type(node) is not Symbol and type(node) is not Constant:
-            found += node.children
+            found += () if type(node) is Aggregate and _holds_literals(node) else node.children
     return [*dict.fromkeys(reversed(found))]
 
 
 def move_nodes(nodes: Sequence[Any], shift: int, copies: Copies) -> list[Node]:
-    """Adds a copy of each to `copies`; children come before their parents. The common classes are spelled out."""
+    """Adds a copy of each to `copies`; children come before their parents.
+
+    Each common class has lines of its own, since Python is quick only where a line always meets one class.
+    """
     new = object.__new__
-    moved: list[Node] = []
+    node: Any
     for old in nodes:
         kind = type(old)
-        node = new(kind)
-        if kind is Constant:
-            node.text = old.text
-        elif kind is Symbol:
-            variable = old.variable
-            node.variable = copies.get(variable, variable)
+        if kind is Symbol:
+            node = new(Symbol)
+            node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
+            node.value, node.variable = old.value, copies.get(old.variable, old.variable)
+        elif kind is Constant:
+            node = new(Constant)
+            node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
+            node.value, node.text = old.value, old.text
         elif kind is Binary:
-            node.op = old.op
-            node.left = copies[old.left]
-            node.right = copies[old.right]
-            node.product = old.product
-            node.needs_clamp = False
+            node = new(Binary)
+            node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
+            node.value, node.op, node.product = old.value, old.op, old.product
+            node.left, node.right, node.needs_clamp = copies[old.left], copies[old.right], False
         elif kind is Aggregate:
-            node.op = old.op
-            node.items = [*map(copies.__getitem__, old.items)]
-            node.function = old.function
-            node.text = old.text
+            node = new(Aggregate)
+            node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
+            node.value, node.op, node.function = old.value, old.op, old.function
+            node.text, items = old.text, old.items
+            is_left_out = type(items) is MovedLiterals or (items and items[0] not in copies)
+            node.items = MovedLiterals(items, shift) if is_left_out else [*map(copies.__getitem__, items)]
         elif kind is Unary or kind is Swizzle or kind is Field:
-            node.op = old.op
-            node.operand = copies[old.operand]
+            node = new(kind)
+            node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
+            node.value, node.op, node.operand = old.value, old.op, copies[old.operand]
             if kind is Swizzle:
-                node.components = old.components
-                node.letters = old.letters
+                node.components, node.letters = old.components, old.letters
             elif kind is Field:
                 node.member = old.member
         else:
-            copies[old] = node = _moved_slot_by_slot(old, shift, copies)
-            moved.append(node)
-            continue
-        node.start = old.start + shift
-        node.end = old.end + shift
-        node.type = old.type
-        node.value = old.value
+            node = _moved_slot_by_slot(old, shift, copies)
         copies[old] = node
-        moved.append(node)
-    return moved
+    return [*map(copies.__getitem__, nodes)]
 
 
 def _moved_slot_by_slot(old: Node, shift: int, copies: Copies) -> Node:
     node = object.__new__(type(old))
-    for name in slots_of(type(old)):
+    kind: type = type(old)
+    for name in slots_of(kind):
         value = getattr(old, name)
         if isinstance(value, Node):
             value = copies[value]

@@ -4,7 +4,7 @@ The walk knows only how statements nest. Whether a piece is right is always the 
 """
 
 from polyshade.glsl.parse import probing
-from polyshade.glsl.parse.eliding import sound_stretches
+from polyshade.glsl.parse.eliding import Stretch
 from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.parse.mending import Mending
 from polyshade.glsl.parse.messages import about_offender
@@ -17,9 +17,9 @@ from polyshade.source import limits
 from polyshade.syntax.parsing import Parsed
 
 
-def recover(text: str, broken: Parsed | None, previous: Parsed | None) -> tuple[Mending, Parsed]:
-    """`broken` is tree-sitter's own reading, which like `previous` only saves work."""
-    words = words_of(text, sound_stretches(broken.tree.root_node) if broken else ())
+def recover(text: str, sound: list[Stretch], previous: Parsed | None) -> tuple[Mending, Parsed]:
+    """`sound` and `previous` only save work."""
+    words = words_of(text, sound)
     walk = _Walk(text, words)
     try:
         walk.item()

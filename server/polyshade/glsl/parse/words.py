@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyshade.glsl.parse.eliding import without
 from polyshade.glsl.preprocess.tokens import TOKEN
 
 STATEMENT_KEYWORDS = frozenset(
@@ -24,10 +25,9 @@ class Word(NamedTuple):
 
 
 def words_of(text: str, skipped: Sequence[tuple[int, int]] = ()) -> list[Word]:
-    edges = [0, *[edge for stretch in skipped for edge in stretch], len(text.rstrip())]
     return [
         Word(match[2], match.start(2), match.end(), "\n" in match[1])
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        for start, end in without(text, skipped)
         for match in TOKEN.finditer(text, start, end)
     ]
 
