@@ -7,18 +7,19 @@ from typing import NamedTuple
 CONTINUATION = r"\\(?:\r\n?|\n)"
 BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"
 COMMENT = rf"//(?:[^\\\r\n]++|{CONTINUATION}|\\)*+|{BLOCK_COMMENT}"
-STRING = r'(?<!\\)"(?:[^"\\\r\n]|\\[^\r\n])*+"'
+STRING = r'"(?<!\\")(?:[^"\\\r\n]|\\[^\r\n])*+"'
 """An escaped quote starts none, or a line full of them would be scanned once for each."""
 DIRECTIVE = rf'#(?:[^\\/"\r\n]++|{CONTINUATION}|{STRING}|{COMMENT}|[^\r\n])*+'
 """From a `#` to the end of its logical line, with the comments on it."""
 NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 
-# The look-ahead lets the search skip to the next slash or quote.
-_ASIDE = rf'(?=[/"])(?:{COMMENT}|{STRING})'
-_ASIDE_UNCONTINUED = rf'(?=[/"])(?://[^\r\n]*+|{BLOCK_COMMENT}|{STRING})'
-_ASIDE_OR_DIRECTIVE = rf'(?=[/"#])(?:{COMMENT}|{STRING}|{DIRECTIVE})'
+# Each alternative starts with a plain character, which lets the search skip to the next of these.
+_ASIDE = f"{COMMENT}|{STRING}"
+_ASIDE_UNCONTINUED = rf"//[^\r\n]*+|{BLOCK_COMMENT}|{STRING}"
+_ASIDE_OR_DIRECTIVE = f"{COMMENT}|{STRING}|{DIRECTIVE}"
 _WORDS_ONLY = bytes(point if chr(point) in WORD_CHARACTERS else ord(" ") for point in range(256))
+_LINE_ENDS_ONLY = bytes(point if point in b"\r\n" else ord(" ") for point in range(256))
 
 
 class DirectiveLine(NamedTuple):
@@ -44,19 +45,31 @@ def is_unclosed(comment: str) -> bool:
 
 def blank(text: str) -> str:
     """Spaces for all but the line ends."""
-    return re.sub(r"[^\r\n]", " ", text) if "\n" in text or "\r" in text else " " * len(text)
+    return text.encode("ascii", "replace").translate(_LINE_ENDS_ONLY).decode()
 
 
 def without_comments(text: str) -> str:
     """With spaces for comments; their line ends stay."""
-    if "/" not in text:
-        return text
-    return re.sub(_ASIDE, _blank_unless_string, text)
+    return _blanked(_ASIDE, text) if "/" in text else text
 
 
 def code_of(text: str) -> str:
     """With spaces for comments and directives; their line ends stay."""
-    return re.sub(_ASIDE_OR_DIRECTIVE, _blank_unless_string, text)
+    return _blanked(_ASIDE_OR_DIRECTIVE, text)
+
+
+def _blanked(pattern: str, text: str) -> str:
+    start = _first_mark(text)
+    return text[:start] + re.sub(pattern, _blank_unless_string, text[start:])
+
+
+def _first_mark(text: str) -> int:
+    """`find` is many times quicker than a pattern, and a section of a large file may follow a megabyte of blanks."""
+    first = len(text)
+    for mark in '/#"\\':
+        if (found := text.find(mark, 0, first)) >= 0:
+            first = found
+    return first
 
 
 def _blank_unless_string(found: re.Match[str]) -> str:
@@ -68,7 +81,7 @@ def directives(text: str) -> Iterator[DirectiveLine]:
     if "#" not in text:
         return
     starts_line, end = True, 0
-    for found in re.finditer(_ASIDE_OR_DIRECTIVE, text):
+    for found in re.compile(_ASIDE_OR_DIRECTIVE).finditer(text, _first_mark(text)):
         if between := text[end : found.start()].rstrip(" \t\v\f\ufeff"):
             starts_line = between.endswith(("\n", "\r"))
         start, end = found.span()

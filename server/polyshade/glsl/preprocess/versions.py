@@ -15,7 +15,7 @@ _LEADING = re.compile(rf"(?:[\s\ufeff]++|{COMMENT})*+#[ \t]*version[ \t]+(\d{{1,
 
 def leading_version(text: str) -> Version | None:
     """The version that the text seems to start with; the directive itself has the last word."""
-    match = _LEADING.match(text)
+    match = _LEADING.match(text.lstrip())
     return judge_version(int(match[1]), match[2])[0] if match else None
 
 
