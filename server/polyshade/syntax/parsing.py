@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Language, Parser, Tree
 
+from polyshade.source import shortfalls
 from polyshade.source.change import change_between
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -43,6 +44,8 @@ class Grammar:
             return b"" if is_late else data[offset : offset + _CHUNK]
 
         tree = self._parser().parse(read, **_old_tree(text, previous))
+        if is_late:
+            shortfalls.note()
         return None if is_late else Parsed(text, tree)
 
     def _bytes(self, text: str) -> bytes:
