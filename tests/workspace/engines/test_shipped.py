@@ -50,7 +50,7 @@ def test_a_walk_gives_the_marked_errors_alone(project, name, saved):
     recognition = recognise(source, Settings(), files.workspace.source)
     assert recognition.names == (name,)
     for section in sections(source, recognition.engine, files.workspace.source):
-        assert re.sub(r"[^\r\n]", " ", section.prepared.text) == re.sub(r"[^\r\n]", " ", source.text)
+        assert re.sub(r"[^\r\n]", " ", source.text).startswith(re.sub(r"[^\r\n]", " ", section.prepared.text))
 
 
 @pytest.mark.parametrize(

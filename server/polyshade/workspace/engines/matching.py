@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from polyshade.glsl.lexing import without_comments
+from polyshade.source.cache import Cache
 from polyshade.workspace.engines.model import Pattern
 
 FIELD = r"\$\{(\w+)\}"
@@ -26,7 +27,11 @@ class Subject:
 
     def __init__(self, written: str) -> None:
         self.written = written
-        self.text = _plain(written)
+        self._matches: Cache[Pattern, list[re.Match[str]]] = Cache(64)
+
+    @cached_property
+    def text(self) -> str:
+        return _plain(self.written)
 
     @cached_property
     def code(self) -> str:
@@ -34,6 +39,10 @@ class Subject:
 
     def matches(self, pattern: Pattern) -> Iterator[re.Match[str]]:
         return compiled(pattern.regex).finditer(self.text if pattern.sees_comments else self.code)
+
+    def all_matches(self, pattern: Pattern) -> list[re.Match[str]]:
+        """Kept, since each section of a file asks again."""
+        return self._matches.remember(pattern, lambda: list(self.matches(pattern)))
 
     def has(self, pattern: Pattern) -> bool:
         return next(self.matches(pattern), None) is not None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage
 from polyshade.workspace.engines.matching import Subject, compiled, conditions_hold, filled
-from polyshade.workspace.engines.model import SHIPPED, Declaration, Engine
+from polyshade.workspace.engines.model import SHIPPED, Declaration, Engine, Pattern
 
 _GENERATED = "<declared by "
 _OPTIONAL = (
@@ -64,9 +64,9 @@ def _serves(stages: tuple[Stage, ...], stage: Stage | None) -> bool:
 def _matches(declaration: Declaration, texts: Texts) -> Iterator[re.Match[str]]:
     subjects: Sequence[Subject] = getattr(texts, declaration.scope)
     if declaration.within:
-        subjects = [Subject(part[0]) for one in subjects for part in compiled(declaration.within).finditer(one.text)]
+        subjects = [Subject(part[0]) for one in subjects for part in one.all_matches(Pattern(declaration.within, True))]
     for subject in subjects:
-        yield from subject.matches(declaration.pattern)
+        yield from subject.all_matches(declaration.pattern)
 
 
 def _without_declared(prelude: str, codes: Sequence[str]) -> str:
@@ -83,6 +83,7 @@ def _without_declared(prelude: str, codes: Sequence[str]) -> str:
 
 def _declared_globally(code: str, names: set[str]) -> Iterator[str]:
     """Members of uniform blocks count, since they are global names."""
+    code = code.lstrip()
     if not any(name in code for name in names):
         return
     depth, block_depth, previous = 0, 0, ["", ""]

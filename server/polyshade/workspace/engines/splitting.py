@@ -96,7 +96,7 @@ class Splitter:
 
 
 def only(prepared: Prepared, ranges: Ranges) -> Prepared:
-    """With blanks for all outside the ranges."""
+    """With blanks for all between and before the ranges. It ends where they do, since files have up to a hundred."""
     kept = sorted(ranges.get(prepared.file, ()))
     pieces: list[str] = []
     text, done = prepared.text, 0
@@ -105,4 +105,4 @@ def only(prepared: Prepared, ranges: Ranges) -> Prepared:
             pieces += blank(text[done:start]), text[max(start, done) : end]
             done = end
     gaps = tuple(gap for gap in prepared.gaps if any(start <= gap.start < end for start, end in kept))
-    return prepared._replace(text="".join([*pieces, blank(text[done:])]), gaps=gaps)
+    return prepared._replace(text="".join(pieces), gaps=gaps)
