@@ -6,6 +6,7 @@ import os
 import stat
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections import deque
+from typing import Protocol
 
 from polyshade.source.limits import FILE_BYTES
 from polyshade.source.lines import LineIndex
@@ -58,7 +59,7 @@ def _stamp(status: os.stat_result) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def _read(file: str) -> tuple[Source, Stamp]:
+def read_file(file: str) -> tuple[Source, Stamp]:
     stamp = None
     try:
         status = os.stat(file)
@@ -77,11 +78,20 @@ def _read(file: str) -> tuple[Source, Stamp]:
         return Source(file, "", problem=(error.strerror or str(error)).lower()), stamp
 
 
+class Witness(Protocol):
+    """Is told of each look at the disk."""
+
+    def read(self, source: Source, stamp: Stamp) -> None: ...
+
+    def watched(self, path: str, stamp: Stamp) -> None: ...
+
+
 class Sources:
     """Reads each file once, until told that it changed."""
 
     def __init__(self) -> None:
         self.buffers: dict[str, Source] = {}
+        self.witness: Witness | None = None
         self._disk: dict[str, Source] = {}
         self._characters = 0
         self._stamps: dict[str, Stamp] = {}
@@ -92,7 +102,9 @@ class Sources:
         if source is None:
             if not os.path.isabs(file):
                 return Source(file, "", problem="there is no such file", exists=False)
-            source, stamp = _read(file)
+            source, stamp = read_file(file)
+            if self.witness:
+                self.witness.read(source, stamp)
             self._stamps.setdefault(file, stamp)
             self._disk[file] = source
             self._characters += len(source.text)
@@ -104,6 +116,8 @@ class Sources:
         """Has `changed` look at a folder or file that is not read through here."""
         if path not in self._stamps:
             self._stamps[path] = stamp_of(path)
+        if self.witness:
+            self.witness.watched(path, self._stamps[path])
 
     def known_below(self, path: str) -> list[str]:
         prefix = os.path.join(path, "")
