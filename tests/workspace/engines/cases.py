@@ -267,6 +267,7 @@ CASES["sokol-shdc"] = {
         out vec4 paint;
         void main() {
             @include_block body
+            paint.r = shade; // error: type-mismatch
         }
         @end
         @program quad quad_vs quad_fs

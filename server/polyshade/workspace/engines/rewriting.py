@@ -37,7 +37,7 @@ class Option(NamedTuple):
 class Prepared(NamedTuple):
     file: str
     text: str
-    """As long as the file's own, with the same line ends."""
+    """With the offsets and line ends of the file's own. That of a section stops where the section does."""
     gaps: tuple[Gap, ...] = ()
     options: tuple[Option, ...] = ()
 

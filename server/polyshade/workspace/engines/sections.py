@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
+from polyshade.glsl.lexing import blank
 from polyshade.workspace.engines.including import Headers, roots_of
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.engines.model import Engine, Marker, Read
@@ -113,7 +114,10 @@ def _marked(plain: Section, marker: Marker, stage: Stage | None) -> Section:
 
 
 def _block(share: Share, splitter: Splitter) -> Prepared:
-    return only(splitter.marked[share.heading[0]], share.ranges)
+    """It keeps the file's length, since the preprocessor finds places in the last text that it read of a file."""
+    whole = splitter.marked[share.heading[0]]
+    block = only(whole, share.ranges)
+    return block._replace(text=block.text + blank(whole.text[len(block.text) :]))
 
 
 def _companion(file: str, engine: Engine, read: Read) -> list[Subject]:
