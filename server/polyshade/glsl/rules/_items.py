@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -12,14 +13,25 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-def per_item(unit: Unit, compute: Callable[[Checked], list[Result]]) -> Iterator[tuple[Checked, Result]]:
+def per_item(
+    unit: Unit, compute: Callable[[Checked], Iterable[Result]], bodies_only: bool = False
+) -> Iterator[tuple[Checked, Result]]:
     """What `compute` finds in each item that has no errors."""
-    for _, item in unit.items:
-        results = item.memo.peek(compute)
-        if results is None:
-            results = item.memo.put(compute, compute(item) if is_sound(item) else [])
-        for result in results:
-            yield item, result
+    results: dict[Checked, list[Result]] = unit.gather(_kept(compute, bodies_only))
+    return ((item, result) for item, found in results.items() for result in found)
+
+
+@lru_cache(maxsize=64)
+def _kept(compute: Callable[[Checked], Iterable[Result]], bodies_only: bool) -> Callable[[Checked], list[Result]]:
+    """Many units share the items of a header."""
+
+    def kept(item: Checked) -> list[Result]:
+        if (bodies_only and not item.body) or not is_sound(item):
+            return []
+        results: list[Result] | None = item.memo.peek(compute)
+        return item.memo.put(compute, [*compute(item)]) if results is None else results
+
+    return kept
 
 
 def is_sound(item: Checked) -> bool:

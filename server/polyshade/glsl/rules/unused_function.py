@@ -21,6 +21,8 @@ void main() { color = vec4(glow()); }
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -32,14 +34,16 @@ if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 
+_callees = attrgetter("callees")
+
+
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
     if not is_whole_shader(unit):
         return
-    called = {callee for _, item in unit.items for callee in item.callees}
+    called = set(chain.from_iterable(unit.gather(_callees).values()))
     unchecked = UncheckedText(unit)
-    for _, item in unit.items:
-        if not item.body or (item.body.function.first or item.body.function) in called:
-            continue
+    for item in [item for function, item in unit.definitions.items() if function not in called]:
+        assert item.body
         function = item.body.function
         name, place = function.name, function.place
         if name.startswith("main") or "subroutine" in function.qualifiers.words or place is None:

@@ -22,6 +22,7 @@ void main() { color = vec4(glow); }
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
@@ -60,14 +61,14 @@ def _declared(item: Checked) -> list[_Uniform]:
 
 @derived
 def _used(item: Checked) -> set[str]:
-    return {used.name for used in {one[2] for one in item.references} if _is_uniform(used)}
+    return {used.name for used in set(map(itemgetter(2), item.references)) if _is_uniform(used)}
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
     uniforms = list(per_item(unit, _declared)) if is_whole_shader(unit) else []
     if not uniforms:
         return
-    used = set().union(*[_used(item) for _, item in unit.items if item.references])
+    used = set().union(*unit.gather(_used).values())
     unchecked = UncheckedText(unit)
     for item, (label, place, names) in uniforms:
         if used.isdisjoint(names) and not any(map(unchecked.may_use_global, names)) and is_own(unit, place):
