@@ -50,7 +50,8 @@ class Expressions(Variables):
         if isinstance(node, Aggregate) and node.op == "call" and node.function:
             return self.called(node, node.function)
         if isinstance(node, Invalid):
-            return self.unchecked(node)
+            self.unchecked(node)
+            return None
         parts = [self.value(child) for child in node.children]
         if isinstance(node, Aggregate) and node.op in ("construct", "list"):
             return self._constructed(node, parts)

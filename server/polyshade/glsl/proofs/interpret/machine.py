@@ -119,9 +119,9 @@ class Machine(ABC):
     def write(self, path: Path, value: Value) -> None:
         return
 
-    def unchecked(self, node: Invalid) -> Value:
+    def unchecked(self, node: Invalid) -> None:
         """Text with an error or an unknown name runs."""
-        return None
+        return
 
     def fixed_length(self, node: Unary) -> int | None:
         """Of `.length()`, where the checker does not know it."""

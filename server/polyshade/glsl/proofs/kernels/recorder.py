@@ -87,18 +87,18 @@ class _Recorder(Repeats):
         outer = self.statement_now
         self.statement_now = Statement(Site(self.stack[-1], node), outer)
         self.run(node)
-        self.statement_now = outer
+        self.statement_now, self.is_unchecked = outer, False
 
-    def unchecked(self, node: Invalid) -> Value:
+    def unchecked(self, node: Invalid) -> None:
         """An unknown name costs only its value. What may be a call or an assignment may do anything."""
         for part in node.parts:
             self.run(part)
+        self.is_unchecked = True
         if node.may_act:
             self._anything(node, "this is not checked, so it may hold any access or barrier")
             self.forget([variable for part in node.parts if (variable := root_of(part)) in self.values and variable])
         elif any((variable := root_of(part)) and is_shared(variable) for part in node.parts):
             self.gap(node, CLAIMS[:2], "this use of shared memory is not checked")
-        return (self.unknown(shapes.BULK, trait=traits.UNCHECKED),)
 
     def _anything(self, node: Typed, message: str) -> None:
         self.record(Barrier, node).kind = "unchecked"

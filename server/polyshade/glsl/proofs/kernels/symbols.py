@@ -38,6 +38,8 @@ class Symbols(Statements):
         """The functions that are running."""
         self.current: Repeat | None = None
         self.events = self.trace.events
+        self.is_unchecked = False
+        """The statement that is running has an error or an unknown name."""
         self._made: dict[Hashable, Unknown] = {}
 
     def record(self, kind: type[E], node: Node) -> E:
@@ -80,7 +82,8 @@ class Symbols(Statements):
         assert isinstance(unknown, Term)
         return unknown
 
-    def unknown(self, basic: str, name: str = "", trait: int = 0) -> Scalar:
+    def unknown(self, basic: str, name: str = "") -> Scalar:
+        trait = traits.UNCHECKED if self.is_unchecked else 0
         return scalar_of(self.new(basic, Source("free", self.current, traits.INVOCATION | trait)), basic)
 
     def undefined(self, type: Type, name: str) -> Row:

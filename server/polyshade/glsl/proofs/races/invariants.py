@@ -15,9 +15,9 @@ from polyshade.glsl.proofs.replay.values import Values
 from polyshade.glsl.proofs.replay.worlds import Recipe, World
 from polyshade.glsl.proofs.solver.emptiness import conjuncts, knowing
 from polyshade.glsl.proofs.terms import columns, terms
-from polyshade.glsl.proofs.terms.algebra import Scalar
+from polyshade.glsl.proofs.terms.algebra import Scalar, as_number
 from polyshade.glsl.proofs.terms.ranges import MODEST, WIDE, Known, assuming, modest, range_of
-from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted, subterms
+from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted, subterms, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.scalars import limits
 
@@ -153,6 +153,8 @@ class Invariants:
             step = terms.subtract(terms.unwrap(following, variable.low, variable.high), variable)
             if basic != "bool" and not any(self.is_within(each, loop) for each in terms.variables_of(step)):
                 rules[variable] = induction.stepping(start, step, trial, basic)
+            elif (value := _alternating(variable, start, as_number(following), trial)) is not None:
+                rules[variable] = Induction("closed", value, basic)
         while True:
             known = _going_on(rules, goes_on, entry)
             failing = [variable for variable, rule in rules.items() if not _never_wraps(rule, trial, known)]
@@ -185,6 +187,14 @@ class Invariants:
         return counter
 
 
+def _alternating(variable: Term, start: Expr, following: Expr, counter: Term) -> Expr | None:
+    """The closed form of a value that goes back and forth between two numbers, as that of a double buffer does."""
+    other = substituted(following, {variable: start})
+    if isinstance(start, int) and isinstance(other, int) and substituted(following, {variable: other}) == start:
+        return terms.add(start, terms.modulo(counter, 2), other - start)
+    return None
+
+
 def _searches(term: Expr) -> bool:
     return any(part.op == "first" for part in subterms(term))
 
@@ -195,7 +205,8 @@ def _going_on(rules: dict[Term, Induction], goes_on: Expr, entry: Known) -> Know
     for rule in rules.values():
         known = assuming(induction.supposition(rule), known)
     formula = substituted(goes_on, {variable: rule.value for variable, rule in rules.items()})
-    return assuming(formula, assuming(simplified(formula, known), known))
+    formula = without_overflow(simplified(formula, known), known)
+    return assuming(formula, assuming(formula, known))
 
 
 def _never_wraps(rule: Induction, counter: Term, known: Known) -> bool:

@@ -28,7 +28,7 @@ _QUESTIONS = 400
 _FAILURES = 12
 """Once so many questions of one kind are open, isl is asked no more of them."""
 _ALIKE = 12
-"""So many open pairs are kept for two places, which unrolled loops and calls repeat."""
+"""So many open pairs are kept for two places, which unrolled loops repeat."""
 _UNASKED = Solution(False, {})
 _OUT_OF_BUDGET = Solution(False, {}, "the budget for questions is spent")
 
@@ -131,13 +131,15 @@ class Prover:
         """`ignored` are barriers to do without. It stops once `most` are open."""
         written = {access.memory for access in self.accesses if access.writes}
         found: dict[tuple[Access, Access], Open] = {}
-        failed = Counter[tuple[Site, Site]]()
+        failed: set[tuple[Site, Site]] = set()
+        alike = Counter[object]()
         for count, pair in enumerate(Pairing(self.twins, lambda each: each.memory in written, ignored).pairs()):
             if count >= _PAIRS or len(found) >= most:
                 self.has_more_pairs |= count >= _PAIRS
                 break
             a, b = pair.earlier.access, pair.later.access
-            if (a, b) in found or failed[a.site, b.site] >= _ALIKE or not is_wanted(pair):
+            places = a.site, b.site, a.statement, b.statement
+            if (a, b) in found or alike[places] >= _ALIKE or not is_wanted(pair):
                 continue
             own = [(*pair.context, *side.conditions) for side in (pair.earlier, pair.later)]
             if not self.footprints.may_meet([pair.earlier.address, pair.later.address], own):
@@ -148,7 +150,8 @@ class Prover:
             is_asked = (a.site, b.site) not in failed and (is_shared(a.memory) or len(failed) < _FAILURES)
             solution = self._solve(conditions, with_isl and len(failed) < _FAILURES) if is_asked else _UNASKED
             if not solution.is_empty:
-                failed[a.site, b.site] += 1
+                failed.add((a.site, b.site))
+                alike[places] += 1
                 found[a, b] = Open(b, conditions, solution, pair)
         return list(found.values())
 

@@ -51,6 +51,20 @@ def _climbed(conditions: list[Term], start: Point, invocations: int) -> Point:
     point = {each: start.get(each, max(each.low, min(each.high, 2 * (each.role == "data")))) for each in variables}
     tests = {condition: evaluator(condition) for condition in conditions}
     failing, random = [each for each in tests if not _holds(tests[each], point)], Random(0)
+
+    def change(variable: Term, value: int) -> bool:
+        old, point[variable] = point[variable], max(variable.low, min(variable.high, value))
+        now = [
+            each
+            for each in tests
+            if (not _holds(tests[each], point) if variable in each.variables else each in failing)
+        ]
+        if len(now) > len(failing):
+            point[variable] = old
+            return False
+        failing[:] = now
+        return True
+
     for _ in range(_TRIES):
         if not failing:
             break
@@ -58,14 +72,9 @@ def _climbed(conditions: list[Term], start: Point, invocations: int) -> Point:
         variable = random.choice(sorted(culprit.variables, key=terms.serial_of))
         numbers = [abs(number) for part in subterms(culprit) for number in part.data if abs(number) < 1 << 16]
         near = random.choice([0, 2, invocations, 2 * invocations, point[variable], 2 * point[variable], *numbers])
-        old, point[variable] = point[variable], max(variable.low, min(variable.high, near + random.randint(-1, 1)))
-        now = [
-            each
-            for each in tests
-            if (not _holds(tests[each], point) if variable in each.variables else each in failing)
-        ]
-        if len(now) <= len(failing):
-            failing = now
-        else:
-            point[variable] = old
+        change(variable, near + random.randint(-1, 1))
+    # A uniform that is 0 without need tends to switch off the very code that is to run.
+    for variable in variables:
+        if point[variable] == 0 and variable.name and not variable.name.startswith("gl_"):
+            _ = change(variable, 2) or change(variable, 2 * invocations)
     return point

@@ -29,9 +29,6 @@ class Linearising:
         return self._done[term]
 
     def _affine(self, term: Term) -> Expr:
-        if term.op == "wrap" and isinstance(inner := term.args[0], Term) and inner.op in ("/", "%"):
-            # The divisor may be 0.
-            return term.pool.variable("data", term.low, term.high)
         op, args = term.op, [self.of(arg) for arg in term.args]
         if op in _KEPT:
             return build(op, args, term.data)

@@ -33,6 +33,11 @@ def _cycle(span: Range, low: int, size: int) -> Range:
     return (span[0] - low) % size + low, (span[1] - low) % size + low
 
 
+def _by_zero(a: Range, b: Range) -> Range:
+    """A division by 0 gives any value of its type, which is congruent to one of these."""
+    return (0, (1 << 32 if a[1] < 1 << 32 else 1 << 64) - 1) if min(a[0], b[0]) >= 0 else _ANY
+
+
 def _shift(compute: Callable[[int, int], int]) -> Operator:
     """`data` holds the least amount that is undefined."""
     return Operator(
@@ -61,8 +66,8 @@ OPERATORS = {
         lambda data, a: (a - data[0]) % (data[1] - data[0] + 1) + data[0],
         lambda data, a: _cycle(a, data[0], data[1] - data[0] + 1),
     ),
-    "/": Operator(lambda _, a, b: quotient(a, b), lambda _, a, b: intervals.integer_quotient(a, b) or _ANY),
-    "%": Operator(lambda _, a, b: remainder(a, b), lambda _, a, b: intervals.integer_remainder(a, b) or _ANY),
+    "/": Operator(lambda _, a, b: quotient(a, b), lambda _, a, b: intervals.integer_quotient(a, b) or _by_zero(a, b)),
+    "%": Operator(lambda _, a, b: remainder(a, b), lambda _, a, b: intervals.integer_remainder(a, b) or _by_zero(a, b)),
     "&": Operator(lambda _, a, b: a & b, lambda _, a, b: intervals.masked(a, b)),
     "|": Operator(lambda _, a, b: a | b, lambda _, a, b: intervals.bitwise(a, b)),
     "^": Operator(lambda _, a, b: a ^ b, lambda _, a, b: intervals.bitwise(a, b)),

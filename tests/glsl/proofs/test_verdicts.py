@@ -1,0 +1,216 @@
+"""What is proven of kernels, what is refuted, and why the rest is unknown."""
+
+import pytest
+
+from polyshade.glsl import rules
+from polyshade.glsl.proofs.pipeline import Pipeline
+from polyshade.glsl.proofs.races.report import report_of
+from polyshade.glsl.rules._rule import RuleSettings
+from polyshade.polyhedra import available
+from tests.glsl.support import analyse
+
+needs_isl = pytest.mark.skipif(not available(), reason="islpy is not installed")
+
+SIZED = "layout(local_size_x = 64) in; shared uint tile[64];"
+FLIP = "tile[t] = v[t]; %s sums[t] = tile[63u - t];"
+
+
+def source(body, head=SIZED):
+    return f"""#version 450
+#extension GL_KHR_shader_subgroup_arithmetic : enable
+#extension GL_KHR_shader_subgroup_ballot : enable
+#extension GL_KHR_shader_subgroup_vote : enable
+#extension GL_KHR_memory_scope_semantics : enable
+layout(binding = 0) readonly buffer Given {{ uint v[]; }}; layout(binding = 1) buffer Sums {{ uint sums[]; }};
+layout(binding = 2, r32ui) uniform uimage2D image; layout(push_constant) uniform Push {{ uint n, m; float scale; }};
+shared uint count; {head}
+void main() {{
+    uint t = gl_LocalInvocationIndex;
+    {body}
+}}
+"""
+
+
+def examined(body, head=SIZED, severity="warning", **pipeline):
+    """The first letters of the verdicts, the findings, and the reasons."""
+    unit, pipelines = analyse(source(body, head), "comp", "vulkan"), (Pipeline(**pipeline),)
+    found = rules.prove(unit, lambda _, default: default, RuleSettings(pipelines=pipelines), lambda: False)
+    assert not [each for each in found if each.code == "internal-error"], found
+    report = report_of(unit, pipelines)
+    verdicts = report.races[0] + report.bounds[0] + report.barriers[0]
+    return verdicts, [each for each in found if each.severity == severity], [each.message for each in report.reasons]
+
+
+@needs_isl
+@pytest.mark.parametrize(
+    "body",
+    [
+        FLIP % "barrier();",
+        FLIP % "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsShared, 8);",
+        "for (uint i = gl_WorkGroupID.x; i < n; i += gl_NumWorkGroups.x) { %s barrier(); }" % (FLIP % "barrier();"),
+        "tile[t] = v[t]; for (uint s = 32u; s > 0u; s >>= 1) { barrier(); if (t < s) tile[t] += tile[t + s]; }",
+        "tile[t] = v[t]; for (uint s = min(n, 32u); s > 0u; s /= 2u) { barrier(); if (t < s) tile[t] += tile[t + s]; }",
+        "tile[t] = v[t]; for (int i = 0; i < 6; i++) { barrier(); uint x = tile[t ^ 1u << i]; barrier(); tile[t] = x; }",
+        "uint half_ = 0u; for (uint i = 0u; i < n; i++) { if (t < 32u) tile[half_ + t] = v[i + t]; barrier();"
+        " sums[t] += tile[half_ + t / 2u]; half_ = 32u - half_; }",
+        "for (uint i = 0u; i < n; i++) { if (i > 0u) barrier(); %s }" % (FLIP % "barrier();"),
+        "bool again = false; for (uint i = 0u; i < n; i++) { if (again) barrier(); again = true; %s }"
+        % (FLIP % "barrier();"),
+        "tile[t] = 0u; barrier(); atomicAdd(tile[v[t] & 63u], 1u); barrier(); sums[t] = tile[min(v[t], 63u)];",
+        "if (v[0] > 0u && scale > 0.5) { %s }" % (FLIP % "barrier();"),
+        "if (t == 0u) count = v[9]; barrier(); for (uint i = 0u; i < count; i++) { %s barrier(); }"
+        % (FLIP % "barrier();"),
+        "for (uint i = t; i < 128u; i += 64u) barrier();",
+        "for (uint i = n * m + t; i < n * n + t; i += m) barrier();",
+        "count = n * 2u; tile[t / 2u] = v[t / 2u];",
+        "if (subgroupElect()) tile[gl_SubgroupID] = v[t]; barrier(); sums[t] = tile[t % gl_NumSubgroups];",
+        "if (t < n && subgroupElect()) tile[gl_SubgroupID] = v[t];",
+        "tile[t] = v[t]; subgroupBarrier(); sums[t] = tile[t ^ 7u];",
+        "if (subgroupBroadcastFirst(n) > 3u) barrier();",
+        "tile[bitfieldReverse(t) >> 26] = v[t]; barrier(); sums[t] = tile[uint(sqrt(float(t)))];",
+        "uint own[9]; int k = 0; for (int i = 0; i < 3; i++) for (int j = 0; j < 3; j++) own[k++] = v[i + j];",
+        "uint i = 0u; do { sums[t] += v[i]; if (t == 0u) tile[i] = 0u; i++; } while (i < 64u);",
+    ],
+)
+def test_proven(body):
+    assert examined(body) == ("ppp", [], [])
+
+
+@needs_isl
+@pytest.mark.parametrize(
+    ("body", "verdicts", "code", "message"),
+    [
+        (FLIP % "", "rpp", "shared-memory-race", "with no barrier() between"),
+        ("if (n == 1000u) { %s }" % (FLIP % ""), "rpp", "shared-memory-race", "n = 1000"),
+        ("if (gl_WorkGroupID.y == 5u) { %s }" % (FLIP % ""), "rpp", "shared-memory-race", "gl_WorkGroupID.y = 5"),
+        ("if (v[3] == 77u) { %s }" % (FLIP % ""), "rpp", "shared-memory-race", "v[3] = 77"),
+        ("tile[t] = 0u; atomicAdd(tile[v[t] & 63u], 1u);", "rpp", "shared-memory-race", "atomically changes"),
+        ("tile[t] = v[t]; subgroupBarrier(); sums[t] = tile[t ^ 8u];", "rpp", "shared-memory-race", "subgroups of 8"),
+        (FLIP % "uint sum = subgroupAdd(t);", "rpp", "shared-memory-race", "invocation 63 writes"),
+        ("if (v[t] > 9u) count = t;", "rpp", "shared-memory-race", "at the same time"),
+        ("tile[v[t] & 127u] = 1u;", "prp", "index-out-of-bounds", "'tile' has 64 elements"),
+        ("if (t == 0u) tile[min(n, 64u)] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),
+        ("if (gl_GlobalInvocationID.x < n) tile[t + 8u] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),
+        ("tile[gl_SubgroupID * 10u] = 1u;", "prp", "index-out-of-bounds", "subgroups of 8"),
+        ("if (v[t] > 0u) barrier();", "ppr", "divergent-barrier", "only some"),
+        ("for (uint i = 0u; i < v[t]; i++) barrier();", "ppr", "divergent-barrier", "only some"),
+        ("if (subgroupAny(v[t] == 0u)) barrier();", "ppr", "divergent-barrier", "subgroups of"),
+        ("sums[t] = sums[t + 1u];", "ppp", "buffer-race", "reads sums[1]"),
+        ("imageStore(image, ivec2(t / 2u, 0), uvec4(t));", "ppp", "buffer-race", "writes image[0, 0]"),
+        ("atomicAdd(count, 1u);", "ppp", "uninitialized-shared-memory", "count, which nothing"),
+        ("for (uint i = 0u; i < n; i++) tile[t] += v[i];", "ppp", "uninitialized-shared-memory", "tile[0]"),
+    ],
+)
+def test_refuted(body, verdicts, code, message):
+    found, warnings, _ = examined(body)
+    assert (found, [each.code for each in warnings]) == (verdicts, [code])
+    assert message in warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("body", "verdicts", "reason"),
+    [
+        ("tile[t] = 0u; barrier(); sums[t] = tile[n];", "pup", "rests on a uniform"),
+        ("tile[t] = 0u; barrier(); sums[t] = tile[v[t] & 0xFFu];", "pup", "rests on data"),
+        ("if (t < n) tile[t * 4u] = 1u;", "pup", "rests on a uniform"),
+        ("tile[gl_GlobalInvocationID.x] = 1u;", "pup", "not proven below 64"),
+        ("tile[t * n & 63u] = t;", "upp", "rests on a uniform"),
+        ("tile[v[t] & 63u] = t;", "upp", "both indexes come from data"),
+        ("if (v[t] == n) count = t;", "upp", "only one invocation"),
+        (
+            "count = 0u; barrier(); uint old; do old = count; while (atomicCompSwap(count, old, old + t) != old);",
+            "upp",
+            "atomic",
+        ),
+        (
+            "count = 0u; tile[0] = 0u; barrier(); while (atomicExchange(count, 1u) == 1u) {} tile[0] += t; atomicExchange(count, 0u);",
+            "upp",
+            "races",
+        ),
+        ("if (sums[0] > 0u) barrier(); if (t == 0u) sums[1] = 1u;", "ppu", "depends on data"),
+        (FLIP % "wait();", "uuu", "not checked"),
+        (FLIP % "if ( > ) ) barrier(;", "uuu", "not checked"),
+        (FLIP % "barrier(] + ;", "uuu", "not checked"),
+        ("tile[missing] = t;", "uup", "not checked"),
+    ],
+)
+def test_unknown_is_no_warning(body, verdicts, reason):
+    found, warnings, reasons = examined(body)
+    assert (found, warnings) == (verdicts, [])
+    assert any(reason in each for each in reasons), reasons
+
+
+def test_an_error_costs_only_what_depends_on_it():
+    broken = f"{SIZED} void unused() {{ nonsense(1 +); }}"
+    assert examined("sums[t] = missing * 2u;" + FLIP % "barrier();", broken)[0] == "ppp"
+    assert examined("uint x = missing;" + FLIP % "", broken)[0] == "rpp"
+
+
+SPECIALIZED = "layout(constant_id = 0) const uint N = 64; layout(local_size_x_id = 0) in; shared uint tile[64];"
+OPEN = "layout(local_size_x_id = 0) in; shared uint tile[64];"
+
+
+def test_constants_take_their_defaults_or_the_settings():
+    body = "tile[t] = v[t]; barrier(); sums[t] = tile[N - 1u - t];"
+    assert examined(body, SPECIALIZED)[0] == "ppp"
+    for name in ("N", "0"):
+        assert examined(body, SPECIALIZED, constants=((name, 128),))[0] == "prp"
+
+
+def test_a_size_that_nothing_gives_is_tried():
+    verdicts, warnings, reasons = examined(FLIP % "barrier();", OPEN)
+    assert (verdicts, warnings) == ("uuu", [])
+    assert "proven for 64; fails for 32, 128 and 256" in reasons[0]
+    assert "a local size of 64" in examined(FLIP % "", OPEN)[1][0].message
+    assert examined(FLIP % "barrier();", OPEN, local_size=(64,))[0] == "ppp"
+
+
+def test_the_setting_narrows_subgroup_sizes():
+    body = "tile[t] = v[t]; subgroupBarrier(); sums[t] = tile[t ^ 16u];"
+    assert examined(body, subgroup_sizes=(32, 64))[0] == "ppp"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        FLIP % "\n    ",
+        "for (uint i = 0u; i < n; i++) { %s }" % (FLIP % "barrier();"),
+        "tile[t] = t; if (t > 0u) { sums[t] = tile[t - 1u]; }",
+    ],
+)
+def test_the_offered_barrier_mends_the_race(body):
+    (edit,) = examined(body)[1][0].fixes[0].edits
+    text = source(body)
+    mended = analyse(text[: edit.span.start] + edit.text + text[edit.span.end :], "comp", "vulkan")
+    report = report_of(mended, (Pipeline(),))
+    assert (report.races, report.barriers) == ("proven", "proven")
+
+
+def test_no_barrier_is_offered_where_it_would_diverge():
+    (race,) = examined("if (t < 32u) { tile[t] = v[t]; sums[t] = tile[31u - t]; }")[1]
+    assert not race.fixes
+
+
+def test_an_overrun_links_to_the_declaration():
+    (overrun,) = examined("tile[t + 1u] = 0u;")[1]
+    span = overrun.related[0].span
+    assert source("")[span.start : span.end] == "tile"
+
+
+def test_hints_on_costs():
+    def hints(body, head=SIZED):
+        return {each.code: each.message for each in examined(body, head, "hint")[1]}
+
+    wide = "layout(local_size_x = 64) in; shared uint rows[64][96];"
+    found = hints("rows[t][0] = v[t]; barrier(); sums[t] = rows[63u - t][0];", wide)
+    assert "24,576 bytes of shared memory, more than the 16,384 that Vulkan" in found["shared-memory-size"]
+    assert "32-way" in found["bank-conflict"] and "rows of 'rows' 97 long" in found["bank-conflict"]
+    assert set(hints("tile[t] = v[t]; barrier(); sums[t] = tile[t];")) == {"needless-barrier"}
+    assert not hints("sums[t] = t; barrier(); tile[t] = sums[63u - t];")
+    assert not hints(FLIP % "barrier();")
+
+
+def test_long_chains_are_followed():
+    total = " + ".join(["scale"] * 3000)
+    chain = " else ".join(f"if (n == {at}u) x = {at}.0;" for at in range(600))
+    assert examined(f"float x = {total}; {chain} if (x > 0.0) {{ {FLIP % 'barrier();'} }}")[0] == "ppp"
