@@ -50,7 +50,8 @@ def examined(body, head=SIZED, severity="warning", **pipeline):
         "for (uint i = gl_WorkGroupID.x; i < n; i += gl_NumWorkGroups.x) { %s barrier(); }" % (FLIP % "barrier();"),
         "tile[t] = v[t]; for (uint s = 32u; s > 0u; s >>= 1) { barrier(); if (t < s) tile[t] += tile[t + s]; }",
         "tile[t] = v[t]; for (uint s = min(n, 32u); s > 0u; s /= 2u) { barrier(); if (t < s) tile[t] += tile[t + s]; }",
-        "tile[t] = v[t]; for (int i = 0; i < 6; i++) { barrier(); uint x = tile[t ^ 1u << i]; barrier(); tile[t] = x; }",
+        "tile[t] = v[t];"
+        " for (int i = 0; i < 6; i++) { barrier(); uint x = tile[t ^ 1u << i]; barrier(); tile[t] = x; }",
         "uint half_ = 0u; for (uint i = 0u; i < n; i++) { if (t < 32u) tile[half_ + t] = v[i + t]; barrier();"
         " sums[t] += tile[half_ + t / 2u]; half_ = 32u - half_; }",
         "for (uint i = 0u; i < n; i++) { if (i > 0u) barrier(); %s }" % (FLIP % "barrier();"),
@@ -123,7 +124,8 @@ def test_refuted(body, verdicts, code, message):
             "atomic",
         ),
         (
-            "count = 0u; tile[0] = 0u; barrier(); while (atomicExchange(count, 1u) == 1u) {} tile[0] += t; atomicExchange(count, 0u);",
+            "count = 0u; tile[0] = 0u; barrier(); while (atomicExchange(count, 1u) == 1u) {}"
+            " tile[0] += t; atomicExchange(count, 0u);",
             "upp",
             "races",
         ),

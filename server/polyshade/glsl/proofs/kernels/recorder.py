@@ -45,12 +45,20 @@ def record(
     try:
         for item in declarations:
             recorder.declare_globals(item)
-        recorder.inline(main.body, [])
+        if _has_lost_text(main):
+            recorder.gap(main.body.node, CLAIMS, "'main' has a syntax error, so it is not checked")
+        else:
+            recorder.inline(main.body, [])
         recorder.trace.is_complete = True
     except OutOfBudget:
         recorder.trace.gaps.append(Gap(recorder.last_site, CLAIMS, "the kernel is too large to follow past here"))
     recorder.pool.abbreviate = terms.unknown_like
     return recorder.trace
+
+
+def _has_lost_text(item: Checked) -> bool:
+    """After a syntax error, any statement may be missing from the nodes."""
+    return any(finding.code == "syntax-error" for finding in item.findings)
 
 
 class _Recorder(Repeats):
@@ -107,7 +115,7 @@ class _Recorder(Repeats):
 
     def call(self, node: Aggregate, function: Function, arguments: list[Value]) -> list[Value]:
         item = self.callees.definition(function)
-        if item is None or item.body is None or item in self.stack:
+        if item is None or item.body is None or item in self.stack or _has_lost_text(item):
             self._anything(node, f"what '{function.name}' does is not known")
             return [None]
         self.stack.append(item)
