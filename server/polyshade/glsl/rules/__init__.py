@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.proofs.pipeline import KERNEL_STAGES
+from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import FunctionRule, KernelRule, ProofRule, RuleSettings, UnitRule
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
@@ -40,26 +41,14 @@ def _sound_bodies(unit: Unit) -> list[Checked]:
 def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
     """The rules that are quick enough for every keystroke. One that fails spares the others."""
     chosen = {code: rule for code, rule in rules().items() if wanted(code, rule.default)}
-    function_rules = {code: rule for code, rule in chosen.items() if isinstance(rule, FunctionRule)}
-    key = " ".join(function_rules)
     failures: dict[str, Diagnostic] = {}
     found: list[tuple[Checked, Finding]] = []
-    for item in _sound_bodies(unit):
-        findings = item.memo.peek(key)
-        if findings is None:
-            findings = []
-            for code, function_rule in function_rules.items():
-                try:
-                    findings += function_rule.check(item)
-                except Exception as error:
-                    failures[code] = _failure(unit, code, error)
-            if not failures:
-                item.memo.put(key, findings)
-        if findings:
-            found += [(item, finding) for finding in findings]
     for code, rule in chosen.items():
         try:
-            found += rule.check(unit) if isinstance(rule, UnitRule) else ()
+            if isinstance(rule, FunctionRule):
+                found += per_item(unit, rule.check, bodies_only=True)
+            elif isinstance(rule, UnitRule):
+                found += rule.check(unit)
         except Exception as error:
             failures[code] = _failure(unit, code, error)
     return [*_diagnostics(unit, found), *failures.values()]
