@@ -199,3 +199,12 @@ def test_findings_follow_edits_and_files_that_come_and_go(project):
 def test_a_finding_can_be_suppressed(project):
     made = project({"a.vert": VERTEX, "a.frag": fragment("polyshade: ignore[missing-output]")})
     assert made.found("a.frag", hints=True) == []
+
+
+def test_a_buffer_that_was_never_saved_is_a_partner(project):
+    made = project({"a.frag": fragment()})
+    assert made.found("a.frag") == []
+    assert made.path("a.frag") in made.workspace.set_buffer(made.path("a.vert"), VERTEX)
+    assert made.found("a.frag") == ["a.frag:3 missing-output"]
+    made.workspace.close_buffer(made.path("a.vert"))
+    assert made.found("a.frag") == []

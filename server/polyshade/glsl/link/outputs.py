@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from polyshade.glsl.interface.records import Declared, Interface, Shape
 from polyshade.glsl.link import shared_globals, stage_layouts
 from polyshade.glsl.link.program import Fault, Place, Side, sides
-from polyshade.glsl.link.slots import element_count, slots_of
+from polyshade.glsl.link.slots import collisions, element_count, slots_of
 from polyshade.glsl.types import SCALARS
 
 
@@ -53,7 +53,7 @@ def _captures(declared: Declared) -> Iterator[tuple[Declared, range, int]]:
 
 def feedback(shaders: Sequence[Interface]) -> Iterator[Fault]:
     stated = stage_layouts.merged(shaders)
-    claims: list[tuple[int, range, Side]] = []
+    claims: list[tuple[str, range, Side]] = []
     for side in shared_globals.merged(sides(shaders, lambda shader: shader.outputs)):
         buffer = side.declared.layout.get("xfb_buffer") or 0
         stride = stated.get(f"xfb_stride {buffer}")
@@ -65,14 +65,7 @@ def feedback(shaders: Sequence[Interface]) -> Iterator[Fault]:
             elif isinstance(stride, int) and stride % alignment:
                 message = f"'{part.name}' needs an xfb_stride that is a multiple of {alignment}, and it is {stride}"
                 yield Fault("invalid-layout", message, place)
-            for other_buffer, other_taken, other in claims:
-                start = max(taken.start, other_taken.start)
-                if (
-                    other.shader is not side.shader
-                    and buffer == other_buffer
-                    and start in taken
-                    and start in other_taken
-                ):
-                    message = f"offset {start} is already used by '{other.declared.name}' in another shader"
-                    yield Fault("overlapping-layout", message, place, other.place, "it is declared here")
-            claims.append((buffer, taken, side._replace(declared=part)))
+            claims.append((f"in buffer {buffer}, offset", taken, side._replace(declared=part)))
+    for space, start, side, other in collisions(claims):
+        message = f"{space} {start} is already used by '{other.declared.name}' in another shader"
+        yield Fault("overlapping-layout", message, side.place, other.place, "it is declared here")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
 from typing import NamedTuple
 
 from polyshade.glsl.interface.records import Declared, Shape
+from polyshade.glsl.link.program import Side
 from polyshade.glsl.types import SCALARS
 
 _MOST_SLOTS = 256
@@ -64,3 +65,19 @@ def _vectors(shape: Shape) -> Iterator[Shape]:
                 yield from _vectors(member.type)
         else:
             yield shape
+
+
+def collisions(claims: Sequence[tuple[str, range, Side]]) -> Iterator[tuple[str, int, Side, Side]]:
+    """Ranges of one space that different names take in different shaders: where, the later claim, and the earlier."""
+    open_claims: list[int] = []
+    told = set()
+    for index in sorted(range(len(claims)), key=lambda index: (claims[index][0], claims[index][1].start)):
+        space, taken, _ = claims[index]
+        open_claims = [other for other in open_claims if claims[other][0] == space and taken.start in claims[other][1]]
+        for other in open_claims:
+            earlier, later = sorted((other, index))
+            one, first = claims[later][2], claims[earlier][2]
+            if later not in told and one.shader is not first.shader and one.declared.name != first.declared.name:
+                told.add(later)
+                yield space, taken.start, one, first
+        open_claims.append(index)

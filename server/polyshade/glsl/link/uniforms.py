@@ -10,7 +10,7 @@ from polyshade.glsl.interface.records import Declared, Shape
 from polyshade.glsl.link import differences
 from polyshade.glsl.link.differences import Comparison, Difference, Types, in_choice, in_layout, in_precision, in_words
 from polyshade.glsl.link.program import Fault, Place, Program, Side, Weight, by_name, called_beside, fatal_if, sides
-from polyshade.glsl.link.slots import element_count
+from polyshade.glsl.link.slots import collisions, element_count
 
 _MEMORY = in_words("readonly", "writeonly", "coherent", "volatile", "restrict")
 _PLACES = [in_layout(name, may_be_left_out=True) for name in ("location", "binding", "offset")]
@@ -129,12 +129,7 @@ def _overlaps(loose: list[Side]) -> Iterator[Fault]:
             claims.append(
                 (f"in binding {layout.get('binding')}, offset", range(offset, offset + 4 * element_count(shape)), side)
             )
-    for index, (space, taken, side) in enumerate(claims):
-        for other_space, other_taken, other in claims[:index]:
-            start = max(taken.start, other_taken.start)
-            is_rival = other.shader is not side.shader and other.declared.name != side.declared.name
-            if is_rival and space == other_space and start in taken and start in other_taken:
-                name = called_beside(other.shader, side.shader)
-                message = f"{space} {start} is already used by '{other.declared.name}' in {name}"
-                yield Fault("overlapping-layout", message, side.place, other.place, f"{name} declares it here")
-                break
+    for space, start, side, other in collisions(claims):
+        name = called_beside(other.shader, side.shader)
+        message = f"{space} {start} is already used by '{other.declared.name}' in {name}"
+        yield Fault("overlapping-layout", message, side.place, other.place, f"{name} declares it here")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from polyshade.glsl.interface.records import Declared, Interface
@@ -10,6 +11,7 @@ from polyshade.glsl.link import differences, shared_globals
 from polyshade.glsl.link.differences import Comparison, Difference, Types, in_layout, in_words
 from polyshade.glsl.link.program import Fault, Place, Program, Side, Weight, called, fatal_if, sides
 from polyshade.glsl.link.slots import Slot, slots_of
+from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 
 _INTERPOLATION = in_words("flat", "noperspective", default="smooth")
@@ -87,7 +89,7 @@ class Boundary:
         location = declared.layout.get("location")
         what = f"{called(writer)} has no output " + ("of that name" if location is None else f"at location {location}")
         message = f"nothing feeds the input '{declared.name}': {what}"
-        unread = {one.declared.name: one for one in self._unmatched_outputs()}
+        unread = self._unmatched
         near = self._named.get((declared.is_block, declared.name)) or unread.get(closest(declared.name, unread) or "")
         other, note = Place(writer, writer.main or writer.start), f"this is {called(writer)}"
         if near:
@@ -145,15 +147,20 @@ class Boundary:
                 yield differences.mismatch("varying-mismatch", what, side, output, difference)
                 return
 
-    def _unmatched_outputs(self) -> list[Side]:
+    @cached_property
+    def _unmatched(self) -> dict[str, Side]:
         matched = {output.declared.span for match in self.matches for output in match.outputs}
-        return [side for side in self.outputs if side.declared.span not in matched]
+        return {side.declared.name: side for side in self.outputs if side.declared.span not in matched}
 
     def _unread(self) -> Iterator[Fault]:
         read = {
             output.declared.span for side, outputs in self.matches if side.declared.use.is_named for output in outputs
         }
         reader = self._later[0]
+        fed: dict[Span, list[Declared]] = {}
+        for input, outputs in self.matches:
+            for output in outputs:
+                fed.setdefault(output.declared.span, []).append(input.declared)
         for side in self.outputs:
             declared = side.declared
             parts = (declared, *declared.type.members) if declared.is_block else (declared,)
@@ -161,7 +168,7 @@ class Boundary:
                 continue  # a control shader's invocations read each other's outputs
             # By location an input of any name may read it.
             names = ["location"] if slots_of(declared) else [one.name for one in parts]
-            inputs = [one.input.declared for one in self.matches if side in one.outputs]
+            inputs = fed.get(declared.span, [])
             names += [one.instance or one.name for one in inputs] + [m.name for one in inputs for m in one.type.members]
             if all(
                 _shows(one, declared) and not one.undefined and one.inactive_words.isdisjoint(names)

@@ -9,6 +9,7 @@ from polyshade.glsl import lexing
 from polyshade.glsl.interface.gathering import interface_of, interface_with_internals
 from polyshade.glsl.interface.records import Interface
 from polyshade.glsl.unit import Unit
+from polyshade.source.cache import new_memo
 from polyshade.source.span import Span
 from polyshade.workspace.builds.build import Build
 from polyshade.workspace.builds.includes import is_ours
@@ -47,6 +48,7 @@ def _of_text(analysis: Analysis, region: Region | None, is_listed: bool) -> Iter
             defines=unit.config.defines,
             tested=frozenset(one.name for branch in unit.expansion.branches for one in branch.tested),
             region=region,
+            memo=new_memo(),
         )
 
 

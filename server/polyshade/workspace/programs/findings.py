@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
 
 from polyshade.glsl.interface.gathering import interface_of
 from polyshade.glsl.link.linker import link
 from polyshade.glsl.link.program import PIPELINE, Fault, Place, Weight, called
 from polyshade.glsl.unit import Unit
+from polyshade.source.cache import new_memo
 from polyshade.source.diagnostic import Diagnostic, Related, Severity
 from polyshade.source.span import Span
 from polyshade.source.wording import listed
@@ -41,7 +41,7 @@ def link_findings(survey: Survey, file: str, branches: Sequence[Unit]) -> list[D
         programs = list(group.programs())
         variants: dict[Diagnostic, list[str]] = {}
         for variant, shaders in programs:
-            for diagnostic in dict.fromkeys(_Linked(survey, file, group, shaders).findings(groups)):
+            for diagnostic in dict.fromkeys(_Linked(survey, file, group, shaders, groups).findings()):
                 variants.setdefault(diagnostic, []).append(variant or "")
         for diagnostic, names in variants.items():
             ending = "" if len(names) == len(programs) else f" (variant {listed(names, 'and')})"
@@ -66,7 +66,7 @@ def _in_branches(survey: Survey, file: str, group: Group, branches: Sequence[Uni
             if group.evidence == "inferred" and not all(any(name in one.tested for one in others) for name in chosen):
                 continue
             interface = interface_of(unit)._replace(internals=base.interface.internals)
-            linked = _Linked(survey, file, group, [*others, base._replace(interface=interface)])
+            linked = _Linked(survey, file, group, [*others, base._replace(interface=interface, memo=new_memo())])
             ending = f" (in the branch that {listed(sorted(chosen), 'and')} choose{'s' * (len(chosen) == 1)})"
             for one in linked.unfed_inputs():
                 yield one._replace(message=one.message + ending)
@@ -89,23 +89,32 @@ def _unlinked_members(survey: Survey, file: str) -> Iterator[Diagnostic]:
 
 
 class _Linked:
-    def __init__(self, survey: Survey, file: str, group: Group, shaders: Sequence[Shader]) -> None:
+    def __init__(
+        self, survey: Survey, file: str, group: Group, shaders: Sequence[Shader], groups: Sequence[Group] = ()
+    ) -> None:
+        """`groups` are all that the file is part of."""
         self._survey, self._file, self._group = survey, file, group
         self._shaders = {id(shader.interface): shader for shader in shaders}
         self._has_other_feeder = cache(lambda key: rivals.has_other_feeder(survey, self._shaders[key]))
+        self._outputs_read = cache(lambda key: self._read_elsewhere(self._shaders[key], groups))
 
     def _shader(self, place: Place) -> Shader:
         return self._shaders[id(place.shader)]
 
-    def findings(self, groups: Sequence[Group]) -> Iterator[Diagnostic]:
-        """`groups` are all that the file is part of."""
+    def _read_elsewhere(self, shader: Shader, groups: Sequence[Group]) -> set[Span]:
+        readers = [one for group in groups for one in group.shaders if one.variant == shader.variant]
+        near = () if self._group.evidence == "listed" else rivals.neighbours(self._survey, shader)
+        others = {id(one.interface): one for one in (*readers, *near) if id(one.interface) not in self._shaders}
+        return rivals.outputs_read(self._survey, shader, others.values())
+
+    def findings(self) -> Iterator[Diagnostic]:
         evidence, wants = self._group.evidence, self._survey.settings(self._file).wants
         for fault in link([shader.interface for shader in self._shaders.values()], evidence == "listed"):
             severity = _SEVERITIES[fault.weight].get(evidence)
             # A host's call is told what is wrong with putting two files together; the rest is told in those files.
             is_calls = bool(self._group.mentions) and fault.is_between_shaders and severity != "hint"
             if severity and (is_calls or self._shader(fault.place).file == self._file) and wants(fault.code):
-                if not self._is_excused(fault, groups) and (diagnostic := self._diagnostic(fault, severity)):
+                if not self._is_excused(fault) and (diagnostic := self._diagnostic(fault, severity)):
                     yield diagnostic
 
     def unfed_inputs(self) -> Iterator[Diagnostic]:
@@ -113,10 +122,10 @@ class _Linked:
             if (fault.code, fault.weight) == ("missing-output", "fatal") and self._shader(
                 fault.place
             ).file == self._file:
-                if not self._is_excused(fault, ()) and (diagnostic := self._diagnostic(fault, "warning")):
+                if not self._is_excused(fault) and (diagnostic := self._diagnostic(fault, "warning")):
                     yield diagnostic
 
-    def _is_excused(self, fault: Fault, groups: Sequence[Group]) -> bool:
+    def _is_excused(self, fault: Fault) -> bool:
         shader = self._shader(fault.place)
         if not (fault.place.shader.is_parsed and (fault.other or fault.place).shader.is_parsed):
             return True  # what was read of it may not be what was meant
@@ -127,9 +136,7 @@ class _Linked:
         if fault.code == "shared-binding" and shader.engine.renumbers_bindings:
             return True
         if fault.code == "unread-output":
-            readers = [one for group in groups for one in group.shaders if one.variant == shader.variant]
-            near = () if self._group.evidence == "listed" else rivals.neighbours(self._survey, shader)
-            return rivals.is_read(self._survey, shader, fault.place.span, chain(readers, near))
+            return fault.place.span in self._outputs_read(id(fault.place.shader))
         is_inferred = self._group.evidence == "inferred"
         if fault.code == "position-never-written" and fault.weight == "suspect":
             return rivals.may_not_draw(self._survey, shader, self._shaders.values(), is_inferred)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from polyshade.glsl.interface.records import Shape
 from polyshade.glsl.types import SCALARS
@@ -38,7 +38,12 @@ class _Names:
         self._survey, self._asking = survey, asking
         self._lookups, self._own = asking.lookups, asking.own
         self._asked = {step for lookup in self._lookups for step in lookup.steps}
-        self._known: dict[tuple[str, Kind], bool] = {}
+        """A name is no slip for one that the code asks for as well."""
+        self._is_known = cache(lambda name, kind: any(True for _ in self._declarations(name, kind)))
+        self._share_known = cache(self._count_known)
+        self._own_names = cache(
+            lambda kind: {name for one in self._own for name in declared_by(one, kind)} - self._asked
+        )
 
     def findings(self) -> Iterator[Diagnostic]:
         for lookup in self._lookups:
@@ -50,19 +55,13 @@ class _Names:
     def _declarations(self, name: str, kind: Kind) -> Iterator[Found | None]:
         return host_names.declarations(self._survey, self._asking, name, kind)
 
-    def _is_known(self, name: str, kind: Kind) -> bool:
-        if (name, kind) not in self._known:
-            self._known[name, kind] = any(True for _ in self._declarations(name, kind))
-        return self._known[name, kind]
-
-    def _share_known(self, is_sure: bool) -> float:
+    def _count_known(self, is_sure: bool) -> float:
         """Of the names that such calls ask for. Where most are known, the shaders that they are for are in sight."""
         names = {(one.steps[0], one.kind) for one in self._lookups if one.is_sure == is_sure}
         return sum(self._is_known(*name) for name in names) / len(names)
 
     def _slip_for(self, name: str, candidates: Iterable[str]) -> str | None:
-        """Of those that the code does not ask for as well."""
-        return closest(name, [one for one in candidates if one not in self._asked and _is_near(name, one)])
+        return closest(name, [one for one in candidates if _is_near(name, one)])
 
     def _unknown(self, lookup: Lookup, name: str) -> Diagnostic | None:
         kind = lookup.kind
@@ -70,8 +69,7 @@ class _Names:
             return None
         if not lookup.is_sure and self._share_known(False) < 1 / 2:
             return None
-        own_names = {one.name for shader in self._own for one in declared_by(shader, kind)}
-        if meant := self._slip_for(name, own_names):
+        if meant := self._slip_for(name, self._own_names(kind)):
             return _undeclared(lookup, name, "the shaders here do not declare", meant, found_in(self._own, meant, kind))
         if self._is_known(name, kind):
             return None
@@ -80,7 +78,7 @@ class _Names:
             there = list(filter(None, [next(self._declarations(meant, kind))]))
             return _undeclared(lookup, name, "no shader of the project declares", meant, there)
         if self._sees_its_shaders(lookup) and not lookup.is_optional() and not self._makes_up_names:
-            meant = closest(name, own_names - self._asked)
+            meant = closest(name, self._own_names(kind))
             return _undeclared(lookup, name, "no shader of the project declares", meant, [])
         return None
 
@@ -93,7 +91,7 @@ class _Names:
 
     @cached_property
     def _project_names(self) -> Collection[str]:
-        return host_names.names_across_project(self._survey)
+        return host_names.names_across_project(self._survey) - self._asked
 
     @cached_property
     def _makes_up_names(self) -> bool:

@@ -53,7 +53,12 @@ def askings(survey: Survey, file: str) -> Iterator[Asking]:
         yield Asking(lookups, own, False, all(found_in(own, one.steps[0], one.kind) for one in lookups))
 
 
-def declared_by(shader: Shader, kind: Kind) -> list[Declared]:
+def declared_by(shader: Shader, kind: Kind) -> dict[str, Declared]:
+    found: dict[str, Declared] = shader.memo.remember(kind, lambda: {one.name: one for one in _of_kind(shader, kind)})
+    return found
+
+
+def _of_kind(shader: Shader, kind: Kind) -> list[Declared]:
     interface = shader.interface
     if kind == "attribute":
         return list(interface.inputs) if shader.stage in ("vert", None) else []
@@ -66,7 +71,7 @@ def declared_by(shader: Shader, kind: Kind) -> list[Declared]:
 
 
 def found_in(shaders: Iterable[Shader], name: str, kind: Kind) -> list[Found]:
-    return [Found(shader, one) for shader in shaders for one in declared_by(shader, kind) if one.name == name]
+    return [Found(shader, one) for shader in shaders if (one := declared_by(shader, kind).get(name))]
 
 
 def may_hide(shader: Shader, name: str) -> bool:

@@ -125,11 +125,9 @@ def neighbours(survey: Survey, shader: Shader) -> Iterator[Shader]:
     yield from () if own.regions else strays(survey, shader.file)
 
 
-def is_read(survey: Survey, earlier: Shader, output: Span, readers: Iterable[Shader]) -> bool:
-    """Whether one of these shaders, or transform feedback, may take the output that is declared there."""
-    for later in readers:
-        if fits(earlier, later):
-            read = [outputs for side, outputs in boundary(earlier, later).matches if side.declared.use.is_named]
-            if any(side.declared.span == output for outputs in read for side in outputs):
-                return True
-    return earlier.region is not None and _CAPTURES.search(survey.reader.source(earlier.file).text) is not None
+def outputs_read(survey: Survey, earlier: Shader, readers: Iterable[Shader]) -> set[Span]:
+    """The outputs that one of these shaders, or transform feedback, may take."""
+    if earlier.region and _CAPTURES.search(survey.reader.source(earlier.file).text):
+        return {output.span for output in earlier.interface.outputs}
+    matches = [match for later in readers if fits(earlier, later) for match in boundary(earlier, later).matches]
+    return {output.declared.span for side, outputs in matches if side.declared.use.is_named for output in outputs}

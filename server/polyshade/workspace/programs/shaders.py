@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.dialect import Stage
 from polyshade.glsl.interface.records import Interface
+from polyshade.source.cache import Memo
 from polyshade.source.span import Span
 from polyshade.workspace.engines.model import Engine
 from polyshade.workspace.settings import Defines
@@ -29,7 +30,8 @@ class Shader(NamedTuple):
     defines: Defines
     tested: frozenset[str]
     """The macros that its `#if` lines depend on."""
-    region: Region | None = None
+    region: Region | None
+    memo: Memo
 
     @property
     def stage(self) -> Stage | None:

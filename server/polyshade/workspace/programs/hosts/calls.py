@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -119,14 +120,13 @@ def _is_stage_key(code: Code, part: Node) -> bool:
 def _through_names(code: Code, written: list[tuple[Mention, Node]]) -> Iterator[tuple[Mention, Node]]:
     """The uses of variables that hold a shader's text, or what one call has made of it."""
     bindings: Bindings[Mention] = Bindings(code)
+    starts = sorted(node.start_byte for _, node in written)
     for mention, node in written:
         if node.parent and node.parent.type == "import_statement":
             for clause in [part for part in node.parent.named_children if part.type == "import_clause"]:
                 bindings.add(clause, node.parent.end_byte, mention)
         for value in [node, *[outer for outer, _ in _outwards(node) if outer.type.startswith(("call", "member"))][:2]]:
-            is_shared = any(
-                other is not node and value.start_byte <= other.start_byte < value.end_byte for _, other in written
-            )
+            is_shared = bisect_left(starts, value.end_byte) - bisect_left(starts, value.start_byte) > 1
             if not is_shared and (target := target_of(value)):
                 bindings.add(target, value.end_byte, mention)
     names = "|".join(map(re.escape, sorted(bindings.names)[:_MOST_NAMES]))
