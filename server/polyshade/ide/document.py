@@ -66,6 +66,7 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         lambda folder, _angled: workspace.include_entries(file, folder),
         analysis.reasons,
         lambda unit: outputs_before(workspace.survey(file), file, unit),
+        pipelines=lambda unit: analysis.settings.pipelines_for(analysis.variant_of(unit)),
     )
     if len(analysis.units) == 1 and not analysis.units[0].expansion.inactive:
         return GlslFeatures(analysis.units[0], context)
