@@ -84,7 +84,7 @@ def compare_nest(seed, has_unknowns, tally):
         line = line_of(program, unit, item, node)
         trips = [length for _, run in runs for length in run.entries[line]]
         compare_count(counts.trips(loop), trips, tally, "trips")
-        compare_count(counts.total(loop.body), [sum(run.entries[line]) for _, run in runs], tally, "totals")
+        compare_count(counts.body_total(loop), [sum(run.entries[line]) for _, run in runs], tally, "totals")
         for n, run in runs[:4]:
             if len(run.points[line]) < 60:
                 compare_domain(domain(loop), program.dimensions[line], n, run.points[line])

@@ -63,6 +63,7 @@ def examined(body, head=SIZED, severity="warning", **pipeline):
         % (FLIP % "barrier();"),
         "for (uint i = t; i < 128u; i += 64u) barrier();",
         "for (uint i = n * m + t; i < n * n + t; i += m) barrier();",
+        "tile[t / 2u] = uint(t / 2u < n ? scale : 2.0 * scale);",
         "count = n * 2u; tile[t / 2u] = v[t / 2u];",
         "if (subgroupElect()) tile[gl_SubgroupID] = v[t]; barrier(); sums[t] = tile[t % gl_NumSubgroups];",
         "if (t < n && subgroupElect()) tile[gl_SubgroupID] = v[t];",

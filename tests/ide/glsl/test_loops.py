@@ -1,5 +1,7 @@
 """What the outline, inlay hints and hover say of loops and indexes."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from polyshade.ide.glsl.features import GlslFeatures
@@ -20,6 +22,21 @@ def features(body):
     unit = analyse(f"{HEADER}{body}\n}}", target="vulkan")
     assert not unit.diagnostics()
     return GlslFeatures(unit)
+
+
+@pytest.mark.skipif(not available(), reason="islpy is not installed")
+def test_isl_counts_what_sums_of_polynomials_cannot():
+    nest = "for (int i = 0; i < 900; i++) for (int j = 0; j < 900; j++) if (j > i) for (int k = 0; k < 2; k++) sum++;"
+    assert innermost(nest).loop.total == 900 * 899
+    assert "in all" in innermost("for (int i = 0; i < n; i++) for (int j = 0; j < i; j += 2) sum++;").detail
+
+
+def test_threads_that_count_together_lose_nothing():
+    for _ in range(10):
+        shared = features("for (int i = 0; i < 8; i++) for (int j = 0; j < 4; j++) sum += tap();")
+        with ThreadPoolExecutor(4) as pool:
+            outlines = list(pool.map(GlslFeatures.outline, [shared] * 4))
+        assert {each[-1].children[0].detail for each in outlines} == {"8 trips, 64 lookups"}
 
 
 def innermost(body):

@@ -24,7 +24,7 @@ def summary(unit: Unit, item: Checked, node: Loop) -> LoopSummary:
     if loop is None:
         return LoopSummary(node.type, None, None, node.unroll, None)
     trips, total, points = facts.memo.remember(
-        (summary, node), lambda: (counts.trips(loop).value, counts.total(loop.body).value, domain(loop).text)
+        (summary, node), lambda: (counts.trips(loop).value, counts.body_total(loop).value, domain(loop).text)
     )
     return LoopSummary(node.type, trips, total, node.unroll, points)
 
@@ -34,7 +34,7 @@ def detail(unit: Unit, item: Checked, node: Loop) -> str:
     loop = facts_of(unit, item).loops.get(node)
     parts = []
     if loop:
-        trips, total = _brief(counts.trips(loop)), _brief(counts.total(loop.body))
+        trips, total = _brief(counts.trips(loop)), _brief(counts.body_total(loop))
         lookups = _brief(counts.lookups(unit, item, loop))
         parts = [
             "never ends" if _is_endless(loop) else trips and f"{trips} trip{'s' * (trips != '1')}",
@@ -85,7 +85,7 @@ def loop_markdown(unit: Unit, item: Checked, node: Loop) -> str:
 
     lines = [
         f"- Trips: {'it never ends' if _is_endless(loop) else _in_full(counts.trips(loop))}",
-        f"- Runs of its body in one call of the function: {_in_full(counts.total(loop.body))}",
+        f"- Runs of its body in one call of the function: {_in_full(counts.body_total(loop))}",
     ]
     lookups = counts.lookups(unit, item, loop)
     if lookups.most != 0:

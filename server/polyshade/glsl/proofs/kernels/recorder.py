@@ -19,6 +19,7 @@ from polyshade.glsl.proofs.kernels.trace import Barrier, Gap, Run, Site, Source,
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import Type
+from polyshade.source import pacing
 
 CLAIMS = ("races", "bounds", "barriers")
 
@@ -90,6 +91,7 @@ class _Recorder(Repeats):
     def statement(self, node: Node) -> None:
         if self.reach == 0:
             return
+        pacing.step()
         if node is self.barrier_before:
             self.record(Barrier, node).kind = "workgroup"
         outer = self.statement_now

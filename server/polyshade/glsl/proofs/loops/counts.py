@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.proofs.interpret.facts import CallSite, LoopFacts, Scope
+from polyshade.glsl.proofs.loops.domain import domain
 from polyshade.glsl.proofs.loops.header_formulas import header_formula
 from polyshade.glsl.proofs.loops.walk import facts_of
 from polyshade.glsl.proofs.terms import polynomials, terms
@@ -145,6 +146,25 @@ def total(scope: Scope) -> Count:
         alone = trips(nest[0][1])
         return alone._replace(is_exact=alone.is_exact and scope.guard == 1 and nest[0][0] == 1)
     return Count(box, False)
+
+
+def body_total(loop: LoopFacts) -> Count:
+    """Like `total`, and isl counts the points of the domain where sums of polynomials give only a bound."""
+    found, nest = total(loop.body), loop.body.levels()
+    counters = {each.counter for _, each, _ in nest}
+    is_countable = all(
+        terms.variables_of(guard) <= counters and each.index and each.counter in terms.linear(each.index[1])[0]
+        for guard, each, _ in nest
+    )
+    if found.is_exact or len(nest) < 2 or not is_countable or not (points := domain(loop)).is_exact:
+        return found
+    from polyshade.polyhedra.counting import number_of_points
+
+    counted = number_of_points("Set", points.text)
+    if counted and counted.constant is not None:
+        return Count(counted.constant, True)
+    is_one_formula = counted and counted.number is None and counted.brief
+    return Count(found.most, True, counted.brief) if counted and is_one_formula else found
 
 
 def _closed_form(levels: list[_Level]) -> polynomials.Polynomial | None:

@@ -22,6 +22,7 @@ from polyshade.glsl.proofs.terms.ranges import range_of
 from polyshade.glsl.proofs.terms.rewriting import simplified, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr
 from polyshade.glsl.symbols import Variable
+from polyshade.source.pacing import paced
 
 _PAIRS = 30_000
 _QUESTIONS = 400
@@ -71,7 +72,7 @@ class Prover:
     def open_indexes(self) -> list[Open]:
         found: list[Open] = []
         failed: set[Site] = set()
-        for event in self.events:
+        for event in paced(self.events):
             if isinstance(event, Index) and not intervals.is_within(terms.span_of(event.value), (0, event.length - 1)):
                 conditions = self.invariants.conditions(event)
                 known = self.footprints.known(conditions)
@@ -92,7 +93,7 @@ class Prover:
 
     def open_barriers(self) -> list[Open]:
         found = []
-        for event in self.events:
+        for event in paced(self.events):
             if isinstance(event, Barrier) and event.kind == "workgroup":
                 failures = (self._divergence(event, *step) for step in self._steps_to(event))
                 if failure := next(filter(None, failures), None):
@@ -130,10 +131,11 @@ class Prover:
     ) -> list[Open]:
         """`ignored` are barriers to do without. It stops once `most` are open."""
         written = {access.memory for access in self.accesses if access.writes}
+        pairing = Pairing(self.twins, lambda each: each.memory in written, ignored)
         found: dict[tuple[Access, Access], Open] = {}
         failed: set[tuple[Site, Site]] = set()
         alike = Counter[object]()
-        for count, pair in enumerate(Pairing(self.twins, lambda each: each.memory in written, ignored).pairs()):
+        for count, pair in enumerate(paced(pairing.pairs())):
             if count >= _PAIRS or len(found) >= most:
                 self.has_more_pairs |= count >= _PAIRS
                 break

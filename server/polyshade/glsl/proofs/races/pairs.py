@@ -118,7 +118,7 @@ class Pairing:
         invariants = self._invariants
         known = knowing(invariants.conditions(access))
         address = [without_overflow(simplified(invariants.of(each), known), known) for each in access.address]
-        parts = tuple(map(invariants.of, deciding_parts(invariants.trace, access).integers))
+        parts = tuple([as_number(invariants.of(each)) for each in deciding_parts(invariants.trace, access).integers])
         return Side(access, tuple(address), conjuncts(*conditions), parts)
 
     def _guard(self, barrier: Barrier) -> Expr:

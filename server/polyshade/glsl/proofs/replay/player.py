@@ -29,6 +29,7 @@ from polyshade.glsl.proofs.terms import columns
 from polyshade.glsl.proofs.terms.algebra import Scalar
 from polyshade.glsl.proofs.terms.columns import Column
 from polyshade.glsl.symbols import Variable
+from polyshade.source.pacing import paced
 
 _LOOP_SHARE = 3
 _LEAST_TRIPS = 3
@@ -105,7 +106,7 @@ class Player:
         return [lane for lane, flag in enumerate(columns.each(active, self.count)) if flag == 1]
 
     def _events(self, events: list[Event], running: Column) -> None:
-        for event in events:
+        for event in paced(events):
             if self.values.work > self._budget:
                 return
             if event not in self._part.events:
