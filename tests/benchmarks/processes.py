@@ -23,15 +23,15 @@ import os, sys, time
 started = time.perf_counter()
 child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
 _, status, usage = os.wait4(child, 0)
-print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, status)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, os.waitstatus_to_exitcode(status))
 """
 _SIZE_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
-def cost(command: Sequence[str], folder: Path) -> Cost:
-    """A run that refuses its input proves nothing about speed, so it ends the benchmark."""
+def cost(command: Sequence[str], folder: Path, status: int = 0) -> Cost:
+    """A run that ends with another status proves nothing about speed, so it ends the benchmark."""
     done = subprocess.run([sys.executable, "-S", "-c", _TIMER, *command], cwd=folder, capture_output=True, text=True)
-    if done.returncode or done.stdout.split()[-1] != "0":
+    if done.returncode or done.stdout.split()[-1] != str(status):
         sys.exit(f"{' '.join(command[:4])} failed:\n{done.stderr[:2000]}")
     seconds, cpu_seconds, size, _ = map(float, done.stdout.split())
     return Cost(seconds, cpu_seconds, size * _SIZE_UNIT_BYTES / 1e6)

@@ -10,15 +10,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
 import polyshade
-from tests.benchmarks.processes import POLYSHADE, Cost, side_by_side
-from tests.benchmarks.shaders import includers, shader
-from tests.benchmarks.typist import Typist
+from tests.benchmarks import other_languages
+from tests.benchmarks.processes import POLYSHADE, Cost, cost, side_by_side
+from tests.benchmarks.shaders import garbage, includers, layers, long_function, macro_tokens, shader, table
+from tests.benchmarks.typist import STATEMENT, Typist
 
+_CHECK = (POLYSHADE, "check", "--no-cache")
+_ODD_LINES = 50_000
+_MACRO_LEVELS = 17
 _KEYS = 216
 _SECONDS_BETWEEN_KEYS = 0.05
 _EDITS = 5_000
@@ -35,7 +40,7 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         verdict = "met" if self.ratio <= self.target else "**missed**"
-        return f"| {self.work} | {self.ours} | {self.reference} | {self.ratio:.2f} | {self.target:g} | {verdict} |"
+        return f"| {self.work} | {self.ours} | {self.reference} | {self.ratio:.{3 if self.target < 0.1 else 2}f} | {self.target:g} | {verdict} |"
 
 
 def _ms(seconds: float) -> str:
@@ -64,34 +69,67 @@ class Bench:
         return self._write(f"files{count}", {f"s{seed}.frag": shader(40 + seed % 21, seed) for seed in range(count)})
 
     def _compare(self, work: str, paths: list[str], reference: list[str], target: float) -> Row:
-        costs = side_by_side([[POLYSHADE, "check", *paths], reference], self._folder, self._runs)
+        costs = side_by_side([[*_CHECK, *paths], reference], self._folder, self._runs)
         ours, theirs = map(self._seconds, costs)
         return Row(work, _ms(ours), f"{reference[0]} {_ms(theirs)}", ours / theirs, target)
 
-    def _typing(self, work: str, lines: int, method: str = "") -> Row:
-        file = self._one(lines)
+    def _typing(self, work: str, file: str, target: float, method: str = "", *what: str) -> Row:
+        """`what` is the start of the lines above which to type, and the keys."""
         theirs = self._seconds(side_by_side([["glslang", file]], self._folder, self._runs)[0])
         times = []
-        with Typist(self._folder / file) as typist:
+        with Typist(self._folder / file, *what, by_cpu=self._by_cpu) as typist:
             for _ in range(_KEYS):
                 time.sleep(_SECONDS_BETWEEN_KEYS)
                 times.append(typist.keystroke_then(method) if method else typist.keystroke())
         if method and typist.answered < _KEYS // 2:
             sys.exit(f"only {typist.answered} of {_KEYS} {method} requests had an answer")
         ours = f"{_ms(median(times))} (95th percentile {_ms(quantiles(times, n=20)[-1])})"
-        return Row(f"{work}, {lines:,} lines", ours, f"glslang {_ms(theirs)}", median(times) / theirs, 0.1)
+        return Row(work, ours, f"glslang {_ms(theirs)}", median(times) / theirs, target)
 
     def keystroke(self) -> Iterator[Row]:
-        return (self._typing("keystroke to diagnostics", lines) for lines in (1_000, 10_000))
+        for lines, target in ((1_000, 0.02), (10_000, 0.03)):
+            yield self._typing(f"keystroke to diagnostics, {lines:,} lines", self._one(lines), target)
+
+    def long(self) -> Iterator[Row]:
+        matrix = "mat4(0.5, -0.25, vec2(1.0), vec4(0.0), vec4(1.0), vec4(2.0))"
+        for name, work, text, before, keys in (
+            ("function", "one function of 5,000 lines", long_function(5_000), "base = ", STATEMENT),
+            ("table", "an array of 2,000 `mat4`", table(2_000), "mat4(", f"{matrix},"),
+            ("layers", "2,000 statements with a `mat4` each", layers(2_000), "color += ", f"color *= {matrix};"),
+        ):
+            [file] = self._write(name, {"long.frag": text})
+            yield self._typing(f"keystroke, {work}", file, 0.15, "", before, keys)
+
+    def languages(self) -> Iterator[Row]:
+        for work, ours, reference, theirs, target in chain(other_languages.isl(), other_languages.javascript()):
+            yield Row(work, _ms(ours), f"{reference} {_ms(theirs)}", ours / theirs, target)
 
     def hover(self) -> Iterator[Row]:
-        yield self._typing("hover after an edit", 10_000, "hover")
+        yield self._typing("hover after an edit, 10,000 lines", self._one(10_000), 0.1, "hover")
 
     def completion(self) -> Iterator[Row]:
-        yield self._typing("completion after an edit", 10_000, "completion")
+        yield self._typing("completion after an edit, 10,000 lines", self._one(10_000), 0.1, "completion")
+
+    def odd(self) -> Iterator[Row]:
+        """Text that is garbage, or that macros make, against as much valid text."""
+        valid = shader(_ODD_LINES)
+        texts = {f"garbage tokens as {name}": text for name, text in garbage(len(valid)).items()}
+        for number, (work, text) in enumerate(texts.items()):
+            yield self._against_valid(f"{len(valid) / 1e6:.1f} MB of {work}", f"garbage{number}", text, valid, 1)
+        written = macro_tokens(0).replace("S0\n}", "x += 1.0 * x;\n" * 2**_MACRO_LEVELS + "}")
+        work = f"{6 * 2**_MACRO_LEVELS:,} tokens from macros"
+        yield self._against_valid(work, "macros", macro_tokens(_MACRO_LEVELS), written, 0)
+
+    def _against_valid(self, work: str, name: str, text: str, valid: str, status: int) -> Row:
+        files = [*self._write(name, {"odd.frag": text}), *self._write(f"{name}-valid", {"valid.frag": valid})]
+        ours, theirs = (cost([*_CHECK, file], self._folder, end) for file, end in zip(files, (status, 0), strict=True))
+        shown = [f"{_ms(self._seconds(one))}, {one.megabytes:.0f} MB" for one in (ours, theirs)]
+        return Row(
+            f"`check`, {work}", shown[0], f"valid text {shown[1]}", self._seconds(ours) / self._seconds(theirs), 1
+        )
 
     def check(self) -> Iterator[Row]:
-        for lines, target in ((40, 0.8), (1_000, 1.25), (10_000, 3)):
+        for lines, target in ((40, 0.8), (1_000, 1.25), (10_000, 1.25)):
             file = self._one(lines)
             yield self._compare(f"`check`, {lines:,} lines", [file], ["glslang", file], target)
 
@@ -108,7 +146,7 @@ class Bench:
             ("300 to 3,000 files", "files300", "files3000"),
             ("30 to 300 includers of 1,000 lines", "includers30", "includers300"),
         ):
-            commands = [[POLYSHADE, "check", path] for path in (small, large)]
+            commands = [[*_CHECK, path] for path in (small, large)]
             before, after = side_by_side(commands, self._folder, min(self._runs, 3))
             times = self._seconds(after), self._seconds(before)
             yield Row(f"{work}: time", *map(_ms, times), times[0] / times[1], 12)
@@ -131,7 +169,7 @@ class Bench:
         )
 
 
-_GROUPS = ("keystroke", "hover", "completion", "check", "tree", "scaling", "memory")
+_GROUPS = ("keystroke", "long", "languages", "hover", "completion", "check", "odd", "tree", "scaling", "memory")
 
 
 def _machine() -> str:
@@ -145,7 +183,9 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m tests.benchmarks.run", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(_GROUPS)} (default: all)")
     parser.add_argument("--runs", type=int, default=9, help="how often each process is timed (default: 9)")
-    parser.add_argument("--cpu", action="store_true", help="time processes by CPU use, for a machine that is busy")
+    parser.add_argument(
+        "--cpu", action="store_true", help="time processes and keys by CPU use, for a machine that is busy"
+    )
     options = parser.parse_args()
     if unknown := [row for row in options.rows if row not in _GROUPS]:
         parser.error(f"there is no row '{unknown[0]}'")

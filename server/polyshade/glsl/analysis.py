@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import compress, count
-from operator import itemgetter, ne
+from operator import attrgetter, itemgetter, ne
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Config, Dialect, Version
@@ -12,7 +12,7 @@ from polyshade.glsl.pieces import Piece, PieceChecker, SharedPieces
 from polyshade.glsl.preprocess import Expansion, Resolver, preprocess
 from polyshade.glsl.unit import Unit
 from polyshade.source import pacing
-from polyshade.source.limits import NESTING, LimitExceeded
+from polyshade.source.limits import MOST_BROKEN_ITEMS, NESTING, LimitExceeded
 
 _ANY_VERSION = Version(460, "compatibility")
 _UNROLLING = (["unroll"], ["unroll_loop_start"])
@@ -49,6 +49,8 @@ class _Assembly:
         self._earlier = earlier
         self._previous = previous
         self._former = list(previous.pieces.values()) if previous else []
+        self._pieces: list[Piece] = []
+        self._broken = 0
         self._checker = PieceChecker(unit.globals)
         unit.checked_afresh = self._checker.checked_afresh
         self._unrolled = [one.offset for one in unit.expansion.pragmas if one.text.split()[:1] in _UNROLLING]
@@ -57,27 +59,46 @@ class _Assembly:
         unit, previous, former = self._unit, self._previous, self._former
         unit.dialects = self._dialect_of_each(dialects)
         keys = self._keys(any(casts.EXTENSION in dialect.extensions for dialect in dialects))
-        first = tail = 0
-        if previous:
-            old_keys = [*previous.pieces]
-            first = min(_agreement(keys, old_keys), _agreement(unit.dialects, previous.dialects))
-            tail = min(_agreement(keys[::-1], old_keys[::-1]), _agreement(unit.dialects[::-1], previous.dialects[::-1]))
-            tail = min(tail, len(keys) - first, len(former) - first)
-        pieces = former[:first]
-        for piece in pieces:
+        first, tail = self._unchanged(keys)
+        self._take(former[:first])
+        for piece in former[:first]:
             unit.globals.update(piece.writes)
-        pieces += [self._piece(keys[index], index) for index in range(first, len(keys) - tail)]
+        self._go_on(keys[: len(keys) - tail])
         # While all so far has declared just what it did before the edit, the rest holds without a look.
-        if previous and _writes(pieces[first:]) == _writes(former[first : len(former) - tail]):
-            pieces += former[len(former) - tail :]
+        rest = former[len(former) - tail :]
+        is_in_step = _writes(self._pieces[first:]) == _writes(former[first : len(former) - tail])
+        if previous and rest and is_in_step and self._broken + _count_broken(rest) < MOST_BROKEN_ITEMS:
+            self._take(rest)
             unit.globals.update(previous.globals)
-        pieces += [self._piece(keys[index], index) for index in range(len(pieces), len(keys))]
-        unit.pieces = dict(zip(keys, pieces, strict=True))
-        unit.items = [
-            (start, item) for start, piece in zip(unit.split.starts, pieces, strict=True) for item in piece.items
-        ]
+        self._go_on(keys)
+        unit.pieces = dict(zip(keys, self._pieces, strict=False))
+        placed = zip(unit.split.starts, self._pieces, strict=False)
+        unit.items = [(start, item) for start, piece in placed for item in piece.items]
         if previous:
             unit.follow(previous)
+
+    def _unchanged(self, keys: list[str]) -> tuple[int, int]:
+        """How many pieces at the start, and how many others at the end, have their former text and dialect."""
+        if self._previous is None:
+            return 0, 0
+        old_keys, old, new = [*self._previous.pieces], self._previous.dialects, self._unit.dialects
+        first = min(_agreement(keys, old_keys), _agreement(new, old))
+        if len(old_keys) < len(old):
+            return first, 0
+        tail = min(_agreement(keys[::-1], old_keys[::-1]), _agreement(new[::-1], old[::-1]))
+        return first, min(tail, len(keys) - first, len(old_keys) - first)
+
+    def _take(self, pieces: list[Piece]) -> None:
+        self._pieces += pieces
+        self._broken += _count_broken(pieces)
+
+    def _go_on(self, keys: list[str]) -> None:
+        for index in range(len(self._pieces), len(keys)):
+            if self._broken >= MOST_BROKEN_ITEMS:
+                return
+            piece = self._piece(keys[index], index)
+            self._pieces.append(piece)
+            self._broken += bool(piece.parsed.findings)
 
     def _dialect_of_each(self, dialects: list[Dialect]) -> list[Dialect]:
         """That at the piece's end."""
@@ -156,6 +177,10 @@ class _Assembly:
 def _agreement(first: Sequence[object], second: Sequence[object]) -> int:
     """How many at the start are equal."""
     return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))
+
+
+def _count_broken(pieces: list[Piece]) -> int:
+    return sum(map(bool, map(attrgetter("parsed.findings"), pieces)))
 
 
 def _writes(pieces: list[Piece]) -> list[dict[str, object]]:

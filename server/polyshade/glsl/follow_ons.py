@@ -45,6 +45,7 @@ class _Damage:
         """Broken declarations and function headers."""
         self._spilled: set[Checked] = set()
         """The rest of a function or struct that was cut short, which was read as global declarations."""
+        self._doubted: set[Checked] = set()
         self._lines: set[int] = set()
         self._declared: dict[tuple[Checked | None, str], int] = {}
         """Names whose declaration may have been misread, with the function of a local; and from where that holds."""
@@ -62,7 +63,7 @@ class _Damage:
             self.slips.pop()
         elif item in self._spilled or self._line_of(item, slip)[0] in self._lines:
             return
-        if self.slips and self.slips[-1][0] is item and not (item.body or _is_balanced(item.text)):
+        if self.slips and self.slips[-1][0] is item and not (item.body or _is_balanced(item)):
             return
         self._doubt(item, slip)
         self.slips.append((item, slip))
@@ -116,6 +117,9 @@ class _Damage:
 
     def _doubt_declaration(self, item: Checked, among: set[Checked]) -> None:
         start = self._starts[item]
+        if item in self._doubted:
+            return
+        self._doubted.add(item)
         if item.body:
             self._mention(item.text.partition("{")[0], start)
             return
@@ -145,7 +149,9 @@ class _Damage:
         return start, end if end >= 0 else at + _LONGEST_LINE
 
 
-def _is_balanced(text: str) -> bool:
+@derived
+def _is_balanced(item: Checked) -> bool:
+    text = item.text
     return text.count("{") == text.count("}") and text.count("(") == text.count(")")
 
 

@@ -20,6 +20,7 @@ from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import Type
 from polyshade.source.cache import Cache, new_memo
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
+from polyshade.source.limits import MOST_BROKEN_ITEMS
 from polyshade.source.span import Edit, Span
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -133,7 +134,15 @@ class Unit:
         if any(finding.code == "syntax-error" for _, finding in found):
             found = without_follow_ons(self.expansion, self.items, self.starts, found)
         diagnostics = [self.diagnostic(item, finding) for item, finding in found]
-        return [*self.expansion.diagnostics, *without_explained(self.expansion, diagnostics)]
+        return [*self.expansion.diagnostics, *without_explained(self.expansion, diagnostics), *self._unread()]
+
+    def _unread(self) -> list[Diagnostic]:
+        if len(self.pieces) == len(self.split.starts):
+            return []
+        start = self.split.starts[len(self.pieces)]
+        located = self.expansion.locate(start, start + 1)
+        message = f"{MOST_BROKEN_ITEMS} declarations above do not parse, so the text from here on is not checked"
+        return [Diagnostic("syntax-error", "error", message, located.span, located.related)]
 
     def diagnostic(self, item: Checked, finding: Finding) -> Diagnostic:
         offset = self.starts[item]

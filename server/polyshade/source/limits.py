@@ -6,6 +6,8 @@ from polyshade.source.span import Span
 FILE_BYTES = 8 * 1024 * 1024
 NESTING = 256
 INCLUDE_DEPTH = 64
+MOST_BROKEN_ITEMS = 100
+"""After so many functions and global declarations with syntax errors, the rest is not read."""
 MACRO_TOKENS = 2_000_000
 ISL_SECONDS = 2.0
 

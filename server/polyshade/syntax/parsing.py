@@ -12,6 +12,12 @@ from polyshade.source.change import change_between
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CHUNK = 4096
+_PATIENCE = 0.02
+_SECONDS_A_SOUND_CHARACTER = 1e-6
+
+
+class Garbled(Exception):
+    """The text has syntax errors, and a tree of it is not worth the wait."""
 
 
 class Parsed(NamedTuple):
@@ -33,20 +39,27 @@ class Grammar:
         return Parsed(text, self._parser().parse(self._bytes(text), **_old_tree(text, previous)))
 
     def parse_within(self, seconds: float, text: str, previous: Parsed | None = None) -> Parsed | None:
-        """`None` if it takes more processor time than that."""
-        data = self._bytes(text)
-        deadline = time.thread_time() + seconds
-        is_late = False
+        """`None` if it takes more processor time than that. Raises `Garbled` if errors slow it from the start."""
+        parser, data = self._parser(), self._bytes(text)
+        started = time.thread_time()
+        spent = 0.0
 
         def read(offset: int, _: object) -> bytes:
-            nonlocal is_late
-            is_late = is_late or time.thread_time() > deadline
-            return b"" if is_late else data[offset : offset + _CHUNK]
+            nonlocal spent
+            spent = time.thread_time() - started
+            return b"" if spent > seconds else data[offset : offset + _CHUNK]
 
-        tree = self._parser().parse(read, **_old_tree(text, previous))
-        if is_late:
+        def gives_up(offset: int, has_error: bool) -> bool:
+            return has_error and spent > _PATIENCE + offset * _SECONDS_A_SOUND_CHARACTER
+
+        try:
+            tree = parser.parse(read, progress_callback=gives_up, **_old_tree(text, previous))
+        except ValueError:
+            parser.reset()
+            raise Garbled from None
+        if spent > seconds:
             shortfalls.note()
-        return None if is_late else Parsed(text, tree)
+        return None if spent > seconds else Parsed(text, tree)
 
     def _bytes(self, text: str) -> bytes:
         return (text if text.isascii() else _NOT_ASCII.sub(self._stand_in, text)).encode("ascii")

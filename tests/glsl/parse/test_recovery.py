@@ -221,3 +221,13 @@ def test_one_slip_gives_one_error_and_hides_no_other(slip, use):
 def test_a_slip_under_thousands_of_headers_is_one_error():
     found = analyse("void main() {" + "if (true) " * 5000 + "a = ; }").diagnostics()
     assert [one.code for one in found] == ["syntax-error"]
+
+
+def test_reading_stops_after_many_broken_declarations_and_says_so():
+    unit = None
+    for count in (99, 100, 150, 99):
+        source = "#version 450\n" + "".join(f"int a{number} = ;\n" for number in range(count)) + "int last = 1.0;"
+        unit = analyse(source, earlier=[unit] if unit else [])
+        found = unit.diagnostics()
+        assert len(found) == min(count, 100) + 1
+        assert ("is not checked" in found[-1].message) == (count >= 100)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.preprocess.tokens import TOKEN
 from polyshade.syntax.first_error import lines_taken
-from polyshade.syntax.parsing import Parsed
+from polyshade.syntax.parsing import Garbled, Parsed
 
 _LONG_TEXT = 4000
 _SECONDS_A_CHARACTER = 1e-5
@@ -50,8 +50,11 @@ def parse_sound(text: str, previous: Parsed | None = None) -> Parsed | None:
 def parse_unless_garbled(text: str, previous: Parsed | None = None) -> Parsed | None:
     """A text with errors may give `None`, since tree-sitter's recovery takes a time that grows with their square."""
     if len(text) > _LONG_TEXT:
-        if parsed := GRAMMAR.parse_within(len(text) * _SECONDS_A_CHARACTER, text, previous):
-            return parsed
+        try:
+            if parsed := GRAMMAR.parse_within(len(text) * _SECONDS_A_CHARACTER, text, previous):
+                return parsed
+        except Garbled:
+            return None
         texts = [token for _, token in TOKEN.findall(text.rstrip())]
         if first_offender(TOP_LEVEL, texts) < len(texts):
             return None

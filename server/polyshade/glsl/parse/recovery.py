@@ -16,6 +16,8 @@ from polyshade.glsl.parse.words import STATEMENT_KEYWORDS, Word, open_brackets, 
 from polyshade.source import limits
 from polyshade.syntax.parsing import Parsed
 
+_CHANGES_FOR_ONE_SLIP = 2
+
 
 def recover(text: str, sound: list[Stretch], previous: Parsed | None) -> tuple[Mending, Parsed]:
     """`sound` and `previous` only save work."""
@@ -24,10 +26,14 @@ def recover(text: str, sound: list[Stretch], previous: Parsed | None) -> tuple[M
     try:
         walk.item()
         parsed = parse_sound(walk.mending.mended_text(), previous)
-        if walk.mending.findings and parsed:
-            return walk.mending, parsed
     except Hopeless:
-        pass
+        parsed = None
+    statements = [(start, end) for start, end in sound if text[end - 1] != ","]
+    if len(statements) < len(sound) and len(walk.mending.changes) > _CHANGES_FOR_ONE_SLIP:
+        # The slip tore a list apart, so each of its elements has a part in the outcome.
+        return recover(text, statements, previous)
+    if walk.mending.findings and parsed:
+        return walk.mending, parsed
     mending = Mending(text)
     mending.findings = walk.mending.findings
     if not mending.findings:

@@ -1,6 +1,7 @@
 """Macro replacement and rescanning, as in C++."""
 
 from collections.abc import Callable
+from operator import itemgetter
 
 from polyshade.glsl.preprocess.blocks import Problem, TooMuch
 from polyshade.glsl.preprocess.context import Context
@@ -12,6 +13,7 @@ from polyshade.source.wording import counted
 TOO_MANY_TOKENS = f"macros make more than {limits.MACRO_TOKENS:,} tokens, which is the limit"
 _TOO_DEEP = f"macro arguments are nested more than {limits.NESTING} deep, which is the limit"
 _SUSPICIOUS_COST = 20_000
+_TEXT = itemgetter(0)
 
 Pending = list["Token | Macro"]
 """What is still to be scanned, last first. A macro marks the end of its own replacement."""
@@ -74,16 +76,23 @@ class Expander:
                 output.append(token)
             elif name in active:
                 output.append((Painted(name), *token[1:]))
-            elif not self._replace(macros[name], token, pending, more):
+            elif (made := self._replace(macros[name], token, pending, more)) is None:
                 output.append(token)
+            elif macros.keys().isdisjoint(map(_TEXT, made)):
+                output += made
+            else:
+                active.add(name)
+                pending.append(macros[name])
+                pending += reversed(made)
         return output
 
-    def _replace(self, macro: Macro, name: Token, pending: Pending, more: More | None) -> bool:
+    def _replace(self, macro: Macro, name: Token, pending: Pending, more: More | None) -> list[Token] | None:
+        """`None` if the name of a macro with parameters is not called."""
         last = name
         arguments: list[list[Token]] = []
         if macro.parameters is not None:
             if not self._opens_call(pending, more):
-                return False
+                return None
             arguments, last = self._arguments(macro, name, pending, more)
         call = (macro, name, last)
         if name[3] is None:
@@ -103,10 +112,7 @@ class Expander:
         if tokens:
             text, _, offset, origin = tokens[0]
             tokens[0] = (text, name[1], offset, origin)
-            self._active.add(macro.name)
-            pending.append(macro)
-            pending += reversed(tokens)
-        return True
+        return tokens
 
     def _charge(self, cost: int) -> None:
         before, self.cost = self.cost, self.cost + cost
