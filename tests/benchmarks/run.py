@@ -39,8 +39,9 @@ class Row(NamedTuple):
     target: float
 
     def __str__(self) -> str:
+        ratio = f"{self.ratio:.{3 if self.target < 0.1 else 2}f}"
         verdict = "met" if self.ratio <= self.target else "**missed**"
-        return f"| {self.work} | {self.ours} | {self.reference} | {self.ratio:.{3 if self.target < 0.1 else 2}f} | {self.target:g} | {verdict} |"
+        return f"| {self.work} | {self.ours} | {self.reference} | {ratio} | {self.target:g} | {verdict} |"
 
 
 def _ms(seconds: float) -> str:
