@@ -54,6 +54,7 @@ def signs_of(file: str, text: str) -> Signs:
 
 
 def signs_in(text: str) -> Signs:
+    text = text.lstrip()  # a section is blank up to where it starts
     has_version, pragma_stage = False, None
     includes = []
     has_own_syntax = "%" in text and re.search(PLACEHOLDER_LINE, text) is not None
