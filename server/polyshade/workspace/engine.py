@@ -30,6 +30,7 @@ from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
+    from polyshade.workspace.builds.vocabulary import Glossary
     from polyshade.workspace.programs.survey import Survey
 
 __all__ = [
@@ -47,7 +48,7 @@ __all__ = [
 ]
 
 _NO_OVERRIDES = Overrides()
-_GRAPH = "<graph>"
+GRAPH = "<graph>"
 """Among the files that an analysis read, this stands for who includes whom."""
 _QUICK_INCLUDERS = 8
 """These give a header its first findings in the editor; the others follow after the pause."""
@@ -88,6 +89,22 @@ class Workspace:
     @property
     def roots(self) -> list[str]:
         return self._tree.roots
+
+    @property
+    def tree(self) -> Tree:
+        return self._tree
+
+    @property
+    def glossary(self) -> Glossary:
+        return self._analyser.glossary
+
+    def reads_of(self, file: str) -> set[str]:
+        """All that the kept analysis or report of a file depends on."""
+        return self._store.reads_of(file)
+
+    def checked_through(self, file: str) -> list[str]:
+        """With its language, this is all that the check of a file takes from `GRAPH`."""
+        return self._candidates(file, set())
 
     def source(self, file: str) -> Source:
         return self._tree.source(file)
@@ -180,11 +197,11 @@ class Workspace:
 
     def _candidates(self, file: str, reads: set[str]) -> list[str]:
         if languages.suffix_of(file) in (".h", ".inl"):
-            reads.add(_GRAPH)
+            reads.add(GRAPH)
         if self.language(file) != "glsl" or self._includers.is_whole(file):
             return []
         candidates = self._includers.candidates(file)
-        reads.update((_GRAPH, *map(analysis_of, candidates)))
+        reads.update((GRAPH, *map(analysis_of, candidates)))
         return candidates
 
     def adopt_work(self, other: Workspace) -> None:
@@ -285,7 +302,7 @@ class Workspace:
         for _ in self._includers.index():
             yield set()
         with self._tree.lock:
-            stale = self._store.outdate([_GRAPH])
+            stale = self._store.outdate([GRAPH])
         yield stale
 
     def _path_changed(self, path: str) -> set[str]:
@@ -301,14 +318,14 @@ class Workspace:
             tree.files_changed()
             self._includers.files_changed()
             folders = {listing_read(os.path.dirname(one)) for one in came_or_went}
-            stale |= self._store.outdate([_GRAPH, FILES, *folders])
+            stale |= self._store.outdate([GRAPH, FILES, *folders])
         return stale
 
     def _text_changed(self, file: str) -> set[str]:
         if os.path.basename(file) in (*SETTINGS_FILES, ".gitignore") or file.endswith(os.path.join("info", "exclude")):
             return self._settings_changed()
         is_news = self._includers.text_changed(file, self._languages.get(file))
-        return self._store.outdate([file, *[_GRAPH] * is_news, *self._analyser.glossary.file_changed(file)])
+        return self._store.outdate([file, *[GRAPH] * is_news, *self._analyser.glossary.file_changed(file)])
 
     def _settings_changed(self) -> set[str]:
         self._tree.forget_settings()

@@ -77,6 +77,9 @@ class Store:
         self._reports[file] = report
         self._note(file, reads)
 
+    def reads_of(self, file: str) -> set[str]:
+        return self._reads.get(file, set())
+
     def has(self, file: str) -> bool:
         return file in self._entries
 

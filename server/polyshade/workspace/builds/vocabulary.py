@@ -42,6 +42,10 @@ class Glossary:
                 self._terms[file] = terms_in(file, text if len(text) <= _LARGEST_FILE else "")
             return self._terms[file]
 
+    def known(self) -> dict[str, Terms]:
+        with self._tree.lock:
+            return dict(self._terms)
+
     def file_changed(self, file: str) -> list[str]:
         """Gives the reads that are out of date."""
         old = self._terms.pop(file, None)

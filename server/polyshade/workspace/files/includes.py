@@ -25,7 +25,7 @@ def search_folders(including_file: str, folders: Sequence[str]) -> list[str]:
 def find_header(name: str, including_file: str, folders: Sequence[str], read: Callable[[str], Source]) -> Source | None:
     """The first that can be read; else the first that exists, whose `problem` says why it cannot."""
     unreadable = None
-    for path in _candidates(name, search_folders(including_file, folders)):
+    for path in _candidates(name, search_folders(including_file, folders), read):
         source = read(path)
         if not source.problem:
             return source
@@ -33,7 +33,7 @@ def find_header(name: str, including_file: str, folders: Sequence[str], read: Ca
     return unreadable
 
 
-def _candidates(name: str, folders: list[str]) -> Iterator[str]:
+def _candidates(name: str, folders: list[str], read: Callable[[str], Source]) -> Iterator[str]:
     name = name.replace("\\", "/")
     if "\0" in name:
         return
@@ -42,6 +42,7 @@ def _candidates(name: str, folders: list[str]) -> Iterator[str]:
         yield os.path.normpath(path)
         # `..` in a folder that was reached through a link leads elsewhere than the name suggests.
         if ".." in name:
+            read(path)  # so that a change of the links on the way is noticed
             yield os.path.realpath(path)
         # The names of ARB_shading_language_include start at an include folder.
         if name.startswith("/"):
