@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from polyshade.glsl import lexing
 from polyshade.glsl.rules._items import is_sound
 from polyshade.source.span import Span
 
@@ -14,12 +14,10 @@ if TYPE_CHECKING:
     from polyshade.glsl.findings import Place
     from polyshade.glsl.unit import Unit
 
-_WORD = re.compile(r"\w+")
-
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text))
+    return frozenset(lexing.words(text))
 
 
 def is_whole_shader(unit: Unit) -> bool:
@@ -31,7 +29,7 @@ def is_whole_shader(unit: Unit) -> bool:
 def is_own(unit: Unit, place: Place) -> bool:
     """The name is written in the shader's own file, not in a header, a prelude or a macro."""
     span = unit.span(*place)
-    return span.file == unit.file and _WORD.fullmatch(unit.text, span.start, span.end) is not None
+    return span.file == unit.file and lexing.is_name(unit.text[span.start : span.end])
 
 
 class UncheckedText:

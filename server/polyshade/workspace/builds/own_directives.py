@@ -24,7 +24,8 @@ def own_includes(text: str) -> Iterator[tuple[lexing.DirectiveLine, str]]:
 
 def rewritten(prepared: Prepared, exists: Callable[[str], bool]) -> tuple[Prepared, dict[str, str]]:
     """With `#include` for those that name a file of the project; and the names as written now, with what they mean."""
-    text, edits, gaps, names = prepared.text, [], [], {}
+    text, edits, gaps = prepared.text, [], []
+    names: dict[str, str] = {}
     for line, name in own_includes(text):
         old = text[line.start : line.end]
         size = len(old.splitlines()[0])
