@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -84,3 +85,13 @@ def test_the_largest_pictures_fit_a_hover():
 def test_refusals(text, parameters, reason):
     with pytest.raises(Refused, match=reason):
         plot(text, "Set", parameters)
+
+
+def test_three_dimensions_give_each_point_a_place_of_its_own():
+    dots = re.findall(r"M([\d. ]+)h0", plot("{ [i, j, k] : 0 <= k <= j <= i < 6 }"))
+    assert len(set(dots)) == len(dots) == 56
+
+
+def test_arrows_over_a_domain():
+    svg = plot("{ S[i] -> S[i + 2] : i mod 2 = 0 }", "UnionMap", over="{ S[0:5] }")
+    assert (svg.count('class="arrow"'), svg.count("h0")) == (2, 6)

@@ -4,7 +4,9 @@ Compares `polyshade eval` with iscc, which must be on the PATH.
     python -m tests.oracle.iscc FILE...
     python -m tests.oracle.iscc --random 200 [--first-seed 0]
 
-Results are compared as sets and functions. A script is `equal`, `refused` (we say that we cannot) or `wrong`.
+Results are compared as sets and functions. A script is `equal`, `refused` (we say that we cannot) or `differs`.
+Look into each that differs: loops, schedules, bounds and samples have several right answers, and change with isl's
+version; and iscc 0.41.7 counts points twice when it applies a polynomial to some overlapping unions.
 """
 
 import argparse
@@ -92,20 +94,20 @@ def compare(script):
         for outcome in run(analyse("script.iscc", script)):
             statement = outcome.document.clean(outcome.statement.span)[:200]
             if outcome.problem:
-                verdict = "wrong" if outcome.problem.cause == "assertion" else "refused"
+                verdict = "differs" if outcome.problem.cause == "assertion" else "refused"
                 return verdict, f"{statement}: {outcome.problem.message}"
             if outcome.code:
                 lines = code(outcome.code, with_braces=True).splitlines()
                 if lines != theirs[: len(lines)]:
-                    return "wrong", "\n".join([statement, *lines, "iscc:", *theirs[: len(lines) + 3]])
+                    return "differs", "\n".join([statement, *lines, "iscc:", *theirs[: len(lines) + 3]])
                 del theirs[: len(lines)]
             elif outcome.printed:
                 printed = theirs.pop(0)
                 while outcome.printed.kind == "schedule" and theirs and theirs[0].startswith((" ", "child")):
                     printed += "\n" + theirs.pop(0)
                 if not same(outcome.printed, printed):
-                    return "wrong", f"{statement}\n  ours: {outcome.printed.text[:600]}\n  iscc: {printed[:600]}"
-    return ("wrong", f"iscc also prints {theirs[0]}") if theirs else ("equal", "")
+                    return "differs", f"{statement}\n  ours: {outcome.printed.text[:600]}\n  iscc: {printed[:600]}"
+    return ("differs", f"iscc also prints {theirs[0]}") if theirs else ("equal", "")
 
 
 def main():
@@ -124,7 +126,7 @@ def main():
         if verdict != "equal":
             print(f"{name}: {verdict}: {detail}", flush=True)
     print(dict(tally))
-    return bool(tally["wrong"])
+    return bool(tally["differs"])
 
 
 if __name__ == "__main__":

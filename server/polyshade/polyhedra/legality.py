@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.dependences import Dependences, Pair, Pairs, distances_in_words, example
@@ -14,8 +14,8 @@ class Violation(NamedTuple):
     pair: Pair
     is_reversed: bool
     """Otherwise the schedule leaves the order of the two open."""
-    node: tuple[Literal["band", "sequence", "set"], int] | None
-    """The kind of node that decides, and its number among those in the order of the text."""
+    node: tuple[str, int] | None
+    """The `band`, `sequence` or `set` that decides, and its number among those in the order of the text."""
     member: int = 0
     is_conditional: bool = False
 
@@ -116,7 +116,7 @@ class _Walk:
             if not facts.is_params():
                 live = live.among(prefix.domain().preimage_union_pw_multi_aff(contraction))
             live = Pairs(*(part.intersect_params(facts.params()) for part in live))
-        elif kind == "sequence" or kind == "set":
+        elif kind in self._seen:
             filters = [node.get_child(at).filter_get_filter() for at in range(node.n_children())]
             self.branches(kind, [each.preimage_union_pw_multi_aff(contraction) for each in filters], live)
         elif kind == "leaf":
@@ -124,7 +124,7 @@ class _Walk:
         for at in range(node.n_children()):
             self.visit(node.get_child(at), live, band)
 
-    def branches(self, kind: Literal["sequence", "set"], filters: list[isl.UnionSet], live: Pairs) -> None:
+    def branches(self, kind: str, filters: list[isl.UnionSet], live: Pairs) -> None:
         earlier, broken = isl.UnionSet("{ }"), Pairs(*[isl.UnionMap("{ }")] * 3)
         for own in filters:
             back = isl.UnionMap.from_domain_and_range(own, earlier)

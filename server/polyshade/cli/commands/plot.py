@@ -9,8 +9,12 @@ from polyshade.ide.records import Refused
 from polyshade.isl.meaning.accesses import accesses_in
 from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
+from polyshade.isl.script import running
+from polyshade.isl.script.outcomes import Outcome
 from polyshade.polyhedra import failure_reason
+from polyshade.polyhedra.calculator.values import READERS
 from polyshade.polyhedra.dataflow import flow_of
+from polyshade.source.span import Span
 
 
 def run(options: Namespace) -> int:
@@ -36,6 +40,10 @@ def run(options: Namespace) -> int:
                 return 0
             except Refused as refused:
                 first_failure = first_failure or text.failure(found.span, f"nothing to draw: {refused}")
+        for outcome in running.run(document) if document.kind == "iscc" and options.line is not None else ():
+            if text.covers(outcome.statement.span, options.line) and first_failure is None:
+                sys.stdout.write(_result(text, outcome, dict(options.param or ())))
+                return 0
     raise first_failure or nothing_found(options, "set or map")
 
 
@@ -43,7 +51,22 @@ def _dependences(text: IslText, parameters: dict[str, int]) -> str:
     answer = flow_of.ask(accesses_in(text.document))
     if answer.value is None:
         raise text.failure(text.whole, failure_reason(answer))
+    return _drawn(text, text.whole, answer.value.possible, "UnionMap", parameters, answer.value.instances)
+
+
+def _result(text: IslText, outcome: Outcome, parameters: dict[str, int]) -> str:
+    if outcome.problem:
+        raise text.failure(outcome.problem.span, outcome.problem.message)
+    value, span = outcome.values.get(outcome.statement), outcome.statement.span
+    if value is None or value.kind not in ("set", "map"):
+        raise text.failure(span, "nothing to draw: this statement gives no set or map")
+    return _drawn(text, span, value.text, READERS[value.kind], parameters)
+
+
+def _drawn(
+    text: IslText, span: Span, shape: str, reader: str, parameters: dict[str, int], over: str | None = None
+) -> str:
     try:
-        return plot(answer.value.possible, "UnionMap", parameters, answer.value.instances)
+        return plot(shape, reader, parameters, over)
     except Refused as refused:
-        raise text.failure(text.whole, f"nothing to draw: {refused}") from None
+        raise text.failure(span, f"nothing to draw: {refused}") from None

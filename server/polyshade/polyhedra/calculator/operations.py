@@ -10,6 +10,7 @@ from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.calculator import functions, geometry
 from polyshade.polyhedra.calculator.values import Beyond, Mistaken, Value, loaded, stored
 from polyshade.polyhedra.dataflow import flow
+from polyshade.polyhedra.reading import read
 from polyshade.polyhedra.sums.symbols import TooHard
 from polyshade.source.wording import listed
 
@@ -37,6 +38,10 @@ def _same_polynomials(first: Any, second: Any) -> bool | Beyond:
     if str(first) == str(second) or not functions.are_equal(first, second):
         return str(first) == str(second)
     return Beyond("'=' compares how these equal polynomials happen to be written; '==' compares their values")
+
+
+def _repeated(pairs: Any, power: Any) -> Any:
+    return pairs.reverse() if power.is_negone() else pairs.fixed_power_val(power)
 
 
 def _schedule(instances: Any, validity: Any, proximity: Any) -> Any:
@@ -128,7 +133,7 @@ OPERATIONS: dict[str, dict[str, Action]] = {
     "<<=": _ordered("le"),
     ">>": _ordered("gt"),
     ">>=": _ordered("ge"),
-    "^": {"map integer": lambda pairs, power: pairs.reverse() if power.is_negone() else pairs.fixed_power_val(power)},
+    "^": {"map integer": _repeated, "integer integer": lambda base, power: read("Val", f"{base}^{power}")},
     "^+": {"map": lambda pairs: _flagged(pairs.transitive_closure())},
     "pow": {"map": lambda pairs: _flagged(pairs.power())},
     "aff": _relations("affine_hull"),
@@ -199,7 +204,7 @@ def _refusal(op: str, operands: tuple[Value, ...]) -> Mistaken:
 
 @query
 def operate(op: str, operands: tuple[Value, ...]) -> Value | Mistaken | Beyond:
-    fitting = []
+    fitting: list[tuple[int, int, str]] = []
     for signature in OPERATIONS[op]:
         distances = [_conversions(*pair) for pair in zip(operands, signature.split(), strict=True)]
         if None not in distances:
