@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from polyshade.polyhedra import budget
 from polyshade.polyhedra.answer import Answer, QueryFailed, out_of_time
+from polyshade.source import shortfalls
 from polyshade.source.cache import Cache
 from polyshade.source.limits import ISL_SECONDS
 
@@ -59,14 +60,16 @@ class Client:
         seconds = (account and account.each) or self._seconds
         key = pickle.dumps((seconds, request))
         if account is None:
-            return self._priced(key, seconds).answer
-        if account.allows(key):
+            answer = self._priced(key, seconds).answer
+        elif account.allows(key):
             answer, cost, _ = self._priced(key, seconds)
             account.charge(key, cost)
         else:
             answer = out_of_time(account.seconds, "in all")
         if answer.failure in ("budget", "crash"):
-            account.unanswered.append(answer)
+            shortfalls.note()
+            if account:
+                account.unanswered.append(answer)
         return answer
 
     def _priced(self, key: bytes, seconds: float) -> _Priced:
