@@ -56,7 +56,7 @@ def test_a_missing_script(project):
 def test_access_info_in_a_file_and_in_a_program(project):
     info = "{ sink: { R[] -> a[] }, may_source: { W[] -> a[] }, schedule_map: { W[] -> [0]; R[] -> [1] } }"
     project.write("a.ai", info)
-    project.write("a.js", f"const info = isl`{info}`;")
+    project.write("a.js", f"const info = /* isl */ `{info}`;")
     expected = ['must_dependence: "{  }"', 'may_dependence: "{ W[] -> [R[] -> a[]] }"']
     assert project.run("eval", "a.ai").out.splitlines()[:2] == expected
     assert project.run("eval", "a.js") == project.run("eval", "a.ai")
