@@ -57,8 +57,11 @@ class Shader:
         return self._merged([[*own, *rules.lint(unit, wants)] for own, unit in zip(faults, self.units, strict=True)])
 
     def prove(self, cancelled: Callable[[], bool]) -> list[Diagnostic]:
-        limits = RuleSettings(self._settings.max_loop_iterations)
-        return self._merged([rules.prove(unit, self._settings.wants, limits, cancelled) for unit in self.units])
+        settings, lists = self._settings, []
+        for run in self.runs:
+            given = RuleSettings(settings.max_loop_iterations, settings.pipelines_for(run.trial.build.variant))
+            lists.append(rules.prove(run.unit, settings.wants, given, cancelled))
+        return self._merged(lists)
 
     def _merged(self, lists: list[list[Diagnostic]]) -> list[Diagnostic]:
         """A finding that only some variants have names them."""

@@ -46,7 +46,7 @@ class Workshop:
             return not isinstance(rules.rules()[code], UnitRule) and settings.wants(code, default)
 
         def lint(unit: Unit) -> list[Diagnostic]:
-            limits = RuleSettings(settings.max_loop_iterations)
+            limits = RuleSettings(settings.max_loop_iterations, settings.pipelines_for(tried.firsts[0].build.variant))
             found = [*rules.lint(unit, wants), *rules.prove(unit, wants, limits, cancelled)]
             return [one for one in found if one.severity != "hint"]
 
