@@ -20,6 +20,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(lexing.words(text))
 
 
+def _unresolved_words(item: Checked) -> list[str]:
+    return lexing.words(item.text) if not is_sound(item) or "spirv_" in item.text else []
+
+
 def is_whole_shader(unit: Unit) -> bool:
     """Not a header or a fragment, whose declarations are there for others."""
     has_entry = "main" in unit.globals or "mainImage" in unit.globals
@@ -67,8 +71,7 @@ class UncheckedText:
     @cached_property
     def _in_broken(self) -> set[str]:
         """The arguments of SPIR-V intrinsics are not checked either."""
-        skipped = [item for _, item in self._unit.items if not is_sound(item) or "spirv_" in item.text]
-        return set().union(*[_words(item.text) for item in skipped])
+        return set().union(*self._unit.gather(_unresolved_words).values())
 
     def may_use_global(self, name: str) -> bool:
         return name in self._in_inactive or name in self._in_macros or name in self._in_broken
