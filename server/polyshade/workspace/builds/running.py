@@ -89,7 +89,13 @@ def _with_choice(build: Build) -> Config:
 def _taken(unit: Unit) -> frozenset[Place]:
     expansion = unit.expansion
     files = [(file, WHOLE_FILE) for file in expansion.sources]
-    return frozenset([*files, *[branch.directive[:2] for branch in expansion.branches if branch.taken]])
+    branches = [
+        (placed.visit.file, placed.start + line.start)
+        for placed in expansion.placed
+        for line in placed.block.branches
+        if line.active and line.word != "endif"
+    ]
+    return frozenset([*files, *branches])
 
 
 def _gaps(build: Build, unit: Unit) -> list[Hole]:

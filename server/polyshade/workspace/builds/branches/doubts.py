@@ -15,6 +15,11 @@ from polyshade.workspace.builds.declarations import declarations_in
 
 _NEAR_CHARACTERS = 300
 _MOST_NAMES = 40
+_NOT_FROM_NAMES = ("syntax-error", "macro-redefined", "unbalanced-conditional", "include-not-found")
+_FROM_LACKING_TEXT = (
+    *("syntax-error", "invalid-return", "missing-return", "invalid-block", "invalid-switch", "invalid-declaration"),
+    *("misplaced-statement", "invalid-constructor", "no-matching-overload", "unreachable-code"),
+)
 
 Change = tuple[Place, bool]
 """A branch, and whether to take it or to leave it."""
@@ -32,13 +37,24 @@ def changes_for(fault: Fault, trial: Trial) -> list[Change]:
         return []
     if name := unknown_name(fault):
         return declaring(name, diagnostic.span, trial)
-    places = [] if diagnostic.code == "syntax-error" else [*_behind_names(text, diagnostic.span, trial)]
+    places = [] if diagnostic.code in _NOT_FROM_NAMES else [*_behind_names(text, diagnostic.span, trial)]
     if fault.evidence.lacks or diagnostic.code == "missing-precision":
         places += _with_dialect_lines(trial)
     changes = [(place, True) for place in places if place not in trial.taken]
-    changes += [(place_of(trial.build, note.span), False) for note in diagnostic.related]
-    changes += [(place, place not in trial.taken) for place in _near(text, diagnostic.span)]
-    return [change for change in dict.fromkeys(changes) if change[0][1] != WHOLE_FILE or change[1]]
+    file, start, end = diagnostic.span
+    around = {(file, branch.offset) for branch in outline_of(text).branch_at(start).and_outer()}
+    for note in diagnostic.related:
+        place = place_of(trial.build, note.span)
+        if place[1] != WHOLE_FILE and place not in around and not _is_include(note.span, trial):
+            changes.append((place, False))
+    if diagnostic.code in _FROM_LACKING_TEXT or "#" in text[start:end]:
+        changes += [(place, place not in trial.taken) for place in _near(text, diagnostic.span)]
+    return list(dict.fromkeys(changes))
+
+
+def _is_include(span: Span, trial: Trial) -> bool:
+    """The way to a fault is no branch that a build could leave out."""
+    return re.match(r"\s*#\s*include", line_around(text_at(trial.build, span) or "", span.start)[1]) is not None
 
 
 def declaring(name: str, use: Span, trial: Trial) -> list[Change]:
