@@ -1,6 +1,7 @@
 """What the checker let pass because unseen text may explain it. The workspace knows more, and decides."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from polyshade.glsl.check import names
@@ -56,16 +57,19 @@ class Hole(NamedTuple):
         return visible
 
 
+_excused, _findings = attrgetter("excused"), attrgetter("findings")
+
+
 def holes(unit: Unit) -> Iterator[Hole]:
     """In the order of the items; an unknown name is listed at every use."""
-    for _, item in unit.items:
-        for finding in item.excused:
+    for item, excused in unit.gather(_excused).items():
+        for finding in excused:
             yield Hole(unit, item, finding)
 
 
 def reported(unit: Unit) -> Iterator[Hole]:
     """The errors that were given and have evidence, so that the workspace can withdraw those that it can explain."""
-    for _, item in unit.items:
-        for finding in item.findings:
+    for item, findings in unit.gather(_findings).items():
+        for finding in findings:
             if finding.evidence != NO_EVIDENCE:
                 yield Hole(unit, item, finding)
