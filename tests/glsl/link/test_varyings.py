@@ -23,7 +23,7 @@ def test_an_output_may_be_in_text_that_we_cannot_see():
         analyse('#version 330\n#include "unseen.glsl"\nvoid main() {}', "vert"),
         analyse("#version 330\nin float fog; out float c; void main() { c = fog; }"),
     ]
-    assert link([interface_of(unit) for unit in units]) == []
+    assert [fault.weight for fault in link([interface_of(unit) for unit in units])] == ["unseen"]
 
 
 @pytest.mark.parametrize(

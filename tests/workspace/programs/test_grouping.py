@@ -159,6 +159,8 @@ def test_each_variant_is_linked_with_itself(project):
 def test_a_vertex_shader_with_unseen_code_may_write_anything(project):
     unseen = VERTEX.replace("out vec2", '#include "generated.glsl" // error: include-not-found\nout vec2')
     check(project, f"//- a.vert\n{unseen}//- a.frag\n{fragment()}")
+    marked = fragment('warning: missing-output "not seen"')
+    check(project, f"//- a.vert\n{unseen}//- a.frag\n{marked}", link=("a.vert", "a.frag"))
 
 
 def test_an_output_that_a_shader_without_a_partner_reads_is_not_unread(project):

@@ -19,6 +19,8 @@ from polyshade.source.span import Span
 
 _IN_INTERFACE = frozenset({"in", "out", "inout", "attribute", "varying", "uniform", "buffer", "taskPayloadSharedEXT"})
 _IMPLICITLY_SIZED = ("gl_ClipDistance", "gl_CullDistance", "gl_TexCoord", "gl_in")
+_HARMLESS = ("macro-redefined", "include-not-found")
+"""Errors of directives after which the text is still read as it was meant."""
 _INHERITED_BY_OUTPUTS = ("xfb_buffer", "stream")
 _LAYOUT = "#layout "
 _CHANGING_LAYOUTS = ("#layout uniform", "#layout buffer", "#layout shared", "#layout xfb", "#layout stream")
@@ -76,7 +78,7 @@ def interface_with_internals(unit: Unit) -> Interface:
 
 
 def _is_parsed(unit: Unit) -> bool:
-    if any(one.severity == "error" for one in unit.expansion.diagnostics):
+    if any(one.severity == "error" and one.code not in _HARMLESS for one in unit.expansion.diagnostics):
         return False
     return not any(one.code == "syntax-error" for _, item in unit.items if item.findings for one in item.findings)
 

@@ -13,11 +13,11 @@ from polyshade.source.span import Span
 PIPELINE: tuple[Stage, ...] = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")
 """The stages that draw, in the order in which data flows."""
 
-Weight = Literal["fatal", "tolerated", "presumed", "conditional", "suspect", "hint"]
+Weight = Literal["fatal", "tolerated", "presumed", "conditional", "unseen", "suspect", "hint"]
 """
 `fatal` fails everywhere. `tolerated` is against the specification, and some drivers let it pass. `presumed` is a fault
 only if the program is just as given, with no further shader and for this very target. `conditional` may be mended by
-an `#if` branch that is off. `suspect` links, but looks like a slip.
+an `#if` branch that is off, and `unseen` by text that we do not have. `suspect` links, but looks like a slip.
 """
 
 

@@ -76,14 +76,10 @@ class Boundary:
 
     def _missing(self, side: Side) -> Iterator[Fault]:
         declared = side.declared
-        is_unseen = not all(_shows(shader, declared) for shader in self._earlier)
+        is_used = declared.use.is_reached if self._program.is_spirv else declared.use.is_named
         is_unplaced = "location" in declared.layout and not slots_of(declared)
         is_unplaced |= any(one.declared.layout.get("location", 0) is None for one in self.outputs)
-        if (
-            is_unseen
-            or is_unplaced
-            or not (declared.use.is_reached if self._program.is_spirv else declared.use.is_named)
-        ):
+        if is_unplaced or not is_used:
             return
         writer = next((shader for shader in self._earlier if shader.main), self._earlier[0])
         location = declared.layout.get("location")
@@ -96,13 +92,17 @@ class Boundary:
             other, note = near.place, f"{called(writer)} declares '{near.declared.name}' here"
             elsewhere = near.declared.layout.get("location")
             message += f"; it has '{near.declared.name}'" + ("" if elsewhere is None else f" at location {elsewhere}")
-        # A shader that calls functions defined elsewhere is only a part of its stage.
-        weight: Weight = "presumed" if writer.undefined else fatal_if(declared.use.is_reached)
-        mends = {declared.name} if location is None else {declared.name, "out"}
-        if any(not mends.isdisjoint(shader.inactive_words) for shader in self._earlier):
-            weight = "conditional"
         line = "" if near and near.declared.name == declared.name else _output_for(declared, writer)
-        yield Fault("missing-output", message, side.place, other, note, weight, line)
+        yield Fault("missing-output", message, side.place, other, note, self._weight_of_lack(declared), line)
+
+    def _weight_of_lack(self, input: Declared) -> Weight:
+        if not all(_shows(shader, input) for shader in self._earlier):
+            return "unseen"
+        mends = {input.name, "out"} if "location" in input.layout else {input.name}
+        if any(not mends.isdisjoint(shader.inactive_words) for shader in self._earlier):
+            return "conditional"
+        # A shader that calls functions defined elsewhere is only a part of its stage.
+        return "presumed" if any(shader.undefined for shader in self._earlier) else fatal_if(input.use.is_reached)
 
     def _as_declared(self, side: Side, output: Side) -> Iterator[Fault]:
         """OpenGL wants the same type on both sides."""

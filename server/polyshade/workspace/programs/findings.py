@@ -24,12 +24,14 @@ _SEVERITIES: dict[Weight, dict[Evidence, Severity]] = {
     "tolerated": {"listed": "error", "stated": "warning", "inferred": "warning"},
     "presumed": {"listed": "error"},
     "conditional": {"listed": "warning", "stated": "warning"},
+    "unseen": {"listed": "warning"},
     "suspect": {"listed": "warning", "stated": "warning", "inferred": "warning"},
     "hint": {"listed": "hint", "stated": "hint", "inferred": "hint"},
 }
 _ENDINGS: dict[Weight, str] = {
     "tolerated": "; some drivers refuse this",
     "conditional": ", unless an #if branch that is off here mends it",
+    "unseen": ", unless text that is not seen mends it",
 }
 
 
