@@ -1,8 +1,8 @@
 """An index into an array, vector or matrix is out of range in a run that really happens.
 
 Reading there gives an undefined value, and writing may damage other variables or lose the device. The message has the
-loop indexes and invocation ids that do it. An index that is out of range only for some values of a uniform or of the
-data is not reported; `unclamped-index` lists those.
+loop indexes, invocation ids and uniforms that do it. An index that rests on a uniform or on data, which the host may
+keep in range, is not reported; `unclamped-index` and `polyshade prove` list those.
 
 ```glsl bad frag
 #version 330

@@ -1,8 +1,8 @@
 """Two invocations of a workgroup touch the same `shared` element, one of them writing, with no `barrier()` between.
 
 Which of them comes first is up to the GPU, so the shader may work on one and fail on another. `memoryBarrierShared()`
-alone does not make invocations wait. Atomic functions do not race with each other, nor do writes of the same value,
-and accesses with a subgroup operation between them are left alone.
+alone does not make invocations wait, and a subgroup operation orders only its own subgroup. Atomic functions do not
+race with each other, nor do writes of the same value. The fix adds a `barrier()` where that is proven to help.
 
 ```glsl bad comp
 #version 450

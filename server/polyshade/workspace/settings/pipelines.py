@@ -24,14 +24,14 @@ def _read_constants(value: object) -> tuple[tuple[str, float], ...]:
 
 
 def _read_local_size(value: object) -> tuple[int, ...]:
-    lengths = value if isinstance(value, list) else [value]
+    lengths: list[Any] = value if isinstance(value, list) else [value]
     if not 1 <= len(lengths) <= 3 or not all(type(length) is int and length > 0 for length in lengths):
         raise Wrong("expected one to three whole numbers above 0, as in [8, 8]")
     return tuple(lengths)
 
 
 def _read_subgroup_sizes(value: object) -> tuple[int, ...]:
-    sizes = value if isinstance(value, list) else [value]
+    sizes: list[Any] = value if isinstance(value, list) else [value]
     if not sizes or not all(type(size) is int and size in _SUBGROUP_SIZES for size in sizes):
         raise Wrong("expected a list of powers of two from 4 to 128, as in [32, 64]")
     return tuple(dict.fromkeys(sizes))

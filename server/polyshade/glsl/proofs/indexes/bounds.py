@@ -81,8 +81,8 @@ def settle_clamps(unit: Unit, item: Checked) -> None:
 def witness(facts: FunctionFacts, node: Binary) -> Witness | None:
     if not has_fixed_length(node) or node not in facts.indexes or is_inside(index_range(facts, node, False), node):
         return None
-    found: list[Witness | None]
-    found = facts.memo.remember(("witness", node), lambda: [_witness(facts.indexes[node], len(facts.indexes))])
+    site, rivals = facts.indexes[node], len(facts.indexes)
+    found: list[Witness | None] = facts.memo.remember(("witness", node), lambda: [_witness(site, rivals)])
     return found[0]
 
 

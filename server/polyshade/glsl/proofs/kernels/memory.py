@@ -68,7 +68,8 @@ class Memory(Symbols):
         if is_shared(variable) or (storage == "buffer" and variable in self._written):
             accesses = self.access(variable, path, "read")
             return tuple([scalar for access in accesses for scalar in self.loaded(access, access.type)])
-        if storage in ("uniform", "buffer", "taskPayloadSharedEXT") or variable.name.startswith("gl_DrawID"):
+        is_payload = storage == "taskPayloadSharedEXT" and variable not in self._written
+        if storage in ("uniform", "buffer") or is_payload or variable.name.startswith("gl_DrawID"):
             return self._data(variable, path, (), traits.DATA if storage == "buffer" else traits.HOST)
         return tuple([self.unknown(basic) for basic in self.layout(type)])
 

@@ -102,7 +102,11 @@ class _Recorder(Repeats):
     def unchecked(self, node: Invalid) -> None:
         """An unknown name costs only its value. What may be a call or an assignment may do anything."""
         for part in node.parts:
-            self.run(part)
+            if isinstance(part, Typed) and root_of(part):
+                # Whether it is read or written is not known.
+                self.path(part)
+            else:
+                self.run(part)
         self.is_unchecked = True
         if node.may_act:
             self._anything(node, "this is not checked, so it may hold any access or barrier")
