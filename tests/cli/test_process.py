@@ -9,7 +9,8 @@ from contextlib import suppress
 import pytest
 
 from polyshade.cli import arguments, checking, inputs, pool
-from polyshade.cli.findings import merged, outcome_of
+from polyshade.cli.findings import outcome_of
+from polyshade.workspace.cache.result import result_of
 from tests.benchmarks.shaders import includers, shader
 from tests.cli.samples import BAD_ISL, COMMAND, ERROR
 
@@ -115,19 +116,25 @@ def test_the_pool_finds_what_one_process_finds(project, monkeypatch, start_metho
     project.write("set.isl", BAD_ISL)
     project.write("empty.isl", "{ [i] : 3 < i < 2 }")
     gathered = inputs.gather(arguments.parse(["check", "-DSCALE=2.0"]), [])
-    pooled = merged(pool.check_in_pool(gathered, gathered.files, 3, lambda: None))
+    pooled = outcome_of(
+        pool.check_in_pool(gathered, gathered.files, 3, lambda: None, None, {}), gathered.workspace.lines
+    )
     assert pooled == checking.check_all(gathered, in_one_process=True)
-    assert max(len(finding.included_from) for finding in pooled) == 12
+    assert max(len(finding.included_from) for finding in pooled.findings) == 12
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the fault is handed down by forking")
 def test_a_process_that_dies_costs_one_file(project, monkeypatch):
     def dying(workspace, file):
-        return os._exit(9) if file.endswith("3.frag") else outcome_of(workspace, file)
+        return os._exit(9) if file.endswith("3.frag") else result_of(workspace, file)
 
-    monkeypatch.setattr(pool, "outcome_of", dying)
+    monkeypatch.setattr(pool, "result_of", dying)
     for number in range(10, 40):
         project.write(f"{number}.frag", ERROR)
     gathered = inputs.gather(arguments.parse(["check"]), [])
-    found = merged(pool.check_in_pool(gathered, gathered.files, 2, lambda: None))
-    assert [one.code for one in found] == ["internal-error" if n % 10 == 3 else "unknown-name" for n in range(10, 40)]
+    found = outcome_of(
+        pool.check_in_pool(gathered, gathered.files, 2, lambda: None, None, {}), gathered.workspace.lines
+    )
+    assert [one.code for one in found.findings] == [
+        "internal-error" if n % 10 == 3 else "unknown-name" for n in range(10, 40)
+    ]

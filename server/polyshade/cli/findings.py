@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import gc
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic, Severity
 from polyshade.source.installed import is_installed
 from polyshade.source.lines import LineIndex
 from polyshade.source.span import Edit, Span
-from polyshade.workspace.engine import Workspace
 
 if TYPE_CHECKING:
+    from polyshade.workspace.cache.result import Result
     from polyshade.workspace.coverage import Coverage
     from polyshade.workspace.embedded.notebook import Places
 
 _EXCERPT_REACH = 120
-_OBJECTS_BETWEEN_COLLECTIONS = 400_000
 
 
 class Place(NamedTuple):
@@ -51,10 +49,6 @@ class Outcome(NamedTuple):
     findings: list[Finding]
     with_holes: dict[str, Coverage]
     """The files that were not checked whole."""
-
-    def add(self, other: Outcome) -> None:
-        self.findings.extend(other.findings)
-        self.with_holes.update(other.with_holes)
 
 
 def shown_path(file: str) -> str:
@@ -105,17 +99,14 @@ class Placer:
         )
 
 
-def outcome_of(workspace: Workspace, file: str) -> Outcome:
-    # The collector is off while a file is checked, since nearly all that is made then stays in use.
-    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
-        gc.collect()
-    placer, report = Placer(workspace.lines), workspace.check(file)
-    findings = [placer.finding(diagnostic, file) for diagnostic in report.diagnostics]
-    if not report.holes:
-        return Outcome(findings, {})
-    from polyshade.workspace.coverage import coverage_of
-
-    return Outcome(findings, {file: coverage_of(workspace.source(file), workspace.language(file), report.holes)})
+def outcome_of(results: Mapping[str, Result], lines_of: Callable[[str], LineIndex]) -> Outcome:
+    placer = Placer(lines_of)
+    findings = merged(placer.finding(one, file) for file, result in results.items() for one in result.diagnostics)
+    once = next((finding for finding in findings if finding.code == "islpy-missing"), None)
+    return Outcome(
+        [one for one in findings if one.code != "islpy-missing" or one is once],
+        {file: result.coverage for file, result in results.items() if result.coverage},
+    )
 
 
 def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
@@ -141,3 +132,16 @@ def _joined(group: list[Finding]) -> Finding:
     includers = {file for finding in group for file in finding.included_from}
     agreed = all(finding.safe_edits == first.safe_edits for finding in group)
     return first._replace(included_from=tuple(sorted(includers)), safe_edits=first.safe_edits if agreed else ())
+
+
+def applicable(findings: list[Finding], files: list[str]) -> list[tuple[Edit, ...]]:
+    """The safe fixes that stay within one of the files and touch no other fix."""
+    allowed = set(files)
+    ends: dict[str, int] = {}
+    chosen = []
+    for fix in sorted(tuple(sorted(finding.safe_edits)) for finding in findings if finding.safe_edits):
+        first, last = fix[0].span, fix[-1].span
+        if first.file == last.file and first.file in allowed and first.start > ends.get(first.file, -1):
+            ends[first.file] = last.end
+            chosen.append(fix)
+    return chosen

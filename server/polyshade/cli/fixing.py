@@ -1,9 +1,9 @@
-"""Works out the safe fixes, in memory."""
+"""Works out the safe fixes, in memory. No edit ever comes from the disk cache."""
 
 from typing import NamedTuple
 
 from polyshade.cli.checking import check_all
-from polyshade.cli.findings import Finding
+from polyshade.cli.findings import Finding, applicable
 from polyshade.cli.inputs import Inputs
 from polyshade.cli.rewriting import Rewrite, edited, rewrite_of
 from polyshade.source.span import Edit
@@ -40,16 +40,3 @@ def fix_all(inputs: Inputs) -> Fixed:
         findings = check_all(inputs, in_one_process=True).findings
     rewrites = [rewrite_of(source, workspace.text(file)) for file, source in sorted(originals.items())]
     return Fixed(rewrites, count, findings)
-
-
-def applicable(findings: list[Finding], files: list[str]) -> list[tuple[Edit, ...]]:
-    """The safe fixes that stay within one of the files and touch no other fix."""
-    allowed = set(files)
-    ends: dict[str, int] = {}
-    chosen = []
-    for fix in sorted(tuple(sorted(finding.safe_edits)) for finding in findings if finding.safe_edits):
-        first, last = fix[0].span, fix[-1].span
-        if first.file == last.file and first.file in allowed and first.start > ends.get(first.file, -1):
-            ends[first.file] = last.end
-            chosen.append(fix)
-    return chosen

@@ -1,16 +1,22 @@
 """From the flags and paths of a command to a workspace and its files."""
 
+from __future__ import annotations
+
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
 from polyshade.source.limits import FILE_BYTES
 from polyshade.source.wording import listed
-from polyshade.workspace.engine import FAILURES, Analysis, Overrides, Workspace
+from polyshade.workspace.settings import FAILURES, Overrides
+
+if TYPE_CHECKING:
+    from polyshade.workspace.cache.results import Results
+    from polyshade.workspace.engine import Analysis, Workspace
 
 _UNNAMED = "<stdin>"
 _LATEST: list[Workspace] = []
@@ -30,20 +36,24 @@ class Inputs(NamedTuple):
         return self.workspace.left_out(self.folders, set(self.files)) if self.folders else []
 
 
-def gather(options: Namespace, paths: list[str]) -> Inputs:
-    inputs = _find(options, paths)
-    # Kept to the end of the process, since freeing the trees of a large shader takes time.
-    _LATEST[:] = [inputs.workspace]
-    if options.variant is not None and inputs.files:
-        names = {name for file in inputs.files for name, _ in inputs.workspace.settings(file).variants}
-        # Where the settings are wrong, that is what gets reported.
-        if options.variant not in names and not any(map(inputs.workspace.settings_problems, inputs.files)):
-            known = f"they have {listed(sorted(names), 'and')}" if names else "they have none"
-            raise Failure(f"--variant: the settings have no variant '{options.variant}'; {known}")
-    return inputs
+class Request(NamedTuple):
+    """What the command line asks for. Paths are absolute."""
+
+    roots: list[str]
+    overrides: Overrides
+    paths: list[str]
+    folders: list[str]
+    """Those of the paths."""
+    is_stdin: bool = False
+    as_walked: bool = False
+    """A named file counts only if a walk of the current folder takes it."""
+
+    @property
+    def named(self) -> frozenset[str]:
+        return frozenset() if self.as_walked else frozenset(self.paths).difference(self.folders)
 
 
-def _find(options: Namespace, paths: list[str]) -> Inputs:
+def request_of(options: Namespace, paths: list[str]) -> Request:
     overrides = _overrides(options)
     if getattr(options, "link", False):
         if not paths or "-" in paths or options.stdin_filename or any(map(os.path.isdir, paths)):
@@ -55,22 +65,56 @@ def _find(options: Namespace, paths: list[str]) -> Inputs:
         if sys.stdin is None:
             raise Failure("standard input is closed")
         file = os.path.abspath(options.stdin_filename) if options.stdin_filename else _UNNAMED
-        workspace = Workspace([os.getcwd()], overrides)
-        workspace.set_buffer(file, sys.stdin.buffer.read(FILE_BYTES + 1))
-        return Inputs(workspace, overrides, [file], True, frozenset([file]))
+        return Request([os.getcwd()], overrides, [file], [], is_stdin=True)
     if "" in paths:
         raise Failure("a path is empty")
     absolute = [os.path.abspath(path) for path in paths or ["."]]
     folders = [path for path in absolute if os.path.isdir(path)]
-    named = frozenset(absolute).difference(folders)
     # The roots are searched for the includers of a header; the current folder only if the paths lead into it.
     here = [os.getcwd()] if any(shown_path(path) != path for path in absolute) else []
-    workspace = Workspace([*here, *folders], overrides)
-    files = set(workspace.files(folders))
-    if getattr(options, "as_walked", False):
+    return Request([*here, *folders], overrides, absolute, folders, as_walked=getattr(options, "as_walked", False))
+
+
+def gather(options: Namespace, paths: list[str]) -> Inputs:
+    return gather_for(request_of(options, paths))
+
+
+def gather_for(request: Request, cache: Results | None = None) -> Inputs:
+    from polyshade.workspace.engine import Workspace  # a run that the cache answers does without it
+
+    _refuse_unknown_codes(request.overrides)
+    workspace = Workspace(request.roots, request.overrides)
+    # Kept to the end of the process, since freeing the trees of a large shader takes time.
+    _LATEST[:] = [workspace]
+    if cache:
+        cache.attach(workspace)
+    if request.is_stdin:
+        workspace.set_buffer(request.paths[0], sys.stdin.buffer.read(FILE_BYTES + 1))
+    files = {*request.named, *workspace.files(request.folders)}
+    if request.as_walked:
+        named = set(request.paths).difference(request.folders)
         files.update(file for file in named if workspace.is_walked(os.getcwd(), file))
-        named = frozenset()
-    return Inputs(workspace, overrides, sorted(files | named), False, named, folders)
+    inputs = Inputs(workspace, request.overrides, sorted(files), request.is_stdin, request.named, request.folders)
+    _refuse_unknown_variant(inputs)
+    return inputs
+
+
+def _refuse_unknown_codes(overrides: Overrides) -> None:
+    if overrides.select or overrides.ignore:
+        from polyshade.workspace.settings.catalog import complaint_about_selection
+
+        if complaint := complaint_about_selection(overrides.select or (), overrides.ignore):
+            raise Failure(f"--{complaint}")
+
+
+def _refuse_unknown_variant(inputs: Inputs) -> None:
+    variant = inputs.overrides.variant
+    if variant is not None and inputs.files:
+        names = {name for file in inputs.files for name, _ in inputs.workspace.settings(file).variants}
+        # Where the settings are wrong, that is what gets reported.
+        if variant not in names and not any(map(inputs.workspace.settings_problems, inputs.files)):
+            known = f"they have {listed(sorted(names), 'and')}" if names else "they have none"
+            raise Failure(f"--variant: the settings have no variant '{variant}'; {known}")
 
 
 def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
@@ -86,18 +130,12 @@ def gather_one(options: Namespace) -> tuple[Workspace, Analysis]:
 
 
 def _overrides(options: Namespace) -> Overrides:
-    select, ignore = (tuple(options.select or ()), tuple(options.ignore or ()))
-    if select or ignore:
-        from polyshade.workspace.settings.catalog import complaint_about_selection
-
-        if complaint := complaint_about_selection(select, ignore):
-            raise Failure(f"--{complaint}")
     return Overrides(
         stage=options.stage,
         target=options.target,
         variant=options.variant,
         include=tuple(options.include or ()),
         defines=tuple(options.defines or ()),
-        select=select or None,
-        ignore=ignore,
+        select=tuple(options.select or ()) or None,
+        ignore=tuple(options.ignore or ()),
     )

@@ -21,7 +21,9 @@ from polyshade.lsp.reports import report, unless_known
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
-from polyshade.workspace.engine import Workspace
+from polyshade.workspace.cache.result import Result, result_of
+from polyshade.workspace.cache.results import Results, open_results
+from polyshade.workspace.engine import Overrides, Workspace
 from polyshade.workspace.reporting import in_order
 
 _MOST_SYMBOLS = 500
@@ -41,11 +43,15 @@ class _Copy:
         self._buffers: dict[str, Buffer] = {}
         self._symbols: dict[str, tuple[str, list[tuple[OutlineItem, str]]]] = {}
         """With the text that they were read from."""
+        self._cache: Results | None = None
+        self._unsaved: dict[str, Result] = {}
+        self._has_read = False
 
     def follow(self, roots: list[str], buffers: dict[str, Buffer]) -> list[str]:
         """Gives the files to look at."""
         workspace = self.workspace
-        stale = workspace.set_roots(roots) if roots != workspace.roots else set()
+        stale = self._move_to(roots) if roots != workspace.roots else set()
+        self._has_read = True
         for file in self._buffers.keys() - buffers.keys():
             stale |= workspace.close_buffer(file)
         for file, buffer in buffers.items():
@@ -53,10 +59,20 @@ class _Copy:
         self._buffers = buffers
         for file in stale | workspace.poll():
             self._symbols.pop(file, None)
+        if self._cache:
+            self._cache.follow(workspace)
         # An open notebook is checked in its cells.
         notebooks = {file.rpartition("#")[0] for file in buffers if buffers[file].cell}
         closed = [file for file in workspace.files() if file not in notebooks]
         return list(dict.fromkeys([*closed, *(file for file in buffers if buffers[file].is_ours)]))
+
+    def _move_to(self, roots: list[str]) -> set[str]:
+        """The disk cache must see all that the workspace reads, so it serves only the first roots."""
+        stale = self.workspace.set_roots(roots)
+        self._cache = None if self._has_read else open_results(roots, Overrides(), roots)
+        if self._cache:
+            self._cache.attach(self.workspace)
+        return stale
 
     def symbols(self, file: str) -> list[tuple[OutlineItem, str]]:
         text = self.workspace.text(file)
@@ -69,7 +85,31 @@ class _Copy:
         return self._symbols[file][1]
 
     def diagnostics(self, file: str) -> list[Diagnostic]:
-        return self.workspace.check(file).diagnostics
+        if not self._cache or file in self._buffers:
+            return self.workspace.check(file).diagnostics
+        if kept := self._cache.get(file):
+            return kept.diagnostics
+        if not self._cache.can_save:
+            return self.workspace.check(file).diagnostics
+        self._unsaved[file] = result_of(self.workspace, file)
+        return self._unsaved[file].diagnostics
+
+    def reports(self, found: list[Diagnostic], places: Places) -> dict[str, Json]:
+        """After `diagnostics` of all files."""
+        unsaved, self._unsaved = self._unsaved, {}
+        if self._cache and self._cache.can_save:
+            self._cache.add_from(self.workspace, unsaved)
+            self._cache.save()
+        by_file: dict[str, list[Diagnostic]] = {}
+        for one in in_order(found):
+            by_file.setdefault(one.span.file, []).append(one)
+        return {file: report(own, places) for file, own in by_file.items() if places.exists(file)}
+
+    def has_changed_unwatched(self) -> bool:
+        workspace, cache = self.workspace, self._cache
+        return bool(
+            workspace.poll(_PATHS_AN_IDLE_PULL) or (cache and cache.ledger.has_changed_outside(workspace.roots))
+        )
 
 
 class Survey:
@@ -121,7 +161,8 @@ class Survey:
         session = self._session
         if not await self._is_current():
             changes = session.changes if session.client.watches_files else None
-            reports = await self._over_files("Checking", params.work_done_token, self._copy.diagnostics, _reports)
+            copy = self._copy
+            reports = await self._over_files("Checking", params.work_done_token, copy.diagnostics, copy.reports)
             self._reports, self._reported_at = reports, changes
         previous = {file_of(one.uri): one.value for one in params.previous_result_ids}
         places = session.places()
@@ -136,13 +177,6 @@ class Survey:
         """VS Code asks every two seconds. It does not watch what lies outside its folders, so we glance at that."""
         async with self._turn:
             if self._reported_at == self._session.changes:
-                if await self._lane.run(lambda: self._copy.workspace.poll(_PATHS_AN_IDLE_PULL)):
+                if await self._lane.run(self._copy.has_changed_unwatched):
                     self._reported_at = None
             return self._reported_at == self._session.changes
-
-
-def _reports(found: list[Diagnostic], places: Places) -> dict[str, Json]:
-    by_file: dict[str, list[Diagnostic]] = {}
-    for one in in_order(found):
-        by_file.setdefault(one.span.file, []).append(one)
-    return {file: report(own, places) for file, own in by_file.items() if places.exists(file)}

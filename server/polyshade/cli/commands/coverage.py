@@ -6,22 +6,26 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from polyshade.cli.checking import check_all
+from polyshade.cli.checking import cache_for, check_all
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
-from polyshade.cli.inputs import gather
+from polyshade.cli.inputs import gather_for, request_of
 from polyshade.cli.terminal import printable
 from polyshade.source.wording import counted
 from polyshade.workspace.coverage import Coverage, coverage_of, of_file_left_out
 
 
 def run(options: Namespace) -> int:
-    inputs = gather(options, options.paths)
+    request = request_of(options, options.paths)
+    cache = cache_for(request, options)
+    inputs = gather_for(request, cache)
     workspace = inputs.workspace
     for file in inputs.named if not inputs.is_stdin else ():
         if not os.path.exists(file):
             raise Failure(f"there is no file '{shown_path(file)}'")
-    findings, with_holes = check_all(inputs)
+    findings, with_holes = check_all(inputs, cache)
+    if cache:
+        cache.save()
     for finding in findings:
         if finding.code == "invalid-settings":
             raise Failure(f"{finding.place.file}:{finding.place.line}: {finding.message}")
