@@ -58,6 +58,8 @@ class Expressions:
             return value
         if isinstance(node, Constant):
             return self._constant(node)
+        if floor := literals.misread_floor(node):
+            raise Stopped(Problem(floor.span, "isl may lose a term of a floor that has two others inside it", "limit"))
         answer = literals.value_of(self._document, node) if isinstance(node, Object | Record) and node.valid else None
         if answer is None:
             raise Stopped(Problem(node.span, "this is no value that a script can compute with", "syntax"))

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from polyshade.isl.document import Document
-from polyshade.isl.nodes import Node, Object, ObjectKind, Record
+from polyshade.isl.nodes import Node, Object, ObjectKind, Operation, Record
 from polyshade.isl.read.kinds import space_of
 from polyshade.polyhedra import Answer
 from polyshade.polyhedra.calculator.values import Value, literal
@@ -13,6 +13,16 @@ _READERS: dict[ObjectKind, str] = {
     "pw_qpolynomial": "PwQPolynomial", "union_pw_qpolynomial": "UnionPwQPolynomial",
     "pw_qpolynomial_fold": "PwQPolynomialFold", "union_pw_qpolynomial_fold": "PwQPolynomialFold",
 }  # fmt: skip
+
+
+def misread_floor(found: Node) -> Node | None:
+    """One that isl would get wrong in a polynomial; `polyhedra/sums/nesting.py` tells how."""
+
+    def floors(root: Node) -> list[Node]:
+        return [node for node in root.walk() if isinstance(node, Operation) and node.op in ("floor", "ceil")]
+
+    values = (piece.value for piece in found.pieces if piece.value) if isinstance(found, Object) else ()
+    return next((floor for value in values for floor in floors(value) if len(floors(floor)) > 2), None)
 
 
 def value_of(document: Document, node: Node) -> Answer[Value] | None:
