@@ -118,6 +118,13 @@ def test_a_call_that_names_files_states_a_program(project):
         }
     """
     check(project, SHADERS + host)
+    between = """
+        //- shaders/lines.geom
+        #version 330
+        layout(points) in; layout(points, max_vertices = 1) out; out vec2 uv;
+        void main() { gl_Position = vec4(uv = vec2(0), 0, 1); EmitVertex(); }
+    """
+    check(project, SHADERS + host.replace("// error", "//") + between)
 
 
 def test_strings_in_one_call_are_stated_and_others_inferred(project):

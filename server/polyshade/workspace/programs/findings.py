@@ -69,7 +69,7 @@ def _in_branches(survey: Survey, file: str, group: Group, branches: Sequence[Uni
                 continue
             interface = interface_of(unit)._replace(internals=base.interface.internals)
             linked = _Linked(survey, file, group, [*others, base._replace(interface=interface, memo=new_memo())])
-            ending = f" (in the branch that {listed(sorted(chosen), 'and')} choose{'s' * (len(chosen) == 1)})"
+            ending = f" (in a branch that depends on {listed(sorted(chosen), 'and')})"
             for one in linked.unfed_inputs():
                 yield one._replace(message=one.message + ending)
 
@@ -97,7 +97,7 @@ class _Linked:
         """`groups` are all that the file is part of."""
         self._survey, self._file, self._group = survey, file, group
         self._shaders = {id(shader.interface): shader for shader in shaders}
-        self._has_other_feeder = cache(lambda key: rivals.has_other_feeder(survey, self._shaders[key]))
+        self._has_other_feeder = cache(lambda key, stages: rivals.has_other_feeder(survey, self._shaders[key], stages))
         self._outputs_read = cache(lambda key: self._read_elsewhere(self._shaders[key], groups))
 
     def _shader(self, place: Place) -> Shader:
@@ -121,31 +121,33 @@ class _Linked:
 
     def unfed_inputs(self) -> Iterator[Diagnostic]:
         for fault in link([shader.interface for shader in self._shaders.values()]):
-            if (fault.code, fault.weight) == ("missing-output", "fatal") and self._shader(
-                fault.place
-            ).file == self._file:
+            is_own = self._shader(fault.place).file == self._file
+            if is_own and (fault.code, fault.weight) == ("missing-output", "fatal"):
                 if not self._is_excused(fault) and (diagnostic := self._diagnostic(fault, "warning")):
                     yield diagnostic
 
     def _is_excused(self, fault: Fault) -> bool:
-        shader = self._shader(fault.place)
-        if not (fault.place.shader.is_parsed and (fault.other or fault.place).shader.is_parsed):
+        shader, other = self._shader(fault.place), self._shader(fault.other or fault.place)
+        if not (shader.interface.is_parsed and other.interface.is_parsed):
             return True  # what was read of it may not be what was meant
-        if fault.weight in ("suspect", "hint") and (
-            shader.has_errors or self._shader(fault.other or fault.place).has_errors
-        ):
+        if fault.weight in ("suspect", "hint") and (shader.has_errors or other.has_errors):
             return True  # the statement with the error may be the use that is missing
         if fault.code == "shared-binding" and shader.engine.renumbers_bindings:
             return True
         if fault.code == "unread-output":
-            return fault.place.span in self._outputs_read(id(fault.place.shader))
+            return fault.place.span in self._outputs_read(id(shader.interface))
         is_inferred = self._group.evidence == "inferred"
         if fault.code == "position-never-written" and fault.weight == "suspect":
             return rivals.may_not_draw(self._survey, shader, self._shaders.values(), is_inferred)
-        if not (is_inferred and fault.other and fault.is_between_shaders and fault.code in rivals.MISFITS):
+        if shader is other or fault.code not in rivals.MISFITS:
             return False
-        later = max(fault.place.shader, fault.other.shader, key=lambda one: PIPELINE.index(one.stage or "frag"))
-        return self._has_other_feeder(id(later))
+        if is_inferred:
+            later = max(shader, other, key=lambda one: PIPELINE.index(one.stage or "frag"))
+            return self._has_other_feeder(id(later.interface), PIPELINE)
+        # The host may add a stage between the two by another call, or by an argument that we do not follow.
+        may_grow = bool(self._group.mentions) and (other.stage, shader.stage) == ("vert", "frag")
+        is_varying = fault.code in ("missing-output", "varying-mismatch")
+        return may_grow and is_varying and self._has_other_feeder(id(shader.interface), ("tese", "geom"))
 
     def _diagnostic(self, fault: Fault, severity: Severity) -> Diagnostic | None:
         shader, span = self._shader(fault.place), self._written(fault.place)

@@ -58,24 +58,26 @@ def fits(earlier: Shader, later: Shader) -> bool:
     return not any(fault.is_between_shaders and fault.code in MISFITS and fault.weight in _SURE for fault in faults)
 
 
-def has_other_feeder(survey: Survey, later: Shader) -> bool:
-    """Whether some shader of the project fits before this one."""
+def has_other_feeder(survey: Survey, later: Shader, stages: Container[Stage | None]) -> bool:
+    """Whether some shader of the project, of one of these stages, fits before this one."""
     needed = [one.name for one in later.interface.inputs if one.use.is_reached and "location" not in one.layout]
-    for count, file in enumerate(_candidates(survey, later, needed)):
+    for count, file in enumerate(
+        _candidates(survey, [one for one in _FEEDERS.get(later.stage, ()) if one in stages], needed)
+    ):
         shaders = survey.shaders_in(file).shaders
-        if count == _MOST_RIVALS or any(fits(shader, later) for shader in shaders):
+        if count == _MOST_RIVALS or any(shader.stage in stages and fits(shader, later) for shader in shaders):
             return True
-        if is_host(file) and not any(shader.stage == "vert" for shader in shaders):
+        if "vert" in stages and is_host(file) and not any(shader.stage == "vert" for shader in shaders):
             return True  # it has a vertex shader with those names, in a string that we do not read
     return False
 
 
-def _candidates(survey: Survey, later: Shader, needed: list[str]) -> Iterator[str]:
+def _candidates(survey: Survey, stages: Container[Stage | None], needed: list[str]) -> Iterator[str]:
     """Only the files that could be one are built."""
     for file in survey.project_files():
         if has_glsl_suffix(file):
             stage, is_sure = stage_in_name(file)
-            if not is_sure or stage in _FEEDERS.get(later.stage, ()):
+            if not is_sure or stage in stages:
                 if survey.has_words(file, ["include"]) or survey.has_words(file, ["main", *needed]):
                     yield file
         elif is_host(file) and survey.has_words(file, ["gl_Position", *needed]):

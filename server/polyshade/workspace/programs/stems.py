@@ -9,7 +9,7 @@ Stem = tuple[str, ...]
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f]+")
 _GENERAL_WORDS = frozenset({"glsl", "shader", "source", "src", "code", "text", "str"})
-_INITIALS = frozenset("vfg")
+_INITIALS = ("v", "f", "g", "vp", "fp")
 
 
 def stem_of(name: str) -> Stem | None:

@@ -30,6 +30,7 @@ class Survey:
         self.reader = reader
         self._interfaces = interfaces
         self._glossary = glossary
+        self._shaders: Cache[str, FileShaders] = Cache(MOST_FILES)
         self._mentions: Cache[str, Mentions] = Cache(_KEPT_HOSTS)
         self._paths: Cache[tuple[str, str], str] = Cache(MOST_FILES)
 
@@ -37,7 +38,7 @@ class Survey:
         return self.reader.tree.settings(file)
 
     def shaders_in(self, file: str) -> FileShaders:
-        return self._interfaces.of(file, self.reader.reads)
+        return self._shaders.remember(file, lambda: self._interfaces.of(file, self.reader.reads))
 
     def names_in(self, folder: str) -> frozenset[str]:
         """With the buffers that are not saved yet."""
