@@ -47,7 +47,7 @@ def test_what_one_includer_alone_gets_wrong_is_reported_once(project):
 
 def test_a_body_that_wrappers_complete(project):
     wrapper = '#version 450\n#define T vec2\n#include "impl/body.glsl"\n'
-    files = project({"a.comp": wrapper, "impl/body.glsl": "void main() { T x = vec3(0); }\n"})
+    files = project({"a.frag": wrapper, "impl/body.glsl": "void main() { T x = vec3(0); }\n"})
     assert files.found("impl/body.glsl") == ["impl/body.glsl:1 type-mismatch"]
 
 

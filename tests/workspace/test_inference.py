@@ -36,7 +36,7 @@ def test_stage_from_the_name(project, name, stage):
         ("void main() { discard; }", "frag"),
         ("layout(local_size_x = 8) in; void main() {}", "comp"),
         ("layout(vertices = 3) out; void main() {}", "tesc"),
-        ("layout(points) in; void main() { gl_Position = vec4(0); EmitVertex(); }", "geom"),
+        ("layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }", "geom"),
         ("layout(quads) in; void main() { gl_Position = vec4(gl_TessCoord, 1); }", "tese"),
         ("int vertices; void main() {} // gl_FragCoord", None),
         ("#define DEPTH gl_FragCoord.z\nvoid main() { gl_Position = vec4(0); }", "vert"),

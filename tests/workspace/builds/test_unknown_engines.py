@@ -131,3 +131,10 @@ def test_a_clean_shader_does_not_read_its_project(project):
         files.write(name, 'define("FOG");')
     sources = files.workspace._tree.sources
     assert 0 < sum(path.endswith(".cpp") for path in sources.changed(None)) < 200
+
+
+def test_errors_all_over_a_shaders_headers_are_one(project):
+    headers = {f"{name}.h": "".join(f"float {name}{n}() {{ return frac(1.5); }}\n" for n in range(12)) for name in "bc"}
+    files = project({"a.frag": WHOLE % ('#include "b.h"\n#include "c.h"', "tint"), **headers})
+    assert files.found("a.frag") == ["a.frag:5 unknown-name", "b.h:1 unknown-name"]
+    assert "23 more errors follow in 2 headers" in files.diagnostics("a.frag")[1].message

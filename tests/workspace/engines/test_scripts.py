@@ -64,6 +64,7 @@ def test_each_language_gives_the_same_call(name, line_end):
         ("a.mk", "F = -DA\nifdef X\nF += -DB\nendif\na:\n\t$(GLSLC) $(F) a.frag"),
         ("a.sh", 'F=-DA\nif [ "$X" ]; then F="$F -DB"; fi\nglslc $F a.frag'),
         ("meson.build", "f = ['-DA']\nif x\nf += '-DB'\nendif\nrun_command('x', glslc, f, 'a.frag')"),
+        ("meson.build", "foreach job : [['a.frag', []], ['a.frag', ['-DB']]]\nrun_command(glslc, '-DA', job[1])"),
     ],
 )
 def test_a_flag_under_a_condition_gives_two_calls(name, text):

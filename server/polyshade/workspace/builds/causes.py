@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from polyshade.source.diagnostic import Related
 from polyshade.source.wording import counted
 from polyshade.workspace.builds.build import Fault, Trial
@@ -10,6 +12,7 @@ from polyshade.workspace.builds.signs import signs_of
 from polyshade.workspace.builds.unknowns import DEFINE_IT, NAME_THE_FOLDER, is_capitals
 
 _FEWEST_FOR_A_MACRO = 3
+_FEWEST_IN_AN_AVALANCHE = 20
 
 
 def by_cause(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
@@ -20,10 +23,26 @@ def by_cause(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
 
         first, others = reconsidered(first, runner)
     groups: dict[object, list[Fault]] = {}
-    for fault in first.trial.faults:
+    for fault in _without_avalanche(first.trial):
         groups.setdefault(_cause(fault), []).append(fault)
     faults = [fault for group in groups.values() for fault in _joined(group)]
     return first._replace(trial=first.trial._replace(faults=faults)), others
+
+
+def _without_avalanche(trial: Trial) -> list[Fault]:
+    """Several headers are seldom full of errors at once; more likely the shader has not prepared for them."""
+    own = trial.build.file
+    errors = [one for one in trial.faults if one.diagnostic.severity == "error" and one.diagnostic.span.file != own]
+    headers = {one.diagnostic.span.file for one in errors}
+    if len(errors) < _FEWEST_IN_AN_AVALANCHE or len(headers) < 2:
+        return trial.faults
+    first = errors[0].diagnostic
+    message = (
+        f"{first.message}. {counted(len(errors) - 1, 'more error')} follow in {counted(len(headers), 'header')}, so "
+        f"{os.path.basename(own)} may lack an '#include' before them, or the settings a macro under 'defines'"
+    )
+    rest = set(errors)
+    return [Fault(first._replace(message=message)), *[one for one in trial.faults if one not in rest]]
 
 
 def _cause(fault: Fault) -> object:

@@ -56,6 +56,8 @@ def _words(tokens: list[str], variables: Variables) -> list[Word]:
             keyword = token
         elif keyword not in _NO_PART_OF_A_COMMAND and after != "(" and (token[0] == "'" or token[0].isalpha()):
             new = variables.expanded(token.strip("'")) if token[0] == "'" else variables.get(token)
+            if after == "[":  # one row of a table, whose other rows have other macros
+                new = [word._replace(is_sure=False) if word.text.startswith("-D") else word for word in new]
             continues = bool(words) and (
                 before == "/" or (before == "+" and words[-1].text.endswith(("-I", "-D", "=", "/")))
             )
