@@ -117,7 +117,7 @@ class PieceChecker:
         for offset in unrolled:
             _mark_unrolled(done, offset)
         writes = {name: meaning for item in done for name, meaning in item.writes.items()}
-        runs = runs and runs.best_for_next_edit(like.runs if like else None)
+        runs = runs and runs.best_for_next_edit(like.runs if like else None, parsed)
         return Piece(parsed, tuple(done), header, runs, writes)
 
     def _context(

@@ -53,9 +53,9 @@ class Runs:
         self.origins: dict[Function, Origin] = {}
         """A body keeps its origin through edits, so that the places of its locals stay true."""
 
-    def best_for_next_edit(self, earlier: Runs | None) -> Runs:
-        """A slip that loses most of the item is usually mended by the next key."""
-        return earlier if earlier and len(earlier.at) > 2 * len(self.at) else self
+    def best_for_next_edit(self, earlier: Runs | None, parsed: ParsedItem) -> Runs:
+        """A slip that loses much of the item is usually mended by the next key."""
+        return earlier if earlier and (parsed.last_whole or len(earlier.at) > 2 * len(self.at)) else self
 
 
 def can_reuse(text: str) -> bool:

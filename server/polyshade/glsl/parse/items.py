@@ -28,11 +28,14 @@ class ParsedItem(NamedTuple):
     """The mended text and its tree, from which the next edit is parsed."""
     mended: Sequence[tuple[int, int]] = ()
     """Where text was blanked or inserted."""
+    last_whole: "ParsedItem | None" = None
+    """If a long stretch was dropped, an earlier version, which is a better start for the next edit."""
 
 
 def parse_item(text: str, earlier: ParsedItem | None = None) -> ParsedItem:
     """Raises TooDeep. `earlier` only saves work, and never changes the result."""
     check_nesting(text)
+    earlier = earlier and (earlier.last_whole or earlier)
     previous = earlier.parsed if earlier else None
     sound = _still_sound(text, earlier) if earlier and len(text) > LONG else []
     # An error shows without the sound stretches too, and tree-sitter's recovery among them is slow.
@@ -46,9 +49,9 @@ def parse_item(text: str, earlier: ParsedItem | None = None) -> ParsedItem:
 
     mending, parsed = recover(text, sound, previous)
     root = mending.in_original_offsets(parsed.tree).root_node
-    return ParsedItem(
-        text, root, mending.findings, mending.dropped, mending.maybe_declared, mending.guessed, parsed, mending.changes
-    )
+    is_lost = any(end - start > LONG for start, end in mending.dropped)
+    doubts = mending.findings, mending.dropped, mending.maybe_declared, mending.guessed
+    return ParsedItem(text, root, *doubts, parsed, mending.changes, earlier if is_lost else None)
 
 
 def _still_sound(text: str, earlier: ParsedItem) -> list[Stretch]:

@@ -69,4 +69,6 @@ def first_offender(frame: Frame, texts: list[str]) -> int:
 
 def _shortened(token: str) -> str:
     """The parser logs each character, and a long token parses as a short one of its kind does."""
+    if token[0].isdigit() and token.replace(".", "", 1).isdigit():
+        return "1"
     return token if len(token) < 200 else '""' if token[0] == '"' else token[:100]

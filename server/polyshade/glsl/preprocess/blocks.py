@@ -121,7 +121,7 @@ class Block:
     __slots__ = (
         *("branches", "changes", "cost", "defined", "extensions", "header", "lines", "mentions", "notable", "once"),
         *("open_world", "position", "pragmas", "problems", "renumbered", "segments", "size", "state", "text"),
-        *("absent", "used", "version"),
+        *("_absent_from", "absent", "used", "version"),
     )
 
     def __init__(self, state: State) -> None:
@@ -131,6 +131,7 @@ class Block:
         """The macros before the block on which its result depends."""
         self.absent: tuple[str, ...] = ()
         """The words that it depends on being no macros."""
+        self._absent_from: int | None = None
         self.size = 0
         """How much of the source it took: a block ends early after `#include` and `#version`."""
         self.text = ""
@@ -156,12 +157,14 @@ class Block:
         self.once = False
         self.open_world = False
 
-    def holds(self, macros: dict[str, Macro], position: Position) -> bool:
-        return (
-            self.position in (None, position)
-            and self.used.items() <= macros.items()
-            and macros.keys().isdisjoint(self.absent)
-        )
+    def holds(self, macros: dict[str, Macro], names: int, position: Position) -> bool:
+        """`names` is a hash that stands for the names of the macros."""
+        if self.position not in (None, position) or not self.used.items() <= macros.items():
+            return False
+        if names != self._absent_from and not macros.keys().isdisjoint(self.absent):
+            return False
+        self._absent_from = names
+        return True
 
 
 class Visit:

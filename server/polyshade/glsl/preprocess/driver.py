@@ -132,7 +132,7 @@ class _Run:
         """`None` if the block must be taken longer."""
         known, key = self._known, (source, self._state, last, self._context)
         is_header = visit is not self._root[0]
-        if block := known.find(key, self._scanner.macros, position, is_header):
+        if block := known.find(key, self._scanner, position, is_header):
             if block.changes:
                 self._scanner.replay(block)
             return block

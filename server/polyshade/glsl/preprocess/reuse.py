@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from polyshade.glsl.preprocess.blocks import Block, Position, State
 from polyshade.glsl.preprocess.context import Context
 from polyshade.glsl.preprocess.cuts import cut, recut
-from polyshade.glsl.preprocess.tokens import Macro
+from polyshade.glsl.preprocess.scanning import Scanner
 from polyshade.source.cache import Cache
 
 BlockKey = tuple[str, State, bool, Context]
@@ -46,15 +46,15 @@ class KnownBlocks:
     def was_too_short(self, source: str) -> bool:
         return any(source in other.too_short for other in self._earlier)
 
-    def find(self, key: BlockKey, macros: dict[str, Macro], position: Position, is_header: bool) -> Block | None:
+    def find(self, key: BlockKey, scanner: Scanner, position: Position, is_header: bool) -> Block | None:
         for other in self._earlier:
             for block in other._blocks.get(key, ()):
-                if block.holds(macros, position):
+                if block.holds(scanner.macros, scanner.names, position):
                     if other is not self:
                         self._keep(key, block)
                     return block
         for block in (self._shared.get(key) if is_header else None) or ():
-            if block.holds(macros, position):
+            if block.holds(scanner.macros, scanner.names, position):
                 self._keep(key, block)
                 return block
         return None

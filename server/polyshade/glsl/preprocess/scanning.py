@@ -24,11 +24,18 @@ class Scanner:
     def __init__(self, context: Context, macros: dict[str, Macro]) -> None:
         self._context = context
         self.macros = macros
+        self.names = hash(frozenset(macros))
+        """Stands for the names in the table."""
         self._memo: Memo = Cache(4096)
 
     def replay(self, block: Block) -> None:
         apply_changes(self.macros, block.changes)
         self._memo.clear()
+        self._note_names(block)
+
+    def _note_names(self, block: Block) -> None:
+        if block.changes:
+            self.names = hash((self.names, *block.changes, *map(bool, block.changes.values())))
 
     def read(self, source: str, state: State, position: Position, last: bool) -> Block:
         """Raises Unfinished, unless the block is the `last` of its file, or TooMuch."""
@@ -46,6 +53,7 @@ class Scanner:
         if cleaned.open_comment is not None and cleaned.open_comment < size:
             extent = (cleaned.open_comment, cleaned.open_comment + 2)
             reading.report("unterminated-comment", "this comment is never closed; add '*/'", extent)
+        self._note_names(reading.block)
         return _finished(reading, size)
 
     def _has_continuations(self, state: State) -> bool:
