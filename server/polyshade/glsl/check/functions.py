@@ -3,7 +3,7 @@
 import sys
 
 from polyshade.glsl import gates
-from polyshade.glsl.check import appendix_a, interface, names, subroutines
+from polyshade.glsl.check import appendix_a, interface, names, specialization, subroutines
 from polyshade.glsl.check.attributes import attribute_names
 from polyshade.glsl.check.context import At, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.precision import precision_of
@@ -42,6 +42,8 @@ def _parameter(c: Context, syntax: Syntax) -> Variable:
     )
     direction = storage if storage in ("out", "inout") else "in"
     variable = Variable(name, type, "parameter", qualifiers._replace(storage=direction), c.place(where))
+    if declarators:
+        specialization.note_sizes(c, declarators[0], variable)
     # The header outlives edits of the body, so the scope ends wherever the item does.
     variable.visible_until = sys.maxsize
     return variable
