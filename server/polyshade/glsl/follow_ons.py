@@ -10,6 +10,7 @@ from polyshade.glsl.findings import Finding
 from polyshade.glsl.keywords import builtin_type
 from polyshade.glsl.lexing import NAME, words
 from polyshade.glsl.parse.splitting import indentation_at
+from polyshade.glsl.parse.words import names_at_the_ends
 from polyshade.glsl.preprocess import Expansion
 from polyshade.source.cache import derived
 
@@ -131,8 +132,8 @@ class _Damage:
             self._layout_from = min(self._layout_from, start)
 
     def _mention(self, text: str, start: int) -> None:
-        for word in set(NAME.findall(text)):
-            self._mentioned.setdefault(word, start)
+        for name in names_at_the_ends(text, 0, len(text)):
+            self._mentioned.setdefault(name[0], start)
 
     def _doubt_spilled(self, start: int, index: int) -> None:
         text, items = self._text, self._items

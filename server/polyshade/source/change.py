@@ -1,9 +1,10 @@
-"""The one stretch in which two versions of a text differ."""
+"""The stretches in which two versions of a text differ."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 _STRIDE = 16_384
+_ANCHOR = 400
 
 
 class Change(NamedTuple):
@@ -35,3 +36,15 @@ def change_between(old: str, new: str) -> Change:
         shorter - prefix, lambda a, b: old[old_size - b : old_size - a] == new[new_size - b : new_size - a]
     )
     return Change(prefix, old_size - suffix, new_size - suffix)
+
+
+def replacements(old: str, new: str) -> list[tuple[int, int, str]]:
+    """The start, end and new text of what changed: two stretches, the later first, if long common text parts them."""
+    start, old_end, new_end = change_between(old, new)
+    middle = (start + old_end) // 2
+    found = new.find(old[middle : middle + _ANCHOR], start, new_end) if old_end - start > _STRIDE else -1
+    if found < 0:
+        return [(start, old_end, new[start:new_end])]
+    halves = ((middle, old[middle:old_end], new[found:new_end]), (start, old[start:middle], new[start:found]))
+    changes = [(base, change_between(before, after), after) for base, before, after in halves]
+    return [(base + one.start, base + one.old_end, after[one.start : one.new_end]) for base, one, after in changes]

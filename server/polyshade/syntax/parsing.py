@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tree_sitter import Language, Parser, Tree
 
 from polyshade.source import shortfalls
-from polyshade.source.change import change_between
+from polyshade.source.change import replacements
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CHUNK = 4096
@@ -76,11 +76,17 @@ def _old_tree(text: str, previous: Parsed | None) -> dict[str, Any]:
     """As keyword arguments, since `Parser.parse` does not take `None`."""
     if previous is None:
         return {}
-    start, old_end, new_end = change_between(previous.text, text)
     edited = previous.tree.copy()
-    edited.edit(start, old_end, new_end, _point(text, start), _point(previous.text, old_end), _point(text, new_end))
+    for start, end, inserted in replacements(previous.text, text):
+        first = _point_after((0, 0), previous.text, 0, start)
+        old_end, new_end = (
+            _point_after(first, previous.text, start, end),
+            _point_after(first, inserted, 0, len(inserted)),
+        )
+        edited.edit(start, end, start + len(inserted), first, old_end, new_end)
     return {"old_tree": edited}
 
 
-def _point(text: str, offset: int) -> tuple[int, int]:
-    return text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
+def _point_after(point: tuple[int, int], text: str, start: int, end: int) -> tuple[int, int]:
+    rows = text.count("\n", start, end)
+    return point[0] + rows, end - text.rfind("\n", start, end) - 1 if rows else point[1] + end - start

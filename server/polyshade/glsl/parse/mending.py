@@ -3,8 +3,7 @@
 from tree_sitter import Tree
 
 from polyshade.glsl.findings import Finding, Replacement
-from polyshade.glsl.lexing import NAME
-from polyshade.glsl.parse.words import Word
+from polyshade.glsl.parse.words import Word, names_at_the_ends
 
 
 class Mending:
@@ -55,7 +54,7 @@ class Mending:
     def _doubt(self, words: list[Word]) -> None:
         # From the text, since one word may stand for a whole list of members.
         start, end = words[0].start, words[-1].end
-        names = {name[0]: name.start() for name in reversed([*NAME.finditer(self._text, start, end)])}
+        names = {name[0]: name.start() for name in reversed(names_at_the_ends(self._text, start, end))}
         self.maybe_declared += [(offset, name) for name, offset in names.items()]
 
     def forget_from(self, offset: int) -> None:
@@ -81,9 +80,8 @@ class Mending:
         """A copy of the mended text's tree, with the insertions shrunk to nothing."""
         tree = tree.copy()
         for offset, inserted in reversed(self._last_first()):
-            row, column = self._text.count("\n", 0, offset), offset - self._text.rfind("\n", 0, offset) - 1
-            point = (row, column)
-            tree.edit(offset, offset + len(inserted), offset, point, (row, column + len(inserted)), point)
+            # Nothing reads this tree's rows and columns, and it is never parsed from.
+            tree.edit(offset, offset + len(inserted), offset, (0, offset), (0, offset + len(inserted)), (0, offset))
         return tree
 
     def _last_first(self) -> list[tuple[int, str]]:

@@ -1,8 +1,10 @@
 """The tokens of a broken item."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyshade.glsl.lexing import NAME
 from polyshade.glsl.parse.eliding import without
 from polyshade.glsl.preprocess.tokens import TOKEN
 
@@ -10,6 +12,7 @@ STATEMENT_KEYWORDS = frozenset(
     ["if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "discard"]
 )
 KEYWORDS = STATEMENT_KEYWORDS | {"struct", "true", "false", "const", "in", "out", "inout", "uniform"}
+_REACH = 20_000
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -30,6 +33,13 @@ def words_of(text: str, skipped: Sequence[tuple[int, int]] = ()) -> list[Word]:
         for start, end in without(text, skipped)
         for match in TOKEN.finditer(text, start, end)
     ]
+
+
+def names_at_the_ends(text: str, start: int, end: int) -> list[re.Match[str]]:
+    """All the names of a short stretch. The middle of a very long one is a list of values, which declares none."""
+    if end - start <= 2 * _REACH or text.find(";", start + _REACH, end - _REACH) >= 0:
+        return [*NAME.finditer(text, start, end)]
+    return [*NAME.finditer(text, start, start + _REACH), *NAME.finditer(text, end - _REACH, end)]
 
 
 def open_brackets(texts: list[str], closers: dict[str, str] = CLOSERS) -> list[str]:
