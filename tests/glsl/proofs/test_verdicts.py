@@ -22,7 +22,7 @@ def source(body, head=SIZED):
 #extension GL_KHR_shader_subgroup_vote : enable
 #extension GL_KHR_memory_scope_semantics : enable
 layout(binding = 0) readonly buffer Given {{ uint v[]; }}; layout(binding = 1) buffer Sums {{ uint sums[]; }};
-layout(binding = 2, r32ui) uniform uimage2D image; layout(push_constant) uniform Push {{ uint n, m; float scale; }};
+layout(binding = 2, r32ui) uniform uimage2D image; layout(push_constant) uniform Push {{ uint n, m; float scale; mat4 view; }};
 shared uint count; {head}
 void main() {{
     uint t = gl_LocalInvocationIndex;
@@ -89,6 +89,12 @@ def test_proven(body):
         ("tile[t] = 0u; atomicAdd(tile[v[t] & 63u], 1u);", "rpp", "shared-memory-race", "atomically changes"),
         ("tile[t] = v[t]; subgroupBarrier(); sums[t] = tile[t ^ 8u];", "rpp", "shared-memory-race", "subgroups of 8"),
         (FLIP % "uint sum = subgroupAdd(t);", "rpp", "shared-memory-race", "invocation 63 writes"),
+        (
+            "count = 0u; if ((view * vec4(v[t])).z > 0.5) atomicAdd(count, 1u);",
+            "rpp",
+            "shared-memory-race",
+            "atomically",
+        ),
         ("if (v[t] > 9u) count = t;", "rpp", "shared-memory-race", "at the same time"),
         ("tile[v[t] & 127u] = 1u;", "prp", "index-out-of-bounds", "'tile' has 64 elements"),
         ("if (t == 0u) tile[min(n, 64u)] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),
@@ -118,6 +124,7 @@ def test_refuted(body, verdicts, code, message):
         ("tile[gl_GlobalInvocationID.x] = 1u;", "pup", "not proven below 64"),
         ("tile[t * n & 63u] = t;", "upp", "rests on a uniform"),
         ("tile[v[t] & 63u] = t;", "upp", "both indexes come from data"),
+        ("float own[2]; own[0] = 0.0; own[1] = float(v[t]); if (own[0] > 0.5) barrier();", "ppu", "depends on data"),
         ("if (v[t] == n) count = t;", "upp", "only one invocation"),
         (
             "count = 0u; barrier(); uint old; do old = count; while (atomicCompSwap(count, old, old + t) != old);",
@@ -217,3 +224,8 @@ def test_long_chains_are_followed():
     total = " + ".join(["scale"] * 3000)
     chain = " else ".join(f"if (n == {at}u) x = {at}.0;" for at in range(600))
     assert examined(f"float x = {total}; {chain} if (x > 0.0) {{ {FLIP % 'barrier();'} }}")[0] == "ppp"
+
+
+def test_many_accesses_to_a_buffer_stay_within_the_budget():
+    body = "".join(f"sums[t + {at % 4}u] = subgroupAdd(sums[v[{at}]]);" for at in range(300))
+    assert examined(body)[0] == "ppp"

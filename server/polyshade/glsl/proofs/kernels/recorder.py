@@ -53,6 +53,7 @@ def record(
         recorder.trace.is_complete = True
     except OutOfBudget:
         recorder.trace.gaps.append(Gap(recorder.last_site, CLAIMS, "the kernel is too large to follow past here"))
+    recorder.trace.steps = _BUDGET - recorder.budget
     recorder.pool.abbreviate = terms.unknown_like
     return recorder.trace
 
@@ -148,8 +149,12 @@ class _Recorder(Repeats):
         if is_lookup(function):
             layout = enumerate(self.layout(node.type))
             return [tuple([self.datum(basic, name, (*operands, at), traits.DATA) for at, basic in layout])]
-        if is_foldable(function) and all(shapes.is_plain(each.type) for each in (node, *node.arguments)):
-            return [self._pure(function, node.type, rows)]
+        if name in ("textureSize", "imageSize"):
+            return [self.sizes(name, operands, node.type)]
+        if is_foldable(function):
+            is_plain = all(shapes.is_plain(each.type) for each in (node, *node.arguments))
+            is_computed = is_plain and not name.startswith("unpack")
+            return [self._pure(function, node.type, rows) if is_computed else self.opaque(name, node.type, rows)]
         # Clocks and ray queries tell more than their arguments do.
         if not rows or any(each.type.is_opaque and "sampler" not in each.type.basic for each in node.arguments):
             return [None]

@@ -13,7 +13,7 @@ from polyshade.glsl.proofs.interpret.machine import Row, Value, is_integral
 from polyshade.glsl.proofs.interpret.statements import Statements
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.trace import Event, Repeat, Run, Site, Source, Trace, Unknown
+from polyshade.glsl.proofs.kernels.trace import Arbitrary, Event, Repeat, Run, Site, Source, Trace, Unknown
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
 from polyshade.glsl.proofs.terms.terms import Term
@@ -23,6 +23,7 @@ from polyshade.glsl.types import VOID, Type
 E = TypeVar("E", bound=Event)
 
 _SIZES = (1, (1 << 31) - 1)
+_ARBITRARY = ("*", "part", "unpack", "inverse", "transpose", "determinant")
 
 
 def scalar_of(unknown: Unknown, basic: str) -> Scalar:
@@ -102,12 +103,19 @@ class Symbols(Statements):
     def opaque(self, operation: object, type: Type, operands: Sequence[Value]) -> Value:
         if None in operands:
             return None
+        if operation == "construct" and type.is_opaque:
+            return operands[0]
         flat = tuple([scalar for operand in operands for scalar in operand or ()])
-        return tuple([self.computed(basic, (operation, at), flat) for at, basic in enumerate(self.layout(type))])
+        is_arbitrary = type.family == "float" and isinstance(operation, str) and operation.startswith(_ARBITRARY)
+        hows = [Arbitrary(operation, at) if is_arbitrary else (operation, at) for at in range(len(self.layout(type)))]
+        return tuple([self.computed(basic, how, flat) for basic, how in zip(self.layout(type), hows, strict=True)])
 
     def input(self, name: str, type: Type) -> Row:
         names = [f"{name}.{letter}" for letter in "xyzw"] if type.is_vector else [name]
         return tuple([self.datum(type.basic, name, (at,), traits.HOST, names[at], _SIZES) for at in range(type.size)])
+
+    def sizes(self, function: str, operands: Row, type: Type) -> Row:
+        return tuple([self.datum("int", function, (*operands, at), traits.HOST, "", _SIZES) for at in range(type.size)])
 
     def builtin_variable(self, name: str, type: Type) -> Value:
         """`None` unless it is an id or a size. Subgroups are taken to be runs of consecutive invocations."""

@@ -6,7 +6,7 @@ compute it. A proof takes such a variable as an unknown with its range and its t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from math import prod
 from typing import Any, Literal, NamedTuple
 
@@ -63,6 +63,13 @@ class Statement(NamedTuple):
     site: Site
     outer: Statement | None
     """The statement that holds it, or that called its function."""
+
+
+class Arbitrary(NamedTuple):
+    """An operation that is not computed, but can give any float from 0 to 1 if uniforms or data feed it."""
+
+    operation: Hashable
+    position: int
 
 
 class Source(NamedTuple):
@@ -193,6 +200,8 @@ class Trace:
         self.sources: dict[Unknown, Source] = {}
         self.gaps: list[Gap] = []
         self.is_complete = False
+        self.steps = 0
+        """What it took to make."""
         self.uses_subgroup_ids = False
         self.uses_subgroups = False
         self.has_other_stores = False

@@ -11,7 +11,7 @@ from polyshade.glsl import layout
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Site, Trace
-from polyshade.glsl.proofs.races.obligations import Open, Prover
+from polyshade.glsl.proofs.races.obligations import Prover
 from polyshade.glsl.proofs.solver.boxes import Box, restricted
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.ranges import range_of
@@ -22,7 +22,7 @@ from polyshade.glsl.symbols import Variable
 BANKS = 32
 _WORD = 4
 _PADDINGS = range(1, 9)
-_BARRIERS_TRIED = 24
+_IDLE_STEPS = 30_000
 
 Addresses = list[tuple[int, ...]]
 
@@ -135,19 +135,21 @@ def _degree(addresses: Addresses, offset_of: Callable[[Sequence[int]], int], wid
 
 def idle_barriers(prover: Prover) -> list[Site]:
     """In a kernel without races, barriers that can all go without making one, on buffers and images too."""
-    barriers = [each for each in prover.events if isinstance(each, Barrier) and each.kind == "workgroup"]
+    sites = dict.fromkeys(each.site for each in prover.events if isinstance(each, Barrier) and each.kind == "workgroup")
     idle: list[Site] = []
+    limit = prover.steps + _IDLE_STEPS
 
-    def orders_something(ignored: list[Site]) -> list[Open]:
-        return prover.open_pairs(
+    def is_safe_without(ignored: list[Site]) -> bool:
+        return prover.steps < limit and prover.open_pairs(
+            prover.written,
             lambda pair: is_shared(pair.later.access.memory) or pair.earlier.access is not pair.later.access,
             lambda barrier: barrier.site in ignored,
             most=1,
             with_isl=False,
-        )
+        ) == ([], True)
 
-    if barriers and not prover.trace.has_other_stores and not orders_something([]):
-        for site in list(dict.fromkeys(each.site for each in barriers))[:_BARRIERS_TRIED]:
-            if not orders_something([*idle, site]):
+    if sites and not prover.trace.has_other_stores and is_safe_without([]):
+        for site in sites:
+            if is_safe_without([*idle, site]):
                 idle.append(site)
-    return [] if prover.has_more_pairs else idle
+    return idle

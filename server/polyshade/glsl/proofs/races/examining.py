@@ -11,7 +11,6 @@ from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Gap, Index, Site, Trace
 from polyshade.glsl.proofs.races.blame import Blame
 from polyshade.glsl.proofs.races.obligations import Open, Prover
-from polyshade.glsl.proofs.races.pairs import Pair
 from polyshade.glsl.proofs.races.unwritten import unwritten_reads
 from polyshade.glsl.proofs.races.watching import Fault, Suspects, Watch
 from polyshade.glsl.proofs.replay.player import Player, sliced
@@ -22,6 +21,7 @@ from polyshade.glsl.proofs.terms.terms import Expr
 
 PLAY_BUDGET = 2_500_000
 _STEERED_PLAYS = 8
+_BUFFER_PAIRS = 12
 
 
 class Doubt(NamedTuple):
@@ -44,13 +44,14 @@ class Examination:
         self.faults: list[Fault] = []
         self._indexes = prover.open_indexes()
         self._barriers = prover.open_barriers()
-        self._pairs = prover.open_pairs(self._is_wanted)
+        self._pairs, self._has_all_pairs = prover.open_pairs([each for each in prover.written if is_shared(each)])
+        # Nothing is promised of buffers, so they matter only where there could be a warning.
+        buffers = [each for each in prover.written if not is_shared(each)] if budget else []
+        self._pairs += prover.open_pairs(
+            buffers, lambda pair: not self.blame.excuse_for_race(pair), most=_BUFFER_PAIRS
+        )[0]
         self._excuses = {id(each): self._excuse(each) for each in (*self._indexes, *self._pairs)}
         self._search()
-
-    def _is_wanted(self, pair: Pair) -> bool:
-        """Nothing is promised of buffers, so they matter only where there could be a warning."""
-        return is_shared(pair.later.access.memory) or not self.blame.excuse_for_race(pair)
 
     def _excuse(self, question: Open) -> str:
         if isinstance(question.event, Index):
@@ -168,7 +169,7 @@ class Examination:
         gaps = [
             Gap(each.site, ("races",), "'shared' blocks overlap, which is not followed") for each in self._aliases[:1]
         ]
-        if self.prover.has_more_pairs:
+        if not self._has_all_pairs:
             gaps.append(Gap(self.prover.accesses[-1].site, ("races",), "there are too many accesses to compare"))
         return [*self.trace.gaps, *gaps]
 

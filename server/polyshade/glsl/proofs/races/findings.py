@@ -149,8 +149,10 @@ def _barrier_fix(fault: Fault, record: Record) -> tuple[Replacement, ...]:
     for item, node in [each for each in candidates if each.item is later.site.item][:_PLACES_TRIED]:
         prover = Prover(record(fault.run, node))
         diverges = any(each.event.site.node is node for each in prover.open_barriers())
-        if prover.trace.is_complete and not (
-            diverges or prover.open_pairs(is_the_race, most=1) or prover.has_more_pairs
+        if (
+            prover.trace.is_complete
+            and not diverges
+            and prover.open_pairs([later.memory], is_the_race, most=1) == ([], True)
         ):
             fence = "Image" if later.function.startswith("image") else "Buffer"
             calls = ["barrier();"] if is_shared(later.memory) else [f"memoryBarrier{fence}();", "barrier();"]

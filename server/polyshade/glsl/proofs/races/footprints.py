@@ -26,7 +26,7 @@ _BUDGET = 12_000_000
 class Footprints:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._budget = _BUDGET
+        self.work = 0
         self._known: dict[tuple[Expr, ...], Known] = {}
         self._tables: dict[object, Footprint | None] = {}
         self._meetings: dict[tuple[int, int], bool] = {}
@@ -43,7 +43,7 @@ class Footprints:
             return None
         kept = restricted(conditions, variables)
         key = address, kept, tuple([known.bounds.get(each) for each in sorted(variables, key=terms.serial_of)])
-        if key not in self._tables and self._budget > 0:
+        if key not in self._tables and self.work < _BUDGET:
             box = Box(variables, known)
             rows = box.rows([self._trace.lane, *address], kept)
             table: Footprint = {}
@@ -51,7 +51,7 @@ class Footprints:
                 if table.setdefault(row[1:], row[0]) != row[0]:
                     table[row[1:]] = _SEVERAL
             self._tables[key] = None if rows is None else table
-            self._budget -= box.work
+            self.work += box.work
         return self._tables.get(key)
 
     def may_meet(self, addresses: Sequence[tuple[Expr, ...]], conditions: Sequence[tuple[Expr, ...]]) -> bool:
@@ -63,6 +63,7 @@ class Footprints:
             return True
         key = id(a), id(b)
         if key not in self._meetings:
+            self.work += len(a) + len(b)
             self._meetings[key] = any(a[each] != b[each] or a[each] == _SEVERAL for each in a.keys() & b.keys())
         return self._meetings[key]
 

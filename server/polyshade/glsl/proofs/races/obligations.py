@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from polyshade.glsl.proofs import intervals
@@ -24,7 +24,11 @@ from polyshade.glsl.proofs.terms.terms import Expr
 from polyshade.glsl.symbols import Variable
 from polyshade.source.pacing import paced
 
-_PAIRS = 30_000
+_PAIRING_STEPS = 250_000
+_PAIR = 8
+_QUESTION = 150
+_POINTS_IN_A_STEP = 60
+_OPEN_PAIRS = 150
 _QUESTIONS = 400
 _FAILURES = 12
 """Once so many questions of one kind are open, isl is asked no more of them."""
@@ -54,14 +58,21 @@ class Prover:
         self.accesses = [event for event in self.events if isinstance(event, Access)]
         self.overwritten: set[Variable] = set()
         """Two invocations may store to one element of these, so that it matters what they store."""
-        self.has_more_pairs = False
-        """There were too many to look at."""
+        self.written = dict.fromkeys(access.memory for access in self.accesses if access.writes)
+        self._steps = 0
         self._questions = _QUESTIONS
         self._solutions: dict[tuple[Expr, ...], Solution] = {}
+
+    @property
+    def steps(self) -> int:
+        """The work so far. A step of any kind takes about as long as one of the symbolic run."""
+        self._steps += self.trace.pool.take_work()
+        return self._steps + self.footprints.work // _POINTS_IN_A_STEP
 
     def _solve(self, conditions: tuple[Expr, ...], with_isl: bool = True) -> Solution:
         if conditions not in self._solutions:
             self._questions -= 1
+            self._steps += _QUESTION
             if self._questions < 0:
                 return _OUT_OF_BUDGET
             if not with_isl:
@@ -124,21 +135,21 @@ class Prover:
 
     def open_pairs(
         self,
-        is_wanted: Callable[[Pair], bool],
+        memories: Collection[Variable],
+        is_wanted: Callable[[Pair], bool] = lambda _: True,
         ignored: Callable[[Barrier], bool] = lambda _: False,
-        most: int = _PAIRS,
+        most: int = _OPEN_PAIRS,
         with_isl: bool = True,
-    ) -> list[Open]:
-        """`ignored` are barriers to do without. It stops once `most` are open."""
-        written = {access.memory for access in self.accesses if access.writes}
-        pairing = Pairing(self.twins, lambda each: each.memory in written, ignored)
+    ) -> tuple[list[Open], bool]:
+        """Also tells whether those are all. `ignored` are barriers to do without. It stops once `most` are open."""
         found: dict[tuple[Access, Access], Open] = {}
         failed: set[tuple[Site, Site]] = set()
         alike = Counter[object]()
-        for count, pair in enumerate(paced(pairing.pairs())):
-            if count >= _PAIRS or len(found) >= most:
-                self.has_more_pairs |= count >= _PAIRS
-                break
+        limit = self.steps + (_PAIRING_STEPS if any(map(is_shared, memories)) else _PAIRING_STEPS // 8)
+        for pair in paced(Pairing(self.twins, lambda each: each.memory in memories, ignored).pairs()):
+            self._steps += _PAIR
+            if self.steps > limit or len(found) >= most:
+                return list(found.values()), False
             a, b = pair.earlier.access, pair.later.access
             places = a.site, b.site, a.statement, b.statement
             if (a, b) in found or alike[places] >= _ALIKE or not is_wanted(pair):
@@ -149,13 +160,13 @@ class Prover:
             if a.kind == b.kind == "write":
                 self.overwritten.add(a.memory)
             conditions = self._race_conditions(pair, own)
-            is_asked = (a.site, b.site) not in failed and (is_shared(a.memory) or len(failed) < _FAILURES)
+            is_asked = (a.site, b.site) not in failed
             solution = self._solve(conditions, with_isl and len(failed) < _FAILURES) if is_asked else _UNASKED
             if not solution.is_empty:
                 failed.add((a.site, b.site))
                 alike[places] += 1
                 found[a, b] = Open(b, conditions, solution, pair)
-        return list(found.values())
+        return list(found.values()), True
 
     def _race_conditions(self, pair: Pair, own: Sequence[tuple[Expr, ...]]) -> tuple[Expr, ...]:
         earlier, later, other = pair.earlier, pair.later, self.twins.of

@@ -16,6 +16,9 @@ from polyshade.glsl.proofs.races.watching import Fault
 from polyshade.source.wording import listed
 
 _ALL_PLAYS = 6 * PLAY_BUDGET
+_ALL_STEPS = 400_000
+"""Past so many, no further size is examined."""
+_PLAYED_IN_A_STEP = 40
 
 
 class Outcome(NamedTuple):
@@ -52,6 +55,7 @@ class Survey:
     def __init__(self, main: Site, record: Callable[[Run], Trace]) -> None:
         self._main, self._record = main, record
         self._budget = _ALL_PLAYS
+        self._steps = 0
 
     def of(self, choices: Choices) -> Outcome:
         if not choices.is_guessed:
@@ -83,8 +87,9 @@ class Survey:
         return Outcome(faults, doubts, indexes, at_stake)
 
     def _with_size(self, choices: Choices, size: Size) -> Outcome:
-        if prod(size) > LARGEST_GROUP:
+        if prod(size) > LARGEST_GROUP or self._steps > _ALL_STEPS:
             message = f"the workgroup has more than {LARGEST_GROUP:,} invocations"
+            message = message if prod(size) > LARGEST_GROUP else "the budget is spent before all sizes were tried"
             return Outcome([], [Doubt(claim, self._main, message) for claim in CLAIMS], set(), set(CLAIMS))
         first, *others = choices.subgroup_sizes()
         examinations = [self._examined(choices.run(size, first), True)]
@@ -92,7 +97,8 @@ class Survey:
         if not trace.uses_subgroup_ids:
             # What holds for small subgroups then holds for all.
             others = [min(others)] if trace.uses_subgroups and others and min(others) < first else []
-        examinations += [self._examined(choices.run(size, each), not choices.is_fitted) for each in others]
+        while others and self._steps <= _ALL_STEPS:
+            examinations.append(self._examined(choices.run(size, others.pop(0)), not choices.is_fitted))
         events = [event for each in examinations for event in each.prover.events]
         doubts = _doubts(examinations)
         at_stake = {doubt.claim for doubt in doubts}
@@ -100,13 +106,18 @@ class Survey:
         at_stake |= {"barriers" for each in events if isinstance(each, Barrier) and each.kind == "workgroup"}
         indexes = {each.site for each in events if isinstance(each, Index)}
         at_stake |= {"bounds"} if indexes else set()
-        costs = NO_COSTS if choices.is_guessed else _costs(examinations, choices.is_settled)
+        if others:
+            message = f"the budget is spent before subgroups of {listed([str(each) for each in others], 'and')}"
+            doubts += [Doubt(claim, self._main, message) for claim in CLAIMS if claim in at_stake]
+        costs = NO_COSTS if choices.is_guessed else _costs(examinations, choices.is_settled and not others)
         return Outcome(_faults(examinations), doubts, indexes, at_stake, costs)
 
     def _examined(self, run: Run, is_played: bool) -> Examination:
         budget = max(self._budget // 2, PLAY_BUDGET // 4) if is_played else 0
         examination = Examination(self._record(run), budget)
-        self._budget -= budget - examination.budget
+        played = budget - examination.budget
+        self._budget -= played
+        self._steps += examination.trace.steps + examination.prover.steps + played // _PLAYED_IN_A_STEP
         return examination
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.trace import Repeat, Source, Trace, Unknown, unknowns_in
+from polyshade.glsl.proofs.kernels.trace import Arbitrary, Repeat, Source, Trace, Unknown, unknowns_in
 from polyshade.glsl.proofs.replay.worlds import World
 from polyshade.glsl.proofs.terms import columns
 from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
@@ -72,6 +72,8 @@ class Values:
         operands = [self.of(operand) for operand in source.operands]
         if kind == "computed" and detail == "select":
             return columns.selected(*operands)
+        if isinstance(detail, Arbitrary) and self.trace.traits(unknown) & (traits.HOST | traits.DATA):
+            return self._arbitrary(detail, operands)
         if kind == "computed":
             self.work += _CALL * self.count * any(isinstance(each, list) for each in operands)
             return columns.mapped(detail if callable(detail) else None, detail, operands)
@@ -85,6 +87,20 @@ class Values:
 
         self.work += 3 * self.count * any(isinstance(each, list) for each in operands)
         return columns.mapped(datum, memory, operands) if operands else datum()
+
+    def _arbitrary(self, how: Arbitrary, operands: list[Column]) -> Column:
+        """A part of an array that the kernel filled is what was stored there, so that stays a token."""
+        count = self.count if any(isinstance(each, list) for each in operands) else 1
+        self.work += 2 * _CALL * count
+        rows = zip(*[columns.each(operand, count) for operand in operands], strict=True)
+        return columns.column_of(
+            [
+                columns.token(how, row)
+                if how.operation == "part" and tuple in map(type, row)
+                else self.world.fraction((how, row))
+                for row in rows
+            ]
+        )
 
     def group(self, axis: int) -> int:
         for unknown, values in self.world.recipe.pins.items():

@@ -50,6 +50,9 @@ class World:
             self.values[place] = self._drawn(basic, is_uniform)
         return self.values[place]
 
+    def fraction(self, key: Hashable) -> Any:
+        return self.values.setdefault(key, nearest(self._random.random(), "float"))
+
     def _drawn(self, basic: str, is_uniform: bool) -> Any:
         random, recipe = self._random, self.recipe
         if basic == "bool":
