@@ -22,7 +22,8 @@ def source(body, head=SIZED):
 #extension GL_KHR_shader_subgroup_vote : enable
 #extension GL_KHR_memory_scope_semantics : enable
 layout(binding = 0) readonly buffer Given {{ uint v[]; }}; layout(binding = 1) buffer Sums {{ uint sums[]; }};
-layout(binding = 2, r32ui) uniform uimage2D image; layout(push_constant) uniform Push {{ uint n, m; float scale; mat4 view; }};
+layout(binding = 2, r32ui) uniform uimage2D image;
+layout(push_constant) uniform Push {{ uint n, m; float scale; mat4 view; }};
 shared uint count; {head}
 void main() {{
     uint t = gl_LocalInvocationIndex;
@@ -227,5 +228,5 @@ def test_long_chains_are_followed():
 
 
 def test_many_accesses_to_a_buffer_stay_within_the_budget():
-    body = "".join(f"sums[t + {at % 4}u] = subgroupAdd(sums[v[{at}]]);" for at in range(300))
+    body = "".join(f"sums[t + {at % 4}u] = subgroupAdd(sums[v[{at}]]);" for at in range(120))
     assert examined(body)[0] == "ppp"

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 ENDING_CALLS = frozenset({"EmitMeshTasksEXT", "ignoreIntersectionNV", "terminateRayNV", "reportIntersectionEXT",
                           "reportIntersectionNV", "abortEXT"})  # fmt: skip
 _SYNCHRONISING = ("barrier", "controlBarrier", "subgroup", "ballot", "shuffle", "anyInvocation", "allInvocations",
-                  "readInvocation", "readFirst", "anyThread", "allThreads", "coopMat")  # fmt: skip
+                  "readInvocation", "readFirst", "anyThread", "allThreads", "coopMat", "minInvocations",
+                  "maxInvocations", "addInvocations", "swizzleInvocations", "writeInvocation", "mbcnt")  # fmt: skip
 _NO_LOOKUPS = ("textureSize", "textureQuery", "textureSamples", "textureFootprint", "sparseTexelsResident")
 ORDINARY_BRANCHES = frozenset({"return", "break", "continue", "case", "default"})
 

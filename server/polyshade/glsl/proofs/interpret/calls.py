@@ -60,7 +60,7 @@ class Calls(Expressions):
             return self.componentwise(_COMPONENTWISE[name], type, *operands)
         if name == "clamp":
             return self.componentwise("min", type, (type, self.componentwise("max", type, *operands[:2])), operands[2])
-        if name in ("any", "all") and values[0]:
+        if name in ("any", "all") and values[0] and operands[0][0].is_vector:
             return ((terms.either if name == "any" else terms.both)(*map(as_term, values[0])),)
         if name == "mix" and operands[2][0].family == "bool" and self.layout(type):
             rows = zip(*[self.whole(value, own) for own, value in operands], strict=False)

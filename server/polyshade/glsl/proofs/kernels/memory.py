@@ -14,7 +14,7 @@ from polyshade.glsl.proofs.interpret.variables import folded, position_of
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.symbols import Symbols, scalar_of
 from polyshade.glsl.proofs.kernels.trace import Access, Gap, Index, Site, Source, Statement
-from polyshade.glsl.proofs.terms.terms import Expr
+from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import UNKNOWN_SIZE, Type, numeric
 
@@ -137,7 +137,9 @@ class Memory(Symbols):
         access = self.access(memory, path, kind)[0]
         first = len(access.address)
         access.spelling += f"[{', '.join(f'{{{first + at}}}' for at in range(len(place)))}]" if place else ""
-        access.address += tuple(map(as_term, place))
+        access.address += tuple(
+            [as_term(each if isinstance(each, (int, Term)) else self.unknown("int")) for each in place]
+        )
         access.function, access.stored = name, tuple([scalar for row in rows for scalar in row])
         if place:
             access.type = (node.arguments[-1] if kind == "write" else node).type.bare
