@@ -16,7 +16,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 import polyshade
-from tests.benchmarks import other_languages
+from tests.benchmarks import other_languages, repeats
 from tests.benchmarks.processes import POLYSHADE, Cost, cost, side_by_side
 from tests.benchmarks.shaders import garbage, includers, layers, long_function, macro_tokens, shader, table
 from tests.benchmarks.typist import STATEMENT, Typist
@@ -137,15 +137,23 @@ class Bench:
     def tree(self) -> Iterator[Row]:
         yield self._compare("`check`, 300 shaders", ["files300"], ["glslc", "-c", *self._many(300)], 1)
 
+    def cache(self) -> Iterator[Row]:
+        for work, *costs in repeats.repeated(self._folder, "files300", self._many(300), self._runs):
+            ours, theirs = map(self._seconds, costs)
+            yield Row(f"`check`, 300 shaders, {work}", _ms(ours), f"glslc {_ms(theirs)}", ours / theirs, 0.25)
+
     def scaling(self) -> Iterator[Row]:
         for count in (300, 3_000):
             self._many(count)
         for count in (30, 300):
             self._write(f"includers{count}", includers(count, 1_000))
+        for count in (15, 150):
+            self._write(f"passes{count}", {"upscale.glsl": repeats.upscaler(count)})
         for work, small, large in (
             ("10,000 to 100,000 lines", self._one(10_000), self._one(100_000)),
             ("300 to 3,000 files", "files300", "files3000"),
             ("30 to 300 includers of 1,000 lines", "includers30", "includers300"),
+            ("15 to 150 passes of an upscaler", "passes15", "passes150"),
         ):
             commands = [[*_CHECK, path] for path in (small, large)]
             before, after = side_by_side(commands, self._folder, min(self._runs, 3))
@@ -170,7 +178,19 @@ class Bench:
         )
 
 
-_GROUPS = ("keystroke", "long", "languages", "hover", "completion", "check", "odd", "tree", "scaling", "memory")
+_GROUPS = (
+    "keystroke",
+    "long",
+    "languages",
+    "hover",
+    "completion",
+    "check",
+    "odd",
+    "tree",
+    "cache",
+    "scaling",
+    "memory",
+)
 
 
 def _machine() -> str:
