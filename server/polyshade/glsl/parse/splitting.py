@@ -13,7 +13,8 @@ _LOOK_AHEAD = 2000
 """How far past its end the text can decide where an item ends."""
 _LOOK_BEHIND = 80
 
-_NOT_SPACE = re.compile(r"\S")
+# Runs of one character are the quickest to pass, and a section of a large file may follow a megabyte of blanks.
+_SPACE = re.compile(r"(?: ++|\s)*+")
 _DELIMITER = re.compile(r'[{};"]')
 _BRACE = re.compile(r'[{}"]')
 _HEADER = (
@@ -53,24 +54,18 @@ def _spills(text: str, start: int, item: str, header_end: int) -> bool:
 
 def _split(text: str, earlier: Split | None) -> Split:
     if earlier is None or not earlier.starts or earlier.is_cut:
-        return _split_from(text, _first_ink(text), [], [], None, 0)
+        return _split_from(text, 0, [], [], None, 0)
     if text == earlier.text:
         return earlier
     start, _, new_end = change_between(earlier.text, text)
     # One more item is read again, since the next one's header may be what ended it.
     kept = max(bisect_right(earlier.starts, start - _LOOK_AHEAD) - 2, 0)
-    resume = earlier.starts[kept] if kept else _first_ink(text)
+    resume = earlier.starts[kept] if kept else 0
     return _split_from(text, resume, earlier.starts[:kept], earlier.texts[:kept], earlier, new_end + _LOOK_BEHIND)
 
 
-def _first_ink(text: str) -> int:
-    """Quicker than a pattern, and a section of a large file may follow a megabyte of blanks."""
-    return len(text) - len(text.lstrip())
-
-
 def _split_from(text: str, end: int, starts: list[int], texts: list[str], old: Split | None, unchanged: int) -> Split:
-    while first := _NOT_SPACE.search(text, end):
-        start = first.start()
+    while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):
         if old and start > unchanged:
             shift = len(text) - len(old.text)
             index = bisect_left(old.starts, start - shift)
