@@ -14,6 +14,7 @@ from tests.glsl.preprocess.support import assert_expands, check, expand, tokens
         "0x10 == 020 && 16u == 16",
         "2147483647 + 1 < 0",
         "1 || 1 / 0",
+        "1 << 32 == 0 && 8 >> -1 == 0 && -8 >> 40 == -1",
         "(-2147483647 - 1) / -1 == 0",
         "defined N && defined(N) && !defined M",
         "N == 4 && TWICE(N) == 8",

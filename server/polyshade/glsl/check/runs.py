@@ -115,17 +115,18 @@ class ReusingContext(Context):
         locals = {name: scope[name] for scope in self.scopes for name in words if name in scope}
         innermost = self.scopes[-1] if self.scopes else {}
         size = len(innermost)
-        found = self._for_run()
+        found = self._for_run(self.text)
         found.scopes, found.enclosing, found.unknown_names = self.scopes, self.enclosing, self.unknown_names
         found.maybe_declared, found.dropped, found.globals = self.maybe_declared, self.dropped, self._visible
         found.function, found.has_returned = self.function, self.has_returned
         nodes = [check(found, part) for part in parts[first:after]]
-        found.scopes, found.globals = [], {}
+        # The run outlives this version of the text.
+        found.scopes, found.globals, found.text, found.item.text = [], {}, "", ""
         bound = dict(reversed([*islice(reversed(innermost.items()), len(innermost) - size)]))
         return Run(text, surroundings, nodes, found, locals, words.difference(locals), bound, bool(self.dropped))
 
-    def _for_run(self) -> Context:
-        found = Context(Checked(self.text, self.dialect), {})
+    def _for_run(self, text: str) -> Context:
+        found = Context(Checked(text, self.dialect), {})
         found.item.origin = self.item.origin
         return found
 
@@ -186,7 +187,7 @@ class ReusingContext(Context):
         return copies
 
     def _moved(self, run: Run, shift: int, moves_locals: bool, copies: Copies) -> Run:
-        old, new = run.found, self._for_run()
+        old, new = run.found, self._for_run("")
         for variable in old.item.declarations if moves_locals else ():
             assert isinstance(variable, Variable)
             copies[variable] = moved_variable(variable, shift, run.bound.get(variable.name) is variable)

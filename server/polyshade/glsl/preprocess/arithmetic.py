@@ -16,8 +16,11 @@ _UNARY = ("+", "-", "~", "!")
 
 
 def _binary(sign: str, left: int, right: int) -> int | None:
+    # These are undefined in C++, and the results are glslang's.
     if (sign, left, right) == ("/", -(2**31), -1):
-        return 0  # undefined in C++; this is glslang's choice
+        return 0
+    if sign in ("<<", ">>") and not 0 <= right < 32:
+        return -1 if sign == ">>" and left < 0 else 0
     if sign in ("&&", "||"):
         left, right = bool(left), bool(right)
     is_test = sign in ("&&", "||") or sign in COMPARISONS

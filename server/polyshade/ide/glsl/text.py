@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from polyshade.glsl.lexing import COMMENT, NAME, STRING, code_of, comments, find_word, is_unclosed, without_comments
+from polyshade.glsl.lexing import code_of, comments, is_unclosed, without_comments
 
-__all__ = ["COMMENT", "NAME", "STRING", "find_word", "without_comments"]
 _WORD_REST = re.compile(r"\w*", re.ASCII)
 _LINE_REST = re.compile(r"[^\r\n]*")
 _DIRECTIVE = re.compile(r"[\s\ufeff]*#[ \t]*(\w*)")
