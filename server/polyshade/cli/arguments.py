@@ -89,6 +89,10 @@ def _shader_flags(parser: ArgumentParser) -> None:
     add("-D", dest="defines", action="append", type=_define, metavar="NAME[=VALUE]", help="define a macro")
 
 
+def _no_cache(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache of findings")
+
+
 def _check(parser: ArgumentParser) -> None:
     _paths(parser)
     add = parser.add_argument
@@ -98,7 +102,7 @@ def _check(parser: ArgumentParser) -> None:
     add("--fail-on", choices=("error", "warning", "hint"), default="error", help="the least severity that exits with 1")
     add("--exit-zero", action="store_true", help="exit with 0 whatever is found")
     add("--link", action="store_true", help="the files are the stages of one program")
-    add("--no-cache", action="store_true", help="neither read nor write the cache of findings")
+    _no_cache(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--fix", action="store_true", help="apply the safe fixes")
     add("--diff", action="store_true", help="print the safe fixes as a patch, and change nothing")
@@ -125,6 +129,7 @@ def _coverage(parser: ArgumentParser) -> None:
     _output_format(parser)
     about = "exit with 1 if a smaller share of the lines is checked"
     parser.add_argument("--fail-under", type=_percent, default=0, metavar="PERCENT", help=about)
+    _no_cache(parser)
     _shader_flags(parser)
 
 
