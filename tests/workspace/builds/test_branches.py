@@ -179,3 +179,8 @@ def test_formulas_agree_with_their_truth_tables():
         fitting = {n for n, row in enumerate(rows) if (given | (solution or {})).items() <= row.items()}
         assert fitting.isdisjoint(true_rows) if solution is None else fitting <= true_rows
         assert solution is None or all(solution.get(variable, value) == value for variable, value in given.items())
+
+
+def test_a_branch_may_use_a_qualifier_that_another_defines(project):
+    head = "#ifdef A\n#define FINE highp\n#endif\n#ifdef B\nuniform FINE float x;\n#endif"
+    assert told(project({"a.frag": shader("", head)})) == []

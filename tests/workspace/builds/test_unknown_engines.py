@@ -138,3 +138,9 @@ def test_errors_all_over_a_shaders_headers_are_one(project):
     files = project({"a.frag": WHOLE % ('#include "b.h"\n#include "c.h"', "tint"), **headers})
     assert files.found("a.frag") == ["a.frag:5 unknown-name", "b.h:1 unknown-name"]
     assert "23 more errors follow in 2 headers" in files.diagnostics("a.frag")[1].message
+
+
+def test_fp_and_vp_are_walked_where_they_hold_glsl(project):
+    files = project({"a.fp": "void main() { gl_Position = vec4(0); }\n", "b.vp": "!!ARBvp1.0\nEND\n"})
+    assert files.names(files.workspace.files()) == ["a.fp"]
+    assert files.found("a.fp") == ["a.fp:1 unavailable-feature"]

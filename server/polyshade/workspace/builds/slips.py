@@ -17,6 +17,8 @@ def is_slip(written: str, meant: str) -> bool:
     """Names of one family differ at an end or by a digit, like `uColor` and `vColor` or `uv1Scale` and `uv2Scale`."""
     if written == meant or abs(len(written) - len(meant)) > 1 or len(meant) < 3:
         return False
+    if written[0] not in meant[:2] or written[-1] not in meant[-2:]:
+        return False  # most pairs end here
     start, written_end, meant_end = change_between(written, meant)
     typed, wanted = written[start:written_end], meant[start:meant_end]
     if is_stumble(written, meant):

@@ -16,7 +16,7 @@ Kind = Literal["shader", "header", "code", "data"]
 """A `header` may be GLSL or C. Of `code` only the strings count; `data` may name macros anywhere."""
 
 _SUFFIXES: dict[Kind, str] = {
-    "header": ".h .inc .inl .slang .hook .fx .shader .glslinc .vp .fp",
+    "header": ".h .inc .inl .slang .hook .fx .shader .glslinc",
     "code": ".c .cc .cpp .cxx .c++ .hh .hpp .hxx .m .mm .cu .rs .go .zig .d .nim .odin .swift .java .kt .scala .cs "
     ".dart .hx .lua .py .rb .jl .pas .js .mjs .cjs .jsx .ts .mts .tsx .html .htm .vue .svelte .gd",
     "data": ".json .xml .yaml .yml .cfg .ini .properties .material .program .j3md .gradle .gn .bzl .cmd .ps1",

@@ -16,11 +16,11 @@ def _suffixes(text: str) -> frozenset[str]:
 
 _GLSL = _suffixes(
     ".glsl .vert .frag .geom .tesc .tese .comp .mesh .task .rgen .rint .rahit .rchit .rmiss .rcall .vs "
-    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli .vertexshader .fragmentshader"
+    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli .vertexshader .fragmentshader .vp .fp"
 )
 _ISL = _suffixes(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
 # F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, the C shell, 3D models and others use these too.
-_SHARED = _suffixes(".fs .cs .csh .gs .mesh .task .st .sc .in .flow .ai .pip")
+_SHARED = _suffixes(".fs .cs .csh .gs .vp .fp .mesh .task .st .sc .in .flow .ai .pip")
 _HOSTS = {
     "python": (".py", ".pyw"),
     "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".cu"),

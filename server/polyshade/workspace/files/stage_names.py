@@ -5,8 +5,8 @@ import os
 from polyshade.glsl.dialect import STAGE_NAMES, Stage
 
 _ALIASES: dict[Stage, str] = {
-    "vert": "vertex vs vsh glslv",
-    "frag": "fragment fs fsh glslf pixel",
+    "vert": "vertex vs vp vsh glslv",
+    "frag": "fragment fs fp fsh glslf pixel",
     "geom": "geometry gs gsh",
     "tesc": "tcs tesscontrol tess_control tessellation_control",
     "tese": "tes tesseval tess_eval tess_evaluation tessellation_evaluation",

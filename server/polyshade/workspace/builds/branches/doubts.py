@@ -15,9 +15,9 @@ from polyshade.workspace.builds.declarations import declarations_in
 
 _NEAR_CHARACTERS = 300
 _MOST_NAMES = 40
-_NOT_FROM_NAMES = ("syntax-error", "macro-redefined", "unbalanced-conditional", "include-not-found")
+_NOT_FROM_NAMES = ("macro-redefined", "unbalanced-conditional", "include-not-found")
 _FROM_LACKING_TEXT = (
-    *("syntax-error", "invalid-return", "missing-return", "invalid-block", "invalid-switch", "invalid-declaration"),
+    *("invalid-return", "missing-return", "invalid-block", "invalid-switch", "invalid-declaration"),
     *("misplaced-statement", "invalid-constructor", "no-matching-overload", "unreachable-code"),
 )
 
@@ -37,11 +37,19 @@ def changes_for(fault: Fault, trial: Trial) -> list[Change]:
         return []
     if name := unknown_name(fault):
         return declaring(name, diagnostic.span, trial)
+    file, start, end = diagnostic.span
+    is_cut = "#" in text[text.rfind(";", 0, start) + 1 : text.find(";", end) % (len(text) + 1)]
+    if diagnostic.code == "syntax-error":
+        # Most errors while typing are these, so they must cost little.
+        macros = trial.build.includes.defined.intersection(lexing.words(line_around(text, start)[1]))
+        changes = [change for name in sorted(macros) for change in declaring(name, diagnostic.span, trial)]
+        return changes + [
+            (place, place not in trial.taken) for place in (_near(text, diagnostic.span) if is_cut else ())
+        ]
     places = [] if diagnostic.code in _NOT_FROM_NAMES else [*_behind_names(text, diagnostic.span, trial)]
     if fault.evidence.lacks or diagnostic.code == "missing-precision":
         places += _with_dialect_lines(trial)
     changes = [(place, True) for place in places if place not in trial.taken]
-    file, start, end = diagnostic.span
     around = {(file, branch.offset) for branch in outline_of(text).branch_at(start).and_outer()}
     for note in diagnostic.related:
         place = place_of(trial.build, note.span)
@@ -97,9 +105,16 @@ def is_rid_of(other: Trial, fault: Fault, trial: Trial) -> bool:
 def _declarations(name: str, use: Span, trial: Trial) -> Iterator[tuple[Place, str]]:
     """Those in any branch that may be visible at a use, each with its line."""
     for one in trial.build.includes.texts:
-        for offset, is_local in declarations_in(one.text).get(name, ()) if name in one.text else ():
+        for offset, is_local in declarations_in(one.text).get(name, ()) if _may_declare(one.text, name) else ():
             if not is_local or (one.file == use.file and _is_same_function(one.text, offset, use.start)):
                 yield (one.file, outline_of(one.text).branch_at(offset + 1).offset), line_around(one.text, offset)[1]
+
+
+def _may_declare(text: str, name: str) -> bool:
+    """Much cheaper than finding all declarations of a text that was just edited."""
+    uses = re.finditer(rf"{re.escape(name)}\b", text) if name in text else ()
+    before = (text[max(use.start() - 200, 0) : use.start()].rstrip()[-1:] for use in uses)
+    return any(mark in lexing.WORD_CHARACTERS or mark in "],}/" for mark in before)
 
 
 def _is_same_function(text: str, declaration: int, use: int) -> bool:

@@ -8,7 +8,7 @@ from polyshade.workspace.builds.branches.conditions import Conditions
 from polyshade.workspace.builds.branches.doubts import changes_for, is_rid_of, unknown_name, wishes_for
 from polyshade.workspace.builds.branches.evidence import unseen_in
 from polyshade.workspace.builds.branches.logic import TRUE, Formula, TooComplex
-from polyshade.workspace.builds.branches.outline import outline_of, place_of
+from polyshade.workspace.builds.branches.outline import may_refuse, outline_of, place_of
 from polyshade.workspace.builds.branches.wording import described
 from polyshade.workspace.builds.build import Choice, Fault, Trial
 from polyshade.workspace.builds.running import Run, Runner
@@ -24,10 +24,12 @@ def reconsidered(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
     """The first build without those errors, and the other builds that showed this."""
     trial = first.trial
     errors = [fault for fault in trial.faults if fault.diagnostic.severity == "error"]
+    files = {error.diagnostic.span.file for error in errors}
     is_refused = any(
-        (one.file, offset) in trial.taken
-        for one in trial.build.includes.texts
-        for offset in outline_of(one.text).refused
+        (file, offset) in trial.taken
+        for file in files
+        for text in filter(may_refuse, trial.build.includes.texts_of(file))
+        for offset in outline_of(text).refused
     )
     if not is_refused and not any(changes_for(error, trial) for error in errors[:_MOST_ERRORS]):
         return first, []

@@ -19,6 +19,10 @@ _OTHER_LANGUAGE = (
     r"(?m)^[ \t]*+(?:typedef|namespace|template|using|extern|enum|class|cbuffer|static[ \t]+(?:inline|const))\b"
     r"|^[ \t]*+\[[a-z]\w++[(\]]|\w::\w|:\s*+(?:SV_\w|register\s*\()"
 )
+_REFUSING_SIGNS = (
+    *("error", "typedef", "namespace", "template", "using", "extern", "enum", "class", "cbuffer", "static"),
+    *("::", "SV_", "register", "include <", "include<"),
+)
 _SYSTEM_HEADER = r"<(?:std\w+\.h|math\.h|string\.h|float\.h|limits\.h|assert\.h|c(?:std\w+|math)|metal_\w+|simd/.*)>"
 
 
@@ -111,6 +115,11 @@ _known: Cache[str, Outline] = Cache(_KEPT_CHARACTERS, lambda text, _: len(text) 
 
 def outline_of(text: str) -> Outline:
     return _known.remember(text, lambda: Outline(text))
+
+
+def may_refuse(text: str) -> bool:
+    """A quick look for what `Outline.refused` finds."""
+    return any(sign in text for sign in _REFUSING_SIGNS)
 
 
 def text_at(build: Build, span: Span) -> str | None:
