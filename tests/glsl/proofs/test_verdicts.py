@@ -96,6 +96,13 @@ def test_proven(body):
             "shared-memory-race",
             "atomically",
         ),
+        (
+            "tile[t] = 0u; barrier(); uint bin = 0u; if (t < n) { bin = v[t] & 63u; atomicAdd(tile[bin], 1u); }"
+            " if (t < n) sums[t] = tile[bin];",
+            "rpp",
+            "shared-memory-race",
+            "atomically",
+        ),
         ("if (v[t] > 9u) count = t;", "rpp", "shared-memory-race", "at the same time"),
         ("tile[v[t] & 127u] = 1u;", "prp", "index-out-of-bounds", "'tile' has 64 elements"),
         ("if (t == 0u) tile[min(n, 64u)] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),

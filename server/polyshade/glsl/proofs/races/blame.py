@@ -72,8 +72,11 @@ class Blame:
 
     def _is_counted_into(self, a: Access, b: Access) -> bool:
         """An atomic function at an index from data shows that the author expects invocations to meet there."""
-        from_data = [(x, y) for x, y in zip(a.address, b.address, strict=False) if self._traits(x, y) & traits.DATA]
-        return "atomic" in (a.kind, b.kind) and all(x == y for x, y in from_data)
+        data = [
+            {each for each in terms.variables_of(*access.address) if self._trace.traits(each) & traits.DATA}
+            for access in (a, b)
+        ]
+        return "atomic" in (a.kind, b.kind) and data[0] == data[1]
 
     def _origins(self, *values: Scalar) -> list[Access]:
         """The reads and atomic functions that these values come from."""
