@@ -3,7 +3,8 @@ from random import Random
 import islpy as isl
 import pytest
 
-from polyshade.polyhedra.counting import number_of_points
+from polyshade.polyhedra import Budget
+from polyshade.polyhedra.counting import cardinality, number_of_points
 from polyshade.polyhedra.sums import total
 from polyshade.polyhedra.sums.vanishing import vanishes
 from tests.polyhedra.random_sets import enumerated, loop_nest, verdict
@@ -29,9 +30,18 @@ def test_formula(text, expected):
     assert str(number_of_points("UnionSet", text)) == expected
 
 
-def test_floors_that_isl_would_get_wrong_are_avoided():
-    formula = "2 <= i < j < n - 2i and 2 - 2j <= k < m - 2i and (k + 2j) mod 4 = 2"
-    assert verdict(f"[n, m] -> {{ [i, j, k] : {formula} }}") == "equal"
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "2 <= i < j < n - 2i and 2 - 2j <= k < m - 2i and (k + 2j) mod 4 = 2",
+        "0 < i < n and i mod 2 = 1 and i < j < n + 2i and j <= m and -i - j < k < n - 2i and (i + j + k) mod 4 = 1",
+    ],
+)
+def test_floors_that_isl_would_get_wrong_are_avoided(formula):
+    text = f"[n, m] -> {{ [i, j, k] : {formula} }}"
+    function = isl.PwQPolynomial(str(cardinality(isl.Set(text))))
+    for n, m in [(7, 10), (34, 37)]:
+        assert function.eval_with_dict({"n": n, "m": m}) == enumerated(isl.UnionSet(text), (n, m))
 
 
 def test_large_coefficients():
@@ -54,7 +64,8 @@ def test_no_count_of_endlessly_many(text):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_a_loop_nest_agrees_with_enumeration(seed):
-    assert verdict(loop_nest(Random(seed))) == "equal"
+    with Budget(60, each=60):
+        assert verdict(loop_nest(Random(seed))) == "equal"
 
 
 @pytest.mark.parametrize("seed", range(100, 108))

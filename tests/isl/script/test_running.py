@@ -76,6 +76,7 @@ def test_holds(truth):
         ("codegen { A[i] -> [i] };", "mistake", "codegen { A[i] -> [i] }", "a bound is missing"),
         ("({ [i] -> [2i] : i > 0 }^+)({ [1] });", "limit", "(", "no exact closure"),
         ("{ [n] -> n * [([n/2] + [n/4])/3] };", "limit", "[([n/2] + [n/4])/3]", "lose a term"),
+        ("{ [n] -> floor((n + 2 * [n/3])/4) } + P;", "limit", "+", "floor inside a floor"),
         ("card { rat: [0:3] };", "limit", "card", "rational"),
         ("(card S) @ [n] -> { : n > 0 };", "limit", "@", "finitely many"),
         ("{ [i] -> i } = { [j] -> j };", "limit", "=", "'=='"),

@@ -6,6 +6,7 @@ from polyshade.polyhedra import isl
 from polyshade.polyhedra.calculator.values import Beyond, Mistaken
 from polyshade.polyhedra.counting import cardinality, with_parameters_as_dimensions
 from polyshade.polyhedra.reading import is_rational, maps_of, sets_of
+from polyshade.polyhedra.sums.nesting import is_flat
 from polyshade.polyhedra.sums.total import Total
 from polyshade.polyhedra.sums.vanishing import is_finite, vanishes
 
@@ -18,6 +19,10 @@ def _parts(function: isl.UnionPwQPolynomial) -> list[isl.PwQPolynomial]:
     found: list[isl.PwQPolynomial] = []
     function.foreach_pw_qpolynomial(found.append)
     return found
+
+
+def has_nested_floors(function: isl.UnionPwQPolynomial) -> bool:
+    return not all(is_flat(value) for part in _parts(function) for _, value in part.get_pieces())
 
 
 class _Totals:
@@ -69,8 +74,8 @@ def summed_over(function: isl.UnionPwQPolynomial, points: isl.UnionSet) -> isl.U
     function = function.align_params(points.get_space())
     totals = _Totals(function.get_space())
     for part, where in _matching(function, points):
-        for domain, value in part.intersect_domain(where).get_pieces():
-            totals.add(domain, value, keeps_domain=False)
+        for domain, value in part.get_pieces():
+            totals.add(domain.intersect(where), value, keeps_domain=False)
     return totals.result()
 
 

@@ -18,6 +18,10 @@ Action = str | Callable[..., Any]
 """A method of the first operand, or a function of all."""
 
 
+_SIMPLIFYING = ("+", "-", "*", "%", "==", "=", "lb", "ub")
+"""In these, isl takes the gist of a polynomial; see `sums/nesting.py`."""
+
+
 def _swapped(action: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda left, right: action(right, left)
 
@@ -218,6 +222,9 @@ def operate(op: str, operands: tuple[Value, ...]) -> Value | Mistaken | Beyond:
             "isl found no exact closure here, only one that may be too large; write '[0]' after it to use that"
         )
     first, *others = (_converted(*pair) for pair in pairs)
+    polynomials = (each for each in (first, *others) if isinstance(each, isl.UnionPwQPolynomial))
+    if op in _SIMPLIFYING and any(map(functions.has_nested_floors, polynomials)):
+        return Beyond(f"isl may get '{op}' wrong on a floor inside a floor; '@' and 'sum' are safe")
     action = OPERATIONS[op][signature]
     try:
         result = getattr(first, action)(*others) if isinstance(action, str) else action(first, *others)

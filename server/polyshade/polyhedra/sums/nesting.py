@@ -1,6 +1,8 @@
 """
-Keeps floors shallow. isl 0.27 loses a term when a floor with two others inside it enters a quasi-polynomial, also from
-text: `floor((n - floor(m/2) - floor(m/4))/3)` gets wrong values. So no result may have such a floor.
+Floors inside floors, where isl 0.27 gets quasi-polynomials wrong.
+
+It loses a term of a floor with two inside, as `floor((n - floor(m/2) - floor(m/4))/3)`, so no result has one. With one
+inside, its gist can change values, and it takes the gist when it adds or restricts; so that is never left to it.
 """
 
 from __future__ import annotations
@@ -12,16 +14,15 @@ from polyshade.polyhedra.sums.polynomials import Linear, Polynomial, combined, n
 from polyshade.polyhedra.sums.symbols import Symbols, TooHard
 
 
-def is_shallow(value: isl.QPolynomial) -> bool:
-    def floors_in(aff: isl.Aff) -> int:
+def is_flat(value: isl.QPolynomial) -> bool:
+    def has_floor(aff: isl.Aff) -> bool:
         kind = isl.dim_type.div
-        used = (at for at in range(aff.dim(kind)) if not aff.get_coefficient_val(kind, at).is_zero())
-        return sum(1 + floors_in(aff.get_div(at)) for at in used)
+        return any(not aff.get_coefficient_val(kind, at).is_zero() for at in range(aff.dim(kind)))
 
     if "floor" not in str(value):
         return True
     term = value.get_terms()[0]
-    return all(floors_in(term.get_div(at)) <= 1 for at in range(term.dim(isl.dim_type.div)))
+    return not any(has_floor(term.get_div(at)) for at in range(term.dim(isl.dim_type.div)))
 
 
 def shallow_cases(

@@ -49,12 +49,15 @@ class System(NamedTuple):
     weight: Polynomial
 
     @staticmethod
-    def read(symbols: Symbols, points: isl.BasicSet, weight: isl.QPolynomial | None) -> System:
+    def read(
+        symbols: Symbols, points: isl.BasicSet, weight: isl.QPolynomial | None, less: isl.QPolynomial | None = None
+    ) -> System:
         """The parameters and first dimensions of `points` are the given symbols, and the others new variables."""
         size = points.dim(isl.dim_type.param) + points.dim(isl.dim_type.set)
         reader = Reader(symbols, [*symbols.given, *(symbols.new() for _ in range(size - len(symbols.given)))])
         rows = reader.rows(points)
         polynomial = Polynomial.constant(1) if weight is None else reader.polynomial(weight)
+        polynomial -= Polynomial() if less is None else reader.polynomial(less)
         used = symbols.with_floors([*polynomial.symbols(), *(symbol for row in rows for symbol in row)])
         rows += [row for symbol in symbols.variables(used) for row in symbols.definitions.get(symbol, ())]
         return System(symbols, rows, polynomial)

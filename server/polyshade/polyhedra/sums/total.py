@@ -9,7 +9,7 @@ from itertools import product
 from polyshade.polyhedra import isl
 from polyshade.polyhedra.sums.cones import counted
 from polyshade.polyhedra.sums.elimination import eliminated, without_a_tile
-from polyshade.polyhedra.sums.nesting import is_shallow, shallow_cases
+from polyshade.polyhedra.sums.nesting import is_flat, shallow_cases
 from polyshade.polyhedra.sums.polynomials import Linear, Polynomial
 from polyshade.polyhedra.sums.symbols import Symbols, TooHard
 from polyshade.polyhedra.sums.systems import Frame, System
@@ -19,6 +19,8 @@ _STEPS_BEFORE_CONES = 150
 _CONES_FOR_A_STEP = 10
 _MOST_CASES_TO_MERGE = 16
 _STEPS_TO_MERGE = 12
+_LONGEST_TO_TIDY = 200
+"""Nobody reads a formula of more characters, and comparing it takes long."""
 
 Piece = tuple["isl.Set", Polynomial]
 
@@ -92,10 +94,27 @@ class Total:
             yield domain, value
 
     def result(self) -> isl.PwQPolynomial:
-        total = self._endless
+        """The pieces are added here and not by isl, whose addition simplifies in ways that `nesting` warns of."""
+        cells: list[Piece] = []
         for domain, value in self._pieces.values():
-            total = total.add(isl.PwQPolynomial.alloc(domain.coalesce(), self._symbols.quasi_polynomial(value)))
+            cells = _overlaid(cells, domain.subtract(self._endless.domain()).coalesce(), value)
+        total = self._endless
+        for domain, value in cells:
+            total = total.add_disjoint(isl.PwQPolynomial.alloc(domain, self._symbols.quasi_polynomial(value)))
         return _merged(total)
+
+
+def _overlaid(cells: list[Piece], domain: isl.Set, value: Polynomial) -> list[Piece]:
+    """Disjoint cells, with one more piece added to them."""
+    result, rest = [], domain
+    for own, known in cells:
+        common = own.intersect(domain)
+        if common.is_empty():
+            result.append((own, known))
+        else:
+            result += [(common.coalesce(), known + value), (own.subtract(domain).coalesce(), known)]
+            rest = rest.subtract(own)
+    return [cell for cell in (*result, (rest.coalesce(), value)) if not cell[0].is_empty()]
 
 
 def _independent(system: System) -> list[list[Linear]]:
@@ -141,15 +160,18 @@ def _plainly(domain: isl.Set) -> isl.Set:
 
 
 def _simplified(value: isl.QPolynomial, domain: isl.Set) -> isl.QPolynomial:
+    if len(str(value)) > _LONGEST_TO_TIDY:
+        return value
     simpler = value.gist(domain)
-    return simpler if is_shallow(simpler) and len(str(simpler)) <= len(str(value)) else value
+    is_better = is_flat(simpler) and len(str(simpler)) < len(str(value))
+    return simpler if is_better and _agree(value, simpler, domain) else value
 
 
 def _agree(first: isl.QPolynomial, second: isl.QPolynomial, domain: isl.Set) -> bool:
-    if not (is_finite(first) and is_finite(second)):
+    if not all(is_finite(value) and len(str(value)) <= _LONGEST_TO_TIDY for value in (first, second)):
         return False
-    difference = first.sub(second)
-    if difference.eval(domain.sample_point()).is_zero():
+    point = domain.sample_point()
+    if first.eval(point).eq(second.eval(point)):
         with suppress(TooHard):
-            return vanishes(difference, domain, _STEPS_TO_MERGE)
+            return vanishes(first, domain, _STEPS_TO_MERGE, less=second)
     return False

@@ -8,12 +8,12 @@ from polyshade.polyhedra.sums.symbols import Symbols, TooHard
 from polyshade.polyhedra.sums.systems import Frame, System
 
 
-def vanishes(value: isl.QPolynomial, points: isl.Set, steps: int) -> bool:
-    """Raises `TooHard`."""
+def vanishes(value: isl.QPolynomial, points: isl.Set, steps: int, less: isl.QPolynomial | None = None) -> bool:
+    """Of `value`, or of its difference from `less`. Raises `TooHard`."""
     if not is_finite(value):
         return points.is_empty()
     symbols = Symbols(isl.Space.params_alloc(isl.DEFAULT_CONTEXT, 0))
-    pending = [System.read(symbols, part, value) for part in points.compute_divs().get_basic_sets()]
+    pending = [System.read(symbols, part, value, less) for part in points.compute_divs().get_basic_sets()]
     while pending:
         if (steps := steps - 1) < 0:
             raise TooHard
