@@ -144,3 +144,10 @@ def test_fp_and_vp_are_walked_where_they_hold_glsl(project):
     files = project({"a.fp": "void main() { gl_Position = vec4(0); }\n", "b.vp": "!!ARBvp1.0\nEND\n"})
     assert files.names(files.workspace.files()) == ["a.fp"]
     assert files.found("a.fp") == ["a.fp:1 unavailable-feature"]
+
+
+@pytest.mark.parametrize(("host", "is_generated"), [('write(folder + "/made.h");', True), ('#include "made.h"', False)])
+def test_a_missing_header_that_the_host_names_is_generated(project, host, is_generated):
+    files = project({"a.frag": WHOLE % ('#include "made.h"', "made"), "host.cpp": host})
+    assert files.found("a.frag") == ["a.frag:2 include-not-found"] * (not is_generated)
+    assert holes(files, "a.frag") == ["made.h"] * is_generated + ["made"]

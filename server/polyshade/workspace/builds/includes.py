@@ -33,7 +33,7 @@ class Includes:
         """Folders are inferred only where the settings state none."""
         self._reader = reader
         self._section = section
-        self._infers = not stated
+        self.infers = not stated
         # As in the reference compiler, the checked file's folder also serves its headers.
         self.folders = (*stated, *section.include_roots, *more, *reader.folders[:1])
         self.inferred: dict[str, str] = {}
@@ -122,7 +122,7 @@ class Includes:
         if found := headers.own(name, including_file):
             return found
         source = find_header(name, including_file, self.folders, reader.source)
-        if source is None and self._infers and not headers.why_unseen(name):
+        if source is None and self.infers and not headers.why_unseen(name):
             source = self._infer(name, including_file)
         if source and reader.folders:
             source = reader.source(reader.tree.one_name(source.file, reader.folders[0]))

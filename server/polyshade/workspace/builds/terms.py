@@ -32,13 +32,14 @@ _CAPITALS = r"_*[A-Z][A-Z0-9_]+"
 _DEFINITION = r"(?:#[ \t]*define[ \t]+|(?<![\w-])[-/]D[ \t]?)([A-Za-z_]\w*)"
 _NAMES_ALONE = rf"(?:[\s,;|]*+{_CAPITALS}\b(?:[ =]+[\d.]+|[ =]+%\w|[ =]+\$?\{{[^{{}}]*\}}|=)?)++[\s,;|]*+"
 _KEY = rf"(?:[{{,]\s*+({_CAPITALS})\s*+:|[dD]efines\.(\w+))"
+_HEADER_NAME = r"(?<![\w.-])[\w-]++(?:\.\w+)?\.(?:inc|h|inl|glsl[hi]?)\b"
 _GLSL_TYPE = r"\b(?:[iu]?vec[234]|mat[234]|sampler2D)\s+\w"
 
 
 class Terms(NamedTuple):
     is_host: bool = False
     words: frozenset[str] = frozenset()
-    """All of a shader's code, or of a host's strings."""
+    """All of a shader's code, or of a host's strings, and there also the names of headers."""
     declared: frozenset[str] = frozenset()
     """Outside functions; with the macros."""
     macros: frozenset[str] = frozenset()
@@ -58,7 +59,7 @@ def terms_in(file: str, text: str) -> Terms:
     kind = kind_of(file)
     if kind == "data":
         macros = frozenset([*re.findall(rf"\b{_CAPITALS}\b", text), *re.findall(_DEFINITION, text)])
-        return Terms(True, macros, macros, macros)
+        return Terms(True, macros.union(re.findall(_HEADER_NAME, text)), macros, macros)
     if kind == "shader" or (kind == "header" and "::" not in text and re.search(_GLSL_TYPE, text)):
         # A comment may describe a macro that users are to define.
         words = frozenset([*lexing.words(lexing.without_comments(text)), *re.findall(rf"\b{_CAPITALS}\b", text)])
@@ -68,7 +69,7 @@ def terms_in(file: str, text: str) -> Terms:
 
 
 def _of_host(text: str, has_keys: bool) -> Terms:
-    literals = filter(None, re.findall(_STRING, text))
+    literals = filter(None, re.findall(_STRING, re.sub(r"#[ \t]*include[ \t]*(\\?\")[^\"\n]*\1", "", text)))
     strings = [re.sub(r"\\[nrt]", "\n", literal).strip("\"'`") for literal in literals]
     joined = "\n".join(strings)
     macros = set(re.findall(_DEFINITION, joined))
@@ -79,7 +80,12 @@ def _of_host(text: str, has_keys: bool) -> Terms:
     # A whole shader in a string declares nothing for others.
     pieces = [string for string in strings if (";" in string or "{" in string) and "void main" not in string]
     declared = _globals("\n".join(pieces).replace('"', " ")) if pieces else frozenset()
-    return Terms(True, frozenset(lexing.words(joined)) | macros, declared | macros, frozenset(macros))
+    return Terms(
+        True,
+        frozenset([*lexing.words(joined), *re.findall(_HEADER_NAME, joined), *macros]),
+        declared | macros,
+        frozenset(macros),
+    )
 
 
 def _globals(text: str) -> frozenset[str]:

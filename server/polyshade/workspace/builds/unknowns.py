@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from functools import cached_property, lru_cache
@@ -55,8 +56,9 @@ class Unknowns:
                 if (excused.item, excused.evidence.name) not in raised or excused.evidence.role == "overload":
                     raised.add((excused.item, excused.evidence.name))
                     self.faults.append(Fault(excused.as_error(), excused.evidence))
+        told = {*[fault.diagnostic.span for fault in self.faults], *[hole.span for hole in self.holes]}
         for include in unit.expansion.includes:
-            if include.file is None and all(fault.diagnostic.span != include.span for fault in self.faults):
+            if include.file is None and include.span not in told:
                 reason = build.section.headers.why_unseen(include.name) or f"'{include.name}' is not in the project"
                 self.holes.append(Hole(include.span, reason, NAME_THE_FOLDER))
 
@@ -88,6 +90,8 @@ class Unknowns:
             if build.section.headers.why_unseen(name):
                 return None
             if not build.includes.is_unreadable(name, span.file):
+                if build.includes.infers and "." in name and self._vocabulary.host_mentions(os.path.basename(name)):
+                    return self.holes.append(Hole(span, f"the host seems to generate '{name}'", NAME_THE_FOLDER))
                 fault = fault._replace(evidence=Evidence(name))
         return self.faults.append(fault)
 
