@@ -105,6 +105,8 @@ class _Damage:
             own = _own_names(item)
             return any(self._declared.get((item if word in own else None, word), at) < at for word in about)
         name = item.text[finding.start : finding.end]
+        if finding.code == "unknown-member":
+            return any(name in words(other.text) for other in self._misread | self._spilled if "{" in other.text)
         if name not in self._mentioned and self._nameless and self._nameless[0] < at:
             self._mentioned[name] = self._nameless.pop(0)
         return self._mentioned.get(name, at) < at
