@@ -64,6 +64,24 @@ def test_only_what_an_edit_concerns_is_checked_again(project, checked):
     assert checked() == ["a.frag", "tint.glsl"]
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        pytest.param({"b.frag": CLEAN}, {"b.frag": INCLUDER}, id="a header gains an includer"),
+        pytest.param({}, {"b.frag": INCLUDER}, id="a new file includes it"),
+    ],
+)
+def test_a_header_follows_its_includers(project, before, after):
+    outputs = []
+    for files in ({"tint.glsl": "const float TINT = unheard;\n", **before}, after):
+        for name, text in files.items():
+            project.write(name, text)
+        outputs.append(project.run("check"))
+        assert outputs[-1] == project.run("check", "--no-cache")
+    assert "unknown-name" in outputs[1].out and "unknown-name" not in outputs[0].out
+    assert "Not checked" in outputs[0].err and "Not checked" not in outputs[1].err
+
+
 def test_an_edit_that_keeps_size_and_time_is_seen(project, monkeypatch):
     monkeypatch.setattr(ledger, "SETTLING_NANOSECONDS", 0)
     path = project.write("a.frag", CLEAN)

@@ -29,7 +29,7 @@ class Run(NamedTuple):
 
 
 def cache_for(request: Request, options: Namespace) -> Results | None:
-    if request.is_stdin or getattr(options, "no_cache", False):
+    if request.is_stdin or options.no_cache:
         return None
     from polyshade.workspace.cache.results import open_results
 
