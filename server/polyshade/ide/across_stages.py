@@ -76,13 +76,11 @@ class AcrossStages(Features):
             place = pending.pop()
             if place not in found:
                 found |= {one.span: one for one in ask(self._features_of(place.file), place.start)}
-            while unsearched := [span for span in found if (span.file, self._text_of(span)) not in searched]:
-                fresh = unsearched[0]
+            for fresh in self._unsearched(found, searched):
                 word = self._text_of(fresh)
-                searched.add((fresh.file, word))
                 homes = [fresh.file, *self._workspace.includers(fresh.file)]
                 for region, features in self._strings_including(fresh.file):
-                    found |= {one.span: one for one in to_host(region, ask(features, fresh.start))}
+                    found.update({one.span: one for one in to_host(region, ask(features, fresh.start))})
                     homes.append(region.file)
                 groups = self._groups(homes, word)
                 known.update(tie for tie in ties.ties_in(groups) if tie.is_same_word or not is_rename)
@@ -90,6 +88,12 @@ class AcrossStages(Features):
             pending += sorted(set(_other_ends(known, found)).difference(found, asked))
             asked.update(pending)
         return found
+
+    def _unsearched(self, spans: Iterable[Span], searched: set[tuple[str, str]]) -> Iterator[Span]:
+        """One place for each word in each file, also of those that come to `spans` meanwhile."""
+        while fresh := [span for span in spans if (span.file, self._text_of(span)) not in searched]:
+            searched.add((fresh[0].file, self._text_of(fresh[0])))
+            yield fresh[0]
 
     def _groups(self, files: Iterable[str], word: str) -> list[Group]:
         survey = self._survey

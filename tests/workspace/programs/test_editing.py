@@ -166,3 +166,11 @@ def test_an_input_is_completed_from_the_outputs_before(project, typed, labels):
     editor = Editor(project, WATER.replace("    out vec4 paint;\n", f"    out vec4 paint;\n    {typed}\n"))
     offered = editor.ask("completions", "water.frag", "\nvoid main").items
     assert [one.label for one in offered if "stage before" in one.detail] == labels
+
+
+def test_rename_stays_within_the_sections_of_one_program(project):
+    vertex = "@vs {0}_vs\nout vec2 uv;\nvoid main() {{ gl_Position = vec4(uv = vec2(0), 0, 1); }}\n@end\n"
+    fragment = "@fs {0}_fs\nin vec2 uv; out vec2 c;\nvoid main() {{ c = uv; }}\n@end\n@program {0} {0}_vs {0}_fs\n"
+    editor = Editor(project, "//- a.glsl\n" + "".join((vertex + fragment).format(name) for name in ("one", "two")))
+    edits = editor.ask("rename", "a.glsl", "uv; out", "place")
+    assert editor.places(edit.span for edit in edits) == ["a.glsl:2", "a.glsl:3", "a.glsl:6", "a.glsl:7"]
