@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from polyshade.ide.features import Features
 from polyshade.ide.records import OutlineItem
 from polyshade.source.limits import LimitExceeded
+from polyshade.source.span import Span
 from polyshade.workspace.engine import Analysis, Workspace
 
 if TYPE_CHECKING:
@@ -67,12 +68,15 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         analysis.reasons,
         lambda unit: outputs_before(workspace.survey(file), file, unit),
         pipelines=lambda unit: analysis.settings.pipelines_for(analysis.variant_of(unit)),
+        text=analysis.source.text,
     )
     if len(analysis.units) == 1 and not analysis.units[0].expansion.inactive:
         return GlslFeatures(analysis.units[0], context)
     from polyshade.ide.readings import Reading, Readings
 
     def reading(unit: "Unit") -> Reading:
-        return Reading(GlslFeatures(unit, context), unit.expansion.inactive, analysis.outside(unit))
+        end, length = len(unit.expansion.sources.get(file, "")), len(analysis.source.text)
+        after = [Span(file, end, length + 1)] if end < length else []
+        return Reading(GlslFeatures(unit, context), unit.expansion.inactive, [*analysis.outside(unit), *after])
 
     return Readings(file, [*map(reading, analysis.units)], lambda: map(reading, analysis.branch_units()))

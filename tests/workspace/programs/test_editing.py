@@ -1,7 +1,7 @@
 import pytest
 
 from polyshade.ide.document import features_for
-from polyshade.ide.records import Refused
+from polyshade.ide.records import FormatOptions, Refused
 from tests.workspace.programs.marked import applied, files_of
 
 WATER = """
@@ -174,3 +174,9 @@ def test_rename_stays_within_the_sections_of_one_program(project):
     editor = Editor(project, "//- a.glsl\n" + "".join((vertex + fragment).format(name) for name in ("one", "two")))
     edits = editor.ask("rename", "a.glsl", "uv; out", "place")
     assert editor.places(edit.span for edit in edits) == ["a.glsl:2", "a.glsl:3", "a.glsl:6", "a.glsl:7"]
+    workspace, file = editor.made.workspace, editor.made.path("a.glsl")
+    features, text = features_for(workspace, file), workspace.text(file)
+    for offset in range(0, len(text) + 1, 3):
+        features.hover(offset), features.completions(offset), features.definition(offset)
+    formatted = applied(editor.made, features.format(FormatOptions("  ", "keep"), 0, len(text))).get("a.glsl", text)
+    assert "".join(formatted.split()) == "".join(text.split())

@@ -27,3 +27,5 @@ class Context(NamedTuple):
     """Those of the stage that comes before a unit in its programs."""
     pipelines: Callable[[Unit], tuple[Pipeline, ...]] = lambda unit: (Pipeline(),)
     """What the settings say that the host does with a kernel."""
+    text: str | None = None
+    """The file as it is written. A unit's own copy has blanks for an engine's lines and for other sections."""

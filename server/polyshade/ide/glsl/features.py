@@ -37,7 +37,8 @@ from polyshade.source.span import Edit, Span
 class GlslFeatures(Features):
     def __init__(self, unit: Unit, context: Context | None = None) -> None:
         self._context = context or Context(unit.file)
-        self._view = View(unit, self._context.file)
+        self._view = View(unit, self._context.file, len(self._context.text or ""))
+        self._written = self._view.text if self._context.text is None else self._context.text
 
     def prepare(self) -> None:
         value_offers(self._view.unit.dialect)
@@ -90,7 +91,7 @@ class GlslFeatures(Features):
         return navigation.links(self._view)
 
     def folds(self) -> Sequence[Fold]:
-        return folds(self._view.file, self._view.text)
+        return folds(self._view.file, self._written)
 
     def selections(self, offset: int) -> Sequence[Span]:
         return navigation.selections(self._view, offset)
@@ -105,4 +106,4 @@ class GlslFeatures(Features):
         return kernels.lenses(self._view, self._context)
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:
-        return format_edits(self._view.file, self._view.text, options.indent, options.brace_style, start, end)
+        return format_edits(self._view.file, self._written, options.indent, options.brace_style, start, end)

@@ -5,6 +5,7 @@ from polyshade.glsl.symbols import Function, Struct
 from polyshade.ide.glsl.names import Name, first, names_in
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import SemanticToken, TokenModifier, TokenType
+from polyshade.source.cache import derived
 
 _READ_ONLY = frozenset({"const", "specialization const", "readonly", "uniform", "in", "attribute"})
 
@@ -12,13 +13,10 @@ _READ_ONLY = frozenset({"const", "specialization const", "readonly", "uniform", 
 _Colour = tuple[TokenType, tuple[TokenModifier, ...]]
 
 
+@derived
 def _coloured_names(item: Checked) -> list[tuple[int, int, _Colour]]:
     """Kept with the item, since editors ask for the whole file after each keystroke."""
-    names: list[tuple[int, int, _Colour]] | None = item.memo.peek(__name__)
-    if names is None:
-        names = [(name.start, name.end, _colour(name)) for name in names_in(item)]
-        item.memo.put(__name__, names)
-    return names
+    return [(name.start, name.end, _colour(name)) for name in names_in(item)]
 
 
 def _colour(name: Name) -> _Colour:

@@ -32,11 +32,12 @@ class Spot(NamedTuple):
 
 
 class View:
-    def __init__(self, unit: Unit, file: str) -> None:
+    def __init__(self, unit: Unit, file: str, length: int = 0) -> None:
+        """`length` is that of the whole file, where the text of a section ends sooner."""
         self.unit = unit
         self.file = file
         self.expansion = unit.expansion
-        self.text = unit.expansion.sources.get(file, "")
+        self.text = unit.expansion.sources.get(file, "").ljust(length)
 
     def word(self, offset: int) -> tuple[str, Span]:
         start, end = word_at(self.text, offset)
