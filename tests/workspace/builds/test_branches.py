@@ -184,3 +184,9 @@ def test_formulas_agree_with_their_truth_tables():
 def test_a_branch_may_use_a_qualifier_that_another_defines(project):
     head = "#ifdef A\n#define FINE highp\n#endif\n#ifdef B\nuniform FINE float x;\n#endif"
     assert told(project({"a.frag": shader("", head)})) == []
+
+
+def test_a_build_that_only_hides_a_fault_does_not_refute_it(project):
+    body = "depth = faceforward(depth, depth);\n#if @new\n#extension GL_NEW_thing : enable\n#endif"
+    files = project({"a.frag": shader(body, "#if @new\n#extension GL_NEW_thing : enable\n#endif")})
+    assert ("error", "no-matching-overload") in told(files)

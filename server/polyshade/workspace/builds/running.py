@@ -104,5 +104,10 @@ def _gaps(build: Build, unit: Unit) -> list[Hole]:
         Hole(Span(one.file, gap.start, gap.end), gap.reason, remedy)
         for one in build.includes.texts
         for gap in one.gaps
-        if one.file in unit.expansion.sources
+        if one.file in unit.expansion.sources and not (gap.name and _is_in_condition(one.text, gap.start))
     ]
+
+
+def _is_in_condition(text: str, offset: int) -> bool:
+    """A placeholder there hides nothing, since each branch is checked."""
+    return text[text.rfind("\n", 0, offset) + 1 : offset].replace(" ", "").lstrip().startswith(("#if", "#elif"))

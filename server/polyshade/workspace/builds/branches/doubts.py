@@ -98,6 +98,7 @@ def is_rid_of(other: Trial, fault: Fault, trial: Trial) -> bool:
     return not (
         any(one.diagnostic.span.file == span.file for one in syntax)
         or any(is_on_line(one.diagnostic.span) for one in other.faults)
+        or any(is_on_line(hole.span) and hole not in trial.holes for hole in other.holes)
         or any(is_on_line(at) and (known, at) not in trial.unresolved for known, at in other.unresolved)
     )
 
