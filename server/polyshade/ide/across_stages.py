@@ -72,6 +72,7 @@ class AcrossStages(Features):
         known: set[ties.Tie] = set()
         searched: set[tuple[str, str]] = set()
         pending, asked = [start], {start}
+        fresh: Span
         while pending:
             place = pending.pop()
             if place not in found:
