@@ -190,3 +190,25 @@ def test_a_build_that_only_hides_a_fault_does_not_refute_it(project):
     body = "depth = faceforward(depth, depth);\n#if @new\n#extension GL_NEW_thing : enable\n#endif"
     files = project({"a.frag": shader(body, "#if @new\n#extension GL_NEW_thing : enable\n#endif")})
     assert ("error", "no-matching-overload") in told(files)
+
+
+def test_no_jumble_of_directives_breaks_the_choice_of_builds(project):
+    lines = ["#ifdef A", "#ifndef B", "#if A > 1 && !defined(B)", "#elif F(A, 2)", "#else", "#endif", "#endif", "#if"]
+    lines += [
+        "#if (A",
+        "#if defined",
+        "#if 1 / A",
+        "#define A B",
+        "#define B A + 1",
+        "#define F(x, y) x ## y",
+        "#define",
+    ]
+    lines += ["#undef A", "#error no", '#include "b.glsl"', "#insert b", "float a = b;", "float b;", "}", "#if @a"]
+    chance = random.Random(5)
+    files = project({"b.glsl": "#pragma once\n#if B\nfloat c = d;\n#endif\n"})
+    for _ in range(150):
+        text = chance.choice(["\n", "\r\n"]).join(chance.choices(lines, k=9))
+        files.workspace.set_buffer(files.path("a.frag"), chance.choice(["", "#version 300 es\n"]) + text)
+        for name in ("a.frag", "b.glsl"):
+            report = files.workspace.check(files.path(name))
+            assert not [one.message for one in report.diagnostics if one.code == "internal-error"], text
