@@ -59,6 +59,11 @@ class Conditions:
         for file, text in (*build.config.preludes, (build.file, build.includes.root.text)):
             self._read(file, outline_of(text), TRUE, ())
 
+    @property
+    def has_all_values(self) -> bool:
+        """If not, a branch that seems to be out of reach may not be."""
+        return not self._values.left_some_out
+
     def of(self, place: Place) -> Formula:
         return self.presence.get(place, FALSE)
 

@@ -76,6 +76,8 @@ class Tour:
     def _take(self, build: Build, places: list[Place]) -> None:
         conditions = self._trials.conditions(build)
         wishes = {place: conditions.of(place) for place in places if conditions.of(place) != FALSE}
+        if not conditions.has_all_values:
+            self._why |= {place: _TOO_COMPLEX for place in places if place not in wishes}
         retried: set[Place] = set()
         while wishes and not self._cancelled():
             choice, granted = conditions.choose(wishes.values())

@@ -16,6 +16,7 @@ _MOST_VALUES = 24
 class Values:
     def __init__(self, outlines: Sequence[Outline], defines: Sequence[tuple[str, str]]) -> None:
         self._bodies: dict[str, list[str]] = {name: [f"{name} {body}"] for name, body in defines}
+        self.left_some_out = False
         self._asked: set[str] = set()
         conditions = []
         for outline in outlines:
@@ -39,6 +40,7 @@ class Values:
             return [] if name in self._asked else ["1"]  # then a macro pastes its name together
         # Those first that are likely to be sound as a size or a count.
         numbers = sorted(self._numbers[name] | {0, 1}, key=lambda number: (number < 1, abs(number)))
+        self.left_some_out |= len(numbers) > _MOST_VALUES
         return [str(number) for number in [*numbers[: _MOST_VALUES - 1], *numbers[_MOST_VALUES - 1 :][-1:]]]
 
     def parameters(self, name: str) -> Words | None:
