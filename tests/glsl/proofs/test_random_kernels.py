@@ -23,8 +23,8 @@ def compare(seed, tally):
     for claim, real in (("races", faults.races), ("bounds", faults.overruns), ("barriers", faults.divergent)):
         verdict = kernel.verdict(claim)
         assert not (real and verdict == "proven"), claim
-        tally[claim, bool(real)] += 1
-        tally[claim, verdict] += 1
+        if claim != "races" or not faults.divergent:
+            tally.update([(claim, bool(real)), (claim, verdict)])
     for item, finding in kernel.findings:
         at = line(item.origin, finding.start, finding.end)
         if finding.code == "index-out-of-bounds":

@@ -65,6 +65,7 @@ def examined(body, head=SIZED, severity="warning", **pipeline):
         "for (uint i = t; i < 128u; i += 64u) barrier();",
         "for (uint i = n * m + t; i < n * n + t; i += m) barrier();",
         "tile[t / 2u] = uint(t / 2u < n ? scale : 2.0 * scale);",
+        "for (uint i = 0u; i < n; i++) { for (uint j = 0u; j < 4u; j++) if (v[j] == i) return; barrier(); }",
         "count = n * 2u; tile[t / 2u] = v[t / 2u];",
         "if (subgroupElect()) tile[gl_SubgroupID] = v[t]; barrier(); sums[t] = tile[t % gl_NumSubgroups];",
         "if (t < n && subgroupElect()) tile[gl_SubgroupID] = v[t];",

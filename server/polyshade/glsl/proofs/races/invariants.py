@@ -78,6 +78,10 @@ class Invariants:
         """Whether it may have another value in each trip."""
         return variable not in self.trace.sources or loop.holds(self.trace.sources[variable].loop)
 
+    def _on_entry(self, loop: Repeat) -> Known:
+        """Without the `facts` of the loops around it, which may rest on how this one ends."""
+        return knowing(conjuncts(*map(self.of, loop.guards())))
+
     def _is_steady(self, term: Expr, loop: Repeat) -> bool:
         counter = self.trips(loop).counter
         return all(each is counter or not self.is_within(each, loop) for each in terms.variables_of(term))
@@ -129,7 +133,7 @@ class Invariants:
     def _left(self, variable: Term, source: Source) -> Expr:
         loop: Repeat = source.detail
         counter, value, goes_on = self.trips(loop).counter, self.of(source.operands[0]), self.of(loop.goes_on)
-        known = knowing(self.conditions(loop))
+        known = self._on_entry(loop)
         if variable.high > 1 and self._is_steady(value, loop) and self._is_steady(goes_on, loop):
             last = first_trip(terms.negation(goes_on), counter, known, limit=0)
             if last is not None and terms.span_of(last)[1] <= _MOST_TRIPS and not _searches(last):
@@ -138,7 +142,7 @@ class Invariants:
         return variable if intervals.is_empty(span) else self.copy(variable, source.loop, span)
 
     def _settled(self, loop: Repeat) -> Trips:
-        entry = knowing(self.conditions(loop))
+        entry = self._on_entry(loop)
         updates = {
             variable: [self._outside(operand, loop) for operand in self.trace.sources[variable].operands]
             for variable in loop.carried
