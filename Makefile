@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PARSERS := $(wildcard grammars/*/src/*.c) grammars/binding.c
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test coverage lint bench
 

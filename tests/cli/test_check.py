@@ -170,8 +170,8 @@ def test_a_missing_file_is_named_and_spares_the_others(project):
 def test_an_internal_failure_spares_the_other_files(project, monkeypatch):
     from polyshade.glsl import analysis
 
-    def failing(text, earlier, split=analysis.split):
-        return 1 / 0 if "doomed" in text else split(text, earlier)
+    def failing(text, *rest, split=analysis.split):
+        return 1 / 0 if "doomed" in text else split(text, *rest)
 
     monkeypatch.setattr(analysis, "split", failing)
     project.write("a.frag", CLEAN + "float doomed;\n")
