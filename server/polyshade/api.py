@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypedDict, Unpack, get_args
+from typing import TypedDict, Unpack, get_args
 
 from polyshade.glsl import traversal
 from polyshade.glsl.dialect import Stage, Target, Version
@@ -15,6 +15,7 @@ from polyshade.isl.token import Token
 from polyshade.source.diagnostic import Diagnostic, Severity
 from polyshade.source.limits import LimitExceeded
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.recursion import make_room_for_nesting
 from polyshade.source.span import Span
 from polyshade.source.wording import listed

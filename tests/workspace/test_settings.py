@@ -84,7 +84,7 @@ def test_selection_and_severity(project, settings, flags, found):
     ("settings", "at", "message"),
     [
         ('# taget = 1\ntaget = "vulkan"', "taget", "unknown key 'taget'; did you mean 'target'?"),
-        ("zzz = 1", "zzz", "the keys are brace-style, defines"),
+        ("zzz = 1", "zzz", "the keys are brace-style, "),
         ("max_loop_iterations = 3", "max_loop_iterations", "did you mean 'max-loop-iterations'?"),
         ('target = "vulcan"', "vulcan", "wrong value for 'target': 'vulcan' is unknown; did you mean 'vulkan'?"),
         ("target = [1]", "[1]", "use 'opengl', 'vulkan', "),

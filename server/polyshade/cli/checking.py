@@ -6,11 +6,12 @@ import os
 import sys
 import time
 from argparse import Namespace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.cli.findings import Outcome, outcome_of
 from polyshade.cli.inputs import Inputs, Request, gather_for
 from polyshade.cli.terminal import Progress
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.cache.result import Result, result_of
 from polyshade.workspace.files.sources import Sources
 

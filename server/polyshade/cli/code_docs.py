@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
 from polyshade.source.installed import FOLDER
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.settings import PORTABILITY
 
 _LAYERS = {"glsl": "GLSL", "isl": "isl", "workspace": "any file"}

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.source.diagnostic import Diagnostic, Severity
 from polyshade.source.installed import is_installed
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 
 if TYPE_CHECKING:

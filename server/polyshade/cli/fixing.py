@@ -1,11 +1,10 @@
 """Works out the safe fixes, in memory. No edit ever comes from the disk cache."""
 
-from typing import NamedTuple
-
 from polyshade.cli.checking import check_all
 from polyshade.cli.findings import Finding, applicable
 from polyshade.cli.inputs import Inputs
 from polyshade.cli.rewriting import Rewrite, edited, rewrite_of
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit
 from polyshade.workspace.engine import Source
 

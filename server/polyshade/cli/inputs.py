@@ -6,11 +6,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
 from polyshade.source.limits import FILE_BYTES
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import listed
 from polyshade.workspace.settings import FAILURES, Overrides
 

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from typing import NamedTuple
 
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
 from polyshade.cli.inputs import gather_one
 from polyshade.isl.document import Document
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.engine import Analysis
 

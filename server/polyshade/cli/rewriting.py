@@ -8,10 +8,10 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from polyshade.cli.failure import Failure, complain
 from polyshade.cli.findings import shown_path
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit
 from polyshade.workspace.engine import Source
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.source.cache import new_memo
+from polyshade.source.records import NamedTuple
 
 Reference = tuple[int, int, Declaration]
 """Where a name is used, and what it means there."""

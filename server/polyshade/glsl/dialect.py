@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.findings import Lack
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import listed
 
 Stage = Literal[

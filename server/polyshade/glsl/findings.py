@@ -1,8 +1,9 @@
 """Diagnostics in the offsets of one top-level item, so that they stay true while the text around it changes."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.source.diagnostic import Severity
+from polyshade.source.records import NamedTuple
 
 
 class Origin:

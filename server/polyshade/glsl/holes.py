@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import NamedTuple
 
 from polyshade.glsl.check import names
 from polyshade.glsl.checked import Checked
@@ -10,6 +9,7 @@ from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Finding
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.unit import Unit
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

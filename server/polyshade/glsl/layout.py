@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.nodes import Symbol
 from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import SCALARS, UNKNOWN_SIZE, UNSIZED, Type, numeric
+from polyshade.source.records import NamedTuple
 
 Packing = Literal["std140", "std430", "scalar"]
 _PACKINGS: tuple[Packing, ...] = ("std140", "std430", "scalar")

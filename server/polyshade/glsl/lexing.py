@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from polyshade.source.records import NamedTuple
 
 CONTINUATION = r"\\(?:\r\n?|\n)"
 BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.symbols import Function, Value, Variable
 from polyshade.glsl.types import ERROR, VOID, Type
+from polyshade.source.records import NamedTuple
 
 
 class Node:

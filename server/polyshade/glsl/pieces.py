@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.check import functions, items
 from polyshade.glsl.check.context import Context
@@ -12,6 +12,7 @@ from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.parse import ParsedItem, parse_item
 from polyshade.glsl.symbols import Function
 from polyshade.source.cache import Cache
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.check.runs import Runs

@@ -9,9 +9,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from math import prod
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.findings import Place
+from polyshade.source.records import NamedTuple
 
 Precision = Literal["", "lowp", "mediump", "highp"]
 

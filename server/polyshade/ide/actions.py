@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from polyshade.source.diagnostic import Diagnostic, Fix
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.engine import FAILURES, Analysis
 from polyshade.workspace.files.languages import suffix_of

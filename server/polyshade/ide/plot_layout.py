@@ -2,9 +2,9 @@
 
 from math import gcd
 from operator import gt, le
-from typing import NamedTuple
 
 from polyshade.polyhedra.points import Point, Scene, Space
+from polyshade.source.records import NamedTuple
 
 CHARACTER = 6.6
 """The width of a character of a label."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from polyshade.ide.features import Features
 from polyshade.ide.records import (
@@ -20,6 +19,7 @@ from polyshade.ide.records import (
     SignatureHelp,
 )
 from polyshade.source.diagnostic import Fix
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 
 

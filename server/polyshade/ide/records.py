@@ -1,7 +1,8 @@
 """What editor features answer. Every position is a `Span`, so embedded regions can move them all in one way."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 Kind = Literal[

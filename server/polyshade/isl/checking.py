@@ -1,6 +1,6 @@
 """The quick findings of a text, at a cost that follows the edit and not the size of the text."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.isl import rules
 from polyshade.isl.abridging import Review
@@ -11,6 +11,7 @@ from polyshade.source.cache import derived
 from polyshade.source.change import change_between
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import LimitExceeded
+from polyshade.source.records import NamedTuple
 
 _ATTEMPTS = 3
 

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.isl.gaps import Gap
 from polyshade.isl.nodes import Group, Node, Object, Piece, Variable
 from polyshade.isl.token import Deferred, Token
 from polyshade.source.cache import new_memo
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.syntax.parsing import Parsed
 

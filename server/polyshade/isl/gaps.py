@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, repeat
 from operator import attrgetter
-from typing import NamedTuple
 
 from polyshade.source.change import Change
+from polyshade.source.records import NamedTuple
 
 MARGIN = 2
 """How many members are read again on each side of an edit."""

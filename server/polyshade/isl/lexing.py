@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node, Tree
 
@@ -11,6 +10,7 @@ from polyshade.isl.gaps import Gap
 from polyshade.isl.token import CONNECTIVES, KEYWORDS, Token
 from polyshade.source import limits
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.syntax import _isl
 from polyshade.syntax.parsing import Grammar, Parsed

@@ -1,6 +1,8 @@
 """The token model, after isl's `isl_token`."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from polyshade.source.records import NamedTuple
 
 KEYWORDS = {
     "exists": "exists", "and": "and", "or": "or", "not": "not", "implies": "implies", "true": "true",

@@ -8,11 +8,11 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from polyshade.lsp.buffers import Buffer
 from polyshade.lsp.threads import Lane, give_way, loop_is_idle
 from polyshade.source.pacing import run_paced
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engine import Workspace
 
 LONG_TEXT = 20_000

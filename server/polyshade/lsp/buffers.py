@@ -4,11 +4,11 @@ pygls's own documents break lines at form feeds, and split the whole text for ev
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from lsprotocol import types
 
 from polyshade.source.lines import Encoding, LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engine import Cell, Workspace
 from polyshade.workspace.files.languages import Language
 

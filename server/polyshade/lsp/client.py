@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, cast, get_args
 
 from lsprotocol import types
 
 from polyshade.ide.records import Kind
 from polyshade.lsp.protocol import Json
 from polyshade.source.lines import Encoding
+from polyshade.source.records import NamedTuple
 
 # LSP has no capability for pictures, and these editors would show a plot as a long line of base64.
 _TEXT_ONLY_EDITORS = re.compile("vim|helix|eglot|emacs|kak|micro$", re.IGNORECASE)

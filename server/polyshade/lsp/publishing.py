@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -13,6 +12,7 @@ from polyshade.lsp.reports import encoded, report, unless_known
 from polyshade.lsp.session import Session, file_of
 from polyshade.lsp.threads import Lane
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engine import Analysis
 from polyshade.workspace.reporting import in_order
 

@@ -5,7 +5,9 @@ import re
 import socket
 import sys
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO
+
+from polyshade.source.records import NamedTuple
 
 # Searched for, not matched: after a wrong length the rest of a body stands before the next header.
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,12})\s*$", re.IGNORECASE)

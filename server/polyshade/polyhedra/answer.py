@@ -1,6 +1,8 @@
 """What comes back from a query."""
 
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, TypeVar
+
+from polyshade.source.records import NamedTuple
 
 R = TypeVar("R")
 

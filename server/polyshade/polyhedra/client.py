@@ -9,13 +9,14 @@ import sys
 import threading
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.polyhedra import budget
 from polyshade.polyhedra.answer import Answer, QueryFailed, out_of_time
 from polyshade.source import shortfalls
 from polyshade.source.cache import Cache
 from polyshade.source.limits import ISL_SECONDS
+from polyshade.source.records import NamedTuple
 
 Request = tuple[str, str, tuple[object, ...], dict[str, object]]
 """A query's module, name, arguments and keywords."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.dependences import Dependences, Pairs, carried_by
 from polyshade.polyhedra.program import (
@@ -19,6 +17,7 @@ from polyshade.polyhedra.program import (
     depth_of,
 )
 from polyshade.polyhedra.reading import enum_name, kept, read, recalled
+from polyshade.source.records import NamedTuple
 
 
 class _Band(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.reading import read
+from polyshade.source.records import NamedTuple
 
 
 class Redundancy(NamedTuple):

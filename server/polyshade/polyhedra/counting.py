@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 from math import lcm
-from typing import NamedTuple
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.reading import body_of, effort, integer, is_rational, read, sets_of
 from polyshade.polyhedra.sums.symbols import TooHard, fraction, val
 from polyshade.polyhedra.sums.total import Total
 from polyshade.polyhedra.sums.vanishing import is_finite
+from polyshade.source.records import NamedTuple
 
 _STEPS = 300
 _LOOP_OPERATIONS = 40_000

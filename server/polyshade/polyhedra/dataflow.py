@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.reading import maps_of, read, simplified
+from polyshade.source.records import NamedTuple
 
 
 class Accesses(NamedTuple):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.polyhedra import isl
 from polyshade.polyhedra.counting import extent, near, only, with_parameters_as_dimensions
 from polyshade.polyhedra.dataflow import united
 from polyshade.polyhedra.facts import parameter_names
 from polyshade.polyhedra.program import Carried
 from polyshade.polyhedra.reading import body_of, maps_of, read, sets_of
+from polyshade.source.records import NamedTuple
 
 _MOST_DISTANCES = 4
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.counting import only
 from polyshade.polyhedra.reading import body_of, is_rational, maps_of, read, sets_of, simplified
+from polyshade.source.records import NamedTuple
 
 _MOST_SPACES = 4
 _MOST_DIMENSIONS = 12

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.dependences import Dependences, Pair, Pairs, distances_in_words, example
 from polyshade.polyhedra.program import Carried
 from polyshade.polyhedra.reading import enum_name, read, sets_of, simplified
+from polyshade.source.records import NamedTuple
 
 
 class Violation(NamedTuple):

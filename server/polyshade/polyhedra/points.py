@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.counting import extent, near, only, with_parameters_as_dimensions
 from polyshade.polyhedra.facts import dimension_names, parameter_names
 from polyshade.polyhedra.reading import integer, is_rational, maps_of, read, sets_of
+from polyshade.source.records import NamedTuple
 
 Point = tuple[int, ...]
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.reading import read, sets_of, simplified
+from polyshade.source.records import NamedTuple
 
 Path = tuple[int, ...]
 

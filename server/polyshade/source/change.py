@@ -1,7 +1,8 @@
 """The stretches in which two versions of a text differ."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from polyshade.source.records import NamedTuple
 
 _STRIDE = 16_384
 _ANCHOR = 400

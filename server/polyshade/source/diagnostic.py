@@ -1,7 +1,8 @@
 """What polyshade has to say about a place in a text."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 
 Severity = Literal["error", "warning", "hint"]

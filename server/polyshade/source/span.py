@@ -1,6 +1,6 @@
 """Places in a text, as offsets that count characters."""
 
-from typing import NamedTuple
+from polyshade.source.records import NamedTuple
 
 
 class Span(NamedTuple):

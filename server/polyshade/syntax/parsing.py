@@ -3,12 +3,13 @@
 import re
 import threading
 import time
-from typing import Any, NamedTuple
+from typing import Any
 
 from tree_sitter import Language, Parser, Tree
 
 from polyshade.source import shortfalls
 from polyshade.source.change import replacements
+from polyshade.source.records import NamedTuple
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CHUNK = 4096

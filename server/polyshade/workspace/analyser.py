@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import LimitExceeded
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace import reporting
 from polyshade.workspace.builds.build import Hole, Outcome

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import without_comments
 from polyshade.source.limits import LimitExceeded
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace import embedded
 from polyshade.workspace.builds.build import Hole

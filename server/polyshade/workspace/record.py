@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.source.diagnostic import Diagnostic, Related
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.wording import counted
 from polyshade.workspace.builds.build import Aspect, Hole, Outcome, Tried

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.record import Analysis, Report
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ import textwrap
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import shown_path
 from polyshade.cli.terminal import printable
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import counted
 from polyshade.workspace.engine import Workspace
 

@@ -6,7 +6,6 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.cli.failure import Failure
 from polyshade.cli.findings import Place, Placer, shown_path
@@ -15,6 +14,7 @@ from polyshade.cli.terminal import encodable, printable
 from polyshade.glsl.proofs.pipeline import KERNEL_STAGES
 from polyshade.glsl.proofs.races.report import Reason, Report, report_of
 from polyshade.glsl.unit import Unit
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.wording import counted, listed
 from polyshade.workspace.engine import FAILURES, Analysis, Workspace

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Container
 from math import prod
-from typing import NamedTuple
 
 from polyshade.cli.reflection.facts import blocks_of, kind_of, packing_of
 from polyshade.glsl.interface.records import Declared, Interface, Placement, Shape
 from polyshade.glsl.types import SCALARS, UNSIZED
+from polyshade.source.records import NamedTuple
 
 
 class Number(NamedTuple):

@@ -2,7 +2,8 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+
+from polyshade.source.records import NamedTuple
 
 _REGISTRY = "https://registry.khronos.org/"
 _SPECIFICATION = "OpenGL/specs/gl/GLSLangSpec.4.60.html"

@@ -8,7 +8,9 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from polyshade.source.records import NamedTuple
 
 Table = Literal["functions", "variables", "structs"]
 _FOLDER = os.path.join(os.path.dirname(__file__), "data")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 from polyshade.glsl.builtins.rows import Row, spelled_out
 from polyshade.glsl.keywords import SHADOWS, SHAPES, all_of
+from polyshade.source.records import NamedTuple
 
 
 class Shape(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import tree_sitter
 
@@ -14,6 +14,7 @@ from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
 from polyshade.glsl.parse import GRAMMAR, TooDeep
 from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.source.limits import NESTING
+from polyshade.source.records import NamedTuple
 
 Syntax = tree_sitter.Node
 Part = TypeVar("Part", bound=Node)

@@ -1,8 +1,7 @@
 """The layout qualifiers. A new one is a row here."""
 
-from typing import NamedTuple
-
 from polyshade.glsl import gates
+from polyshade.source.records import NamedTuple
 
 
 class Layout(NamedTuple):

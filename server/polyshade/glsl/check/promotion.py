@@ -1,12 +1,12 @@
 """Binary promotion: the type of `left op right`, or why it has none."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl.check.conversions import same_type, scalar_converts
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.nodes import Product
 from polyshade.glsl.types import BOOL, Precision, Type, numeric
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import counted
 
 _RANK = {"": 0, "lowp": 1, "mediump": 2, "highp": 3}

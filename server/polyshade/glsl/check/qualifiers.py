@@ -1,7 +1,6 @@
 """Qualifier keywords: where each exists, and which may stand together and in what order."""
 
 from functools import cache
-from typing import NamedTuple
 
 from polyshade.glsl import gates
 from polyshade.glsl.check import names
@@ -10,6 +9,7 @@ from polyshade.glsl.check.layouts import read_layout
 from polyshade.glsl.check.precision import PRECISIONS
 from polyshade.glsl.symbols import Qualifiers
 from polyshade.glsl.types import Precision
+from polyshade.source.records import NamedTuple
 
 _QUALIFIER, _LAYOUT, _SUBROUTINE = kind("qualifier"), kind("layout"), kind("subroutine")
 

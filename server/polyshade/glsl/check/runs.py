@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.glsl.check.context import Context, Part, Syntax
 from polyshade.glsl.check.moving import Copies, children_first, move_nodes, moved_finding, moved_variable
@@ -19,6 +19,7 @@ from polyshade.glsl.parse import ParsedItem
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.source import pacing
 from polyshade.source.change import change_between
+from polyshade.source.records import NamedTuple
 
 RUN_CHARACTERS = 1500
 

@@ -1,9 +1,9 @@
 """Finds lists whose rows were lined up by hand, such as the numbers of a matrix."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 from polyshade.glsl.format.structure import Token
+from polyshade.source.records import NamedTuple
 
 TAB_WIDTH = 4
 _LISTS = ("arguments", "initializer_list")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.glsl.symbols import Value
 from polyshade.glsl.types import UNSIZED, Precision
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

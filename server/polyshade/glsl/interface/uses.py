@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from polyshade.glsl.check.lvalues import access_path
 from polyshade.glsl.checked import Checked
@@ -15,6 +14,7 @@ from polyshade.glsl.traversal import walk
 from polyshade.glsl.types import UNSIZED
 from polyshade.glsl.unit import Unit
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 Key = Variable | str
 """A built-in goes by its name, and `gl_in[0].gl_Position` by `in gl_Position`."""

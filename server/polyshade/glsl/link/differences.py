@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from polyshade.glsl.interface.records import Declared, Shape
 from polyshade.glsl.link.program import Fault, Place, Side, Weight, called_beside
 from polyshade.glsl.types import UNKNOWN_SIZE, UNSIZED
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import counted
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.dialect import STAGE_NAMES, Stage
 from polyshade.glsl.interface.records import Declared, Interface
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 PIPELINE: tuple[Stage, ...] = ("task", "mesh", "vert", "tesc", "tese", "geom", "frag")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
-from typing import NamedTuple
 
 from polyshade.glsl.interface.records import Declared, Shape
 from polyshade.glsl.link.program import Side
 from polyshade.glsl.types import SCALARS
+from polyshade.source.records import NamedTuple
 
 _MOST_SLOTS = 256
 """No device has as many locations."""

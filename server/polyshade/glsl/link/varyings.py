@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from polyshade.glsl.interface.records import Declared, Interface
 from polyshade.glsl.link import differences, shared_globals
 from polyshade.glsl.link.differences import Comparison, Difference, Types, in_layout, in_words
 from polyshade.glsl.link.program import Fault, Place, Program, Side, Weight, called, fatal_if, sides
 from polyshade.glsl.link.slots import Slot, slots_of
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 

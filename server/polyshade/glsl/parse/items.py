@@ -1,7 +1,6 @@
 """Parses one top-level item, mending it first if it is broken."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,6 +9,7 @@ from polyshade.glsl.parse.eliding import LONG, Stretch, sound_stretches, without
 from polyshade.glsl.parse.nesting import check_nesting
 from polyshade.glsl.parse.probing import parse_sound, parse_unless_garbled
 from polyshade.source.change import change_between
+from polyshade.source.records import NamedTuple
 from polyshade.syntax.parsing import Parsed
 
 

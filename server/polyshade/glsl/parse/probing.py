@@ -1,10 +1,10 @@
 """Asks the grammar about a few tokens at a time: whether they parse, and which is the first that cannot."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl.parse.grammar import GRAMMAR
 from polyshade.glsl.preprocess.tokens import TOKEN
+from polyshade.source.records import NamedTuple
 from polyshade.syntax.first_error import lines_taken
 from polyshade.syntax.parsing import Garbled, Parsed
 

@@ -1,11 +1,11 @@
 """Searches for the small change that makes one statement, declaration or header parse."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.parse.eliding import LONG
 from polyshade.glsl.parse.probing import CONTROL_HEADER, FUNCTION_HEADER, LABEL, Frame, parses
 from polyshade.glsl.parse.words import CLOSERS, KEYWORDS, Word, open_brackets
+from polyshade.source.records import NamedTuple
 
 PLACEHOLDER = "_"
 """Stands for a missing name or expression."""

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import STRING
 from polyshade.glsl.parse.probing import parse_sound
 from polyshade.source.change import change_between
+from polyshade.source.records import NamedTuple
 
 _LOOK_AHEAD = 2000
 """How far past its end the text can decide where an item ends."""

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import NAME
 from polyshade.glsl.parse.eliding import without
 from polyshade.glsl.preprocess.tokens import TOKEN
+from polyshade.source.records import NamedTuple
 
 STATEMENT_KEYWORDS = frozenset(
     ["if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "discard"]

@@ -3,11 +3,10 @@
 Every offset in a `Block` counts from the block's start, so it stays true wherever the same lines turn up again.
 """
 
-from typing import NamedTuple
-
 from polyshade.glsl.dialect import Version
 from polyshade.glsl.preprocess.tokens import Call, Macro, Token
 from polyshade.source.diagnostic import Severity
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

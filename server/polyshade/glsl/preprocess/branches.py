@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.blocks import Placed, Visit
 from polyshade.glsl.preprocess.conditionals import OPENERS
 from polyshade.glsl.preprocess.tokens import Macro, Token
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 _LINE_END = re.compile(r"\r\n?|\n|\Z")

@@ -1,9 +1,9 @@
 """Joins continued lines and blanks comments, without changing the length of the text."""
 
 import re
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import CONTINUATION, comments, is_unclosed
+from polyshade.source.records import NamedTuple
 
 
 class Cleaned(NamedTuple):

@@ -1,12 +1,12 @@
 """What stays the same through one run of the preprocessor, and the macros that it starts with."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl import extensions
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.glsl.preprocess.macros import GONE, from_setting
 from polyshade.glsl.preprocess.tokens import FROM_SETTINGS, PINNED, PREDEFINED, Macro
+from polyshade.source.records import NamedTuple
 
 LONGEST_TOKEN = 1024
 

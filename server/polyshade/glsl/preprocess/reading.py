@@ -1,13 +1,12 @@
 """The working state of one block while it is read, shared by the code that handles its lines."""
 
-from typing import NamedTuple
-
 from polyshade.glsl.preprocess.blocks import Block, Mention, Position, Problem, State
 from polyshade.glsl.preprocess.context import LONGEST_TOKEN, Context
 from polyshade.glsl.preprocess.expander import Expander
 from polyshade.glsl.preprocess.tokens import Call, Macro, Token, spelled, written_extent
 from polyshade.source import limits
 from polyshade.source.diagnostic import Severity
+from polyshade.source.records import NamedTuple
 
 
 class Directive(NamedTuple):

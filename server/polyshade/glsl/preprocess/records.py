@@ -1,9 +1,9 @@
 """What the preprocessor takes from its callers and hands to them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from polyshade.source.diagnostic import Related
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

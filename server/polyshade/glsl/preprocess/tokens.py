@@ -5,9 +5,10 @@ Tokens are plain tuples because macros make them by the million.
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from polyshade.glsl.lexing import STRING, WORD_CHARACTERS
+from polyshade.source.records import NamedTuple
 
 Token: TypeAlias = "tuple[str, bool, int, Call | None]"
 """Text, whether white space precedes it, offset, and the call whose macro body it comes from.

@@ -1,6 +1,6 @@
 """What the host does with a kernel, as far as the settings tell."""
 
-from typing import NamedTuple
+from polyshade.source.records import NamedTuple
 
 KERNEL_STAGES = ("comp", "task", "mesh")
 SUBGROUP_SIZES = (32, 8, 16, 64, 128)

@@ -24,7 +24,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
@@ -32,6 +32,7 @@ from polyshade.glsl.nodes import Aggregate, Branch, Node
 from polyshade.glsl.proofs.flow.reach import Reach
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

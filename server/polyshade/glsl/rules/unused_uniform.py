@@ -23,7 +23,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
@@ -32,6 +32,7 @@ from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.symbols import Variable
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Field, Node, Operator, Symbol, Unary
@@ -10,6 +10,7 @@ from polyshade.glsl.symbols import Declaration, Function, Struct, Variable
 from polyshade.glsl.traversal import walk
 from polyshade.ide.records import Kind
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 
 class Name(NamedTuple):

@@ -1,7 +1,6 @@
 """Everywhere that a declaration or a macro is named, in one unit and across units."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import find_word
 from polyshade.glsl.symbols import Declaration
@@ -10,6 +9,7 @@ from polyshade.ide.glsl.names import Name, is_local, names_in
 from polyshade.ide.glsl.text import directive_at
 from polyshade.ide.glsl.view import View
 from polyshade.ide.records import Occurrence
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -1,9 +1,9 @@
 """What completion may offer, and the choice among offers by what has been typed."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from polyshade.ide.records import Completion, Completions, Kind
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 LOCAL, GLOBAL, KEYWORD, TYPE, BUILT_IN_FUNCTION, BUILT_IN_VARIABLE, RARE = range(7)

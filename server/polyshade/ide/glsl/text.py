@@ -1,9 +1,9 @@
 """Reads source text as it stands, for what the checked tree cannot tell: comments, directives, unfinished code."""
 
 import re
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import code_of, comments, is_unclosed, without_comments
+from polyshade.source.records import NamedTuple
 
 _WORD_REST = re.compile(r"\w*", re.ASCII)
 _LINE_REST = re.compile(r"[^\r\n]*")

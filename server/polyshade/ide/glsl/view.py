@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator
 from operator import itemgetter
-from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect
@@ -16,6 +15,7 @@ from polyshade.glsl.unit import Unit
 from polyshade.ide.glsl.names import Name, first, names_in
 from polyshade.ide.glsl.text import word_at
 from polyshade.source.pacing import paced
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

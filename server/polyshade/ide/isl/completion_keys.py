@@ -1,7 +1,5 @@
 """The YAML keys that can stand at a place."""
 
-from typing import NamedTuple
-
 from polyshade.ide.isl.vocabulary import keys_of
 from polyshade.isl.document import Document
 from polyshade.isl.read.forms import FAMILIES
@@ -9,6 +7,7 @@ from polyshade.isl.read.schema import FIRST_KEYS, SHAPES, VALUE_TYPES
 from polyshade.isl.read.yaml import key_text
 from polyshade.isl.token import Token
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -1,12 +1,13 @@
 """The names of a document and where each occurs."""
 
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.ide.isl.vocabulary import OPTIONS
 from polyshade.ide.records import Occurrence
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Constant, Entry, Operation, Record, Tuple, Variable
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

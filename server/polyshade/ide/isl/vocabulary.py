@@ -1,6 +1,6 @@
 """What isl's own words mean, for hover, completion and signature help."""
 
-from typing import NamedTuple
+from polyshade.source.records import NamedTuple
 
 KEYWORDS = {
     "and": "Both formulas hold.",

@@ -1,10 +1,10 @@
 """The iteration domain of a loop of a program, in isl's notation, from the loops and conditions around it."""
 
 import re
-from typing import NamedTuple
 
 from polyshade.isl.token import KEYWORDS
 from polyshade.polyhedra.program import Apply, Expression, For
+from polyshade.source.records import NamedTuple
 
 _RELATIONS = {"eq": "=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
 _CONNECTIVES = {"and": "and", "and_then": "and", "or": "or", "or_else": "or"}

@@ -1,10 +1,10 @@
 """One piece of an object, taken apart into constraints that isl can read one by one."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Comparison, Group, Node, Object, Operation, Piece
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

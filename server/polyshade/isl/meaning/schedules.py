@@ -1,10 +1,9 @@
 """A schedule as isl is given it, whatever it was written as, and its loops."""
 
-from typing import NamedTuple
-
 from polyshade.polyhedra import Answer, codegen, failure_reason
 from polyshade.polyhedra.dependences import Dependences
 from polyshade.polyhedra.program import Statement
+from polyshade.source.records import NamedTuple
 
 
 class Schedule(NamedTuple):

@@ -1,10 +1,10 @@
 """The runs of like members that a reading came by, and the gaps that it found between them."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from polyshade.isl.gaps import Binding, Gap
 from polyshade.isl.nodes import Node, Object
+from polyshade.source.records import NamedTuple
 
 
 class Cell(NamedTuple):

@@ -1,8 +1,9 @@
 """The keys of each kind of YAML mapping, and what their values are."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.isl.nodes import RecordKind
+from polyshade.source.records import NamedTuple
 
 Family = Literal["tree", "node", "expression", "schedule_constraints", "access_info", "flow_result", "fixed_box"]
 

@@ -1,8 +1,7 @@
 """Habits from other notations, recognised at the token where reading stops."""
 
-from typing import NamedTuple
-
 from polyshade.isl.token import Token
+from polyshade.source.records import NamedTuple
 
 _LOOKALIKES = {
     "\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2192": "->", "\u2212": "-", "\u2013": "-", "\u2227": "and",

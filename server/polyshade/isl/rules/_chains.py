@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Comparison, Constant, Name, Node, Operation, Piece
 from polyshade.isl.token import Token
+from polyshade.source.records import NamedTuple
 
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down", "=": "equal", "!=": "unequal"}
 

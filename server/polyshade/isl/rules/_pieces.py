@@ -1,12 +1,12 @@
 """The pieces whose constraints are worth asking isl about."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.pieces import Conjunct, Frame, conjuncts
 from polyshade.isl.nodes import Constant, Object
 from polyshade.isl.rules._chains import is_misread
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -1,7 +1,7 @@
 """The kinds of rule. A rule's module sets `RULE` to one; its file name is its code and its docstring its doc."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Object
@@ -9,6 +9,7 @@ from polyshade.isl.rules._pieces import Constrained
 from polyshade.isl.study.records import Study
 from polyshade.polyhedra import Answer
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -1,12 +1,13 @@
 """What comes of running one statement."""
 
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Node
 from polyshade.polyhedra import Answer, failure_reason
 from polyshade.polyhedra.calculator.values import Beyond, Mistaken, Value
 from polyshade.polyhedra.program import Statement
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 R = TypeVar("R")

@@ -1,7 +1,6 @@
 """What a study of a text finds."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from polyshade.isl.meaning.loops import tree_nodes
 from polyshade.isl.meaning.schedules import Schedule
@@ -10,6 +9,7 @@ from polyshade.isl.script.outcomes import Problem
 from polyshade.polyhedra import Answer
 from polyshade.polyhedra.dependences import Dependences
 from polyshade.polyhedra.legality import Judgement, judge
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.isl.analysis import IslOptions, analyse
 from polyshade.isl.document import Beside, Document
@@ -13,6 +12,7 @@ from polyshade.isl.nodes import Object
 from polyshade.isl.study.records import Mention, Nest, Study
 from polyshade.polyhedra.dataflow import memory_dependences, padded_schedule
 from polyshade.polyhedra.dependences import Dependences
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from polyshade.isl.document import Document
 from polyshade.isl.nodes import Name, Node, Object, Operation, Record
@@ -13,6 +12,7 @@ from polyshade.isl.script.running import run, schedule_in
 from polyshade.isl.study.records import Mention, Nest, Study
 from polyshade.polyhedra.calculator.values import Value, spaces
 from polyshade.polyhedra.dependences import Dependences
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 
 _NAMED = re.compile(r"(deps?|dependenc(e|es|y|ies)|validity)(_\w*|\d*)", re.IGNORECASE)

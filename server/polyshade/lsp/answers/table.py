@@ -1,7 +1,7 @@
 """The table of requests about one document."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
 
@@ -10,6 +10,7 @@ from polyshade.lsp.client import Client
 from polyshade.lsp.places import Places
 from polyshade.lsp.protocol import Json
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engine import Analysis
 
 Lane = Literal["loop", "indexed", "pointer", "document", "proofs"]

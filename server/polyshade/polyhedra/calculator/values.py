@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from polyshade.polyhedra import isl, query
 from polyshade.polyhedra.reading import body_of, kept, maps_of, read, recalled, sets_of
+from polyshade.source.records import NamedTuple
 
 Kind = Literal["set", "map", "polynomial", "fold", "function", "schedule", "integer", "boolean", "string", "list"]
 

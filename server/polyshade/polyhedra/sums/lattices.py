@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from operator import mul
-from typing import NamedTuple
+
+from polyshade.source.records import NamedTuple
 
 Vector = tuple[int, ...]
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import gcd
-from typing import NamedTuple
 
 from polyshade.polyhedra import isl
 from polyshade.polyhedra.reading import integer
 from polyshade.polyhedra.sums.polynomials import ONE, Linear, Polynomial, combined, negated, shifted, without
 from polyshade.polyhedra.sums.symbols import Reader, Symbols, val
+from polyshade.source.records import NamedTuple
 
 
 class Frame:

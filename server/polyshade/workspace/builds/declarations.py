@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.glsl import lexing
 from polyshade.source.cache import Cache
+from polyshade.source.records import NamedTuple
 
 _KEPT_CHARACTERS = 8_000_000
 _SIZES = r"(?:\s*+\[[^\[\];]*+\])*+"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import STAGE_NAMES, Config, Stage, Target, Version
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.build import Build, World
 from polyshade.workspace.builds.includes import Includes
 from polyshade.workspace.builds.reader import Reader

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl import analysis
 from polyshade.glsl.dialect import Config
 from polyshade.glsl.unit import Unit
 from polyshade.source.cache import Cache
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.builds.build import WHOLE_FILE, Build, Hole, Place, Trial
 from polyshade.workspace.builds.includes import STATEMENTS

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from polyshade.glsl.dialect import Stage, Target
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.reader import SCRIPTS, Reader
 from polyshade.workspace.builds.scripts import compiler_calls, is_script
 from polyshade.workspace.settings import Defines

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from polyshade.glsl import lexing
 from polyshade.source.cache import Cache
 from polyshade.source.change import change_between
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.telling_words import PHRASES, TELLING_WORDS
 from polyshade.workspace.files.includes import header_named
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import STAGE_NAMES, Stage
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import listed
 from polyshade.workspace.builds.signs import Signs
 from polyshade.workspace.builds.telling_words import STAGE_WORDS

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl import lexing
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.declarations import declarations_in
 from polyshade.workspace.builds.scripts import is_script
 from polyshade.workspace.builds.signs import signs_of

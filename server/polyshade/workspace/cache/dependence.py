@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.source.installed import is_installed
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.reader import FILES, SCRIPTS
 from polyshade.workspace.builds.scripted import concerns_scripts
 from polyshade.workspace.builds.vocabulary import NEAR_MACROS, word_read

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.cache.folder import NAME, digest
 from polyshade.workspace.files.sources import Source, Stamp, read_file, stamp_of
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import gc
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from polyshade.source import shortfalls
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 
 if TYPE_CHECKING:

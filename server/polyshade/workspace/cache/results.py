@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.cache import installation
 from polyshade.workspace.cache.folder import Folder, folder_for
 from polyshade.workspace.cache.ledger import TEXT, Change, Ledger

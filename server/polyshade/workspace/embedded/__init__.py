@@ -2,8 +2,9 @@
 
 import re
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.files.languages import host_language, is_host
 
 if TYPE_CHECKING:

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import tree_sitter_json
 from tree_sitter import Node
 
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.limits import LimitExceeded
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.syntax.parsing import Grammar
 from polyshade.workspace.embedded import c, ipython, javascript, python

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.embedded.region import Quoting, Run
 
 HOLE = "\ufffc"

@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.dialect import Config, Stage
 from polyshade.isl.document import IslOptions
 from polyshade.source.diagnostic import Diagnostic, Fix
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 
 Quoting = Mapping[str, str | None]

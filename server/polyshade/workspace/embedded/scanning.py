@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from polyshade.source.cache import Cache, Memo, new_memo
 from polyshade.source.change import Change, change_between
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node

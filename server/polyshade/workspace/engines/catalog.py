@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.source.cache import Cache
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.engines.model import SHIPPED, Engine, Read
 from polyshade.workspace.files.sources import Source, Sources

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from polyshade.glsl.dialect import Stage, Target, Version
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.files.sources import Source
 from polyshade.workspace.settings import Defines
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import STRING, blank, code_of
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.matching import Subject, compiled
 
 _FORMS = (r"@[A-Za-z_]\w*(?:@(?!\w))?", r"\$\{[^{}\n]{1,200}\}", r"\{\{[ \t]*[A-Za-z_#/>][^{}\n,;]{0,200}\}\}")

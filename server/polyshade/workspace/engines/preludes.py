@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.matching import Subject, compiled, conditions_hold, filled
 from polyshade.workspace.engines.model import SHIPPED, Declaration, Engine, Pattern
 

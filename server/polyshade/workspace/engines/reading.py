@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from polyshade.glsl.dialect import Target
 from polyshade.source.diagnostic import Diagnostic
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.spelling import closest
 from polyshade.source.wording import listed

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines import catalog
 from polyshade.workspace.engines.hints import hints_in
 from polyshade.workspace.engines.including import folders_above

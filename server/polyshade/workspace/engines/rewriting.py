@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import blank
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.matching import FIELD, Subject, compiled, conditions_hold, filled, trimmed
 from polyshade.workspace.engines.model import Engine
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.glsl.lexing import blank
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.including import Headers, roots_of
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.engines.model import Engine, Marker, Read

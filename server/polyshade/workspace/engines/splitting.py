@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage
 from polyshade.glsl.lexing import blank, code_of
 from polyshade.source.limits import INCLUDE_DEPTH
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.matching import Subject, compiled, trimmed
 from polyshade.workspace.engines.model import Engine, Marker
 from polyshade.workspace.engines.rewriting import Gap, Prepared

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.link.program import PIPELINE
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.files.languages import is_host

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from polyshade.glsl import lexing
 from polyshade.glsl.interface.records import Declared
 from polyshade.source.cache import Cache
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.engines.matching import compiled
 from polyshade.workspace.files.languages import has_glsl_suffix

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.source.cache import Cache
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.record import Analysis
 from polyshade.workspace.store import Work
 from polyshade.workspace.tree import Tree

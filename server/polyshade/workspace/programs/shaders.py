@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.dialect import Stage
 from polyshade.glsl.interface.records import Interface
 from polyshade.source.cache import Memo
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.engines.model import Engine
 from polyshade.workspace.settings import Defines

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from polyshade.glsl import lexing
 from polyshade.glsl.interface.gathering import interface_of
@@ -14,6 +13,7 @@ from polyshade.glsl.interface.records import Declared
 from polyshade.glsl.link.program import PIPELINE, Program, Side, by_name, sides
 from polyshade.glsl.link.varyings import Boundary
 from polyshade.glsl.unit import Unit
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.files.languages import has_glsl_suffix, is_host
 from polyshade.workspace.programs import rivals

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.dialect import Stage, Target, Version
 from polyshade.glsl.proofs.pipeline import Pipeline
 from polyshade.source.diagnostic import Severity
+from polyshade.source.records import NamedTuple
 
 Defines = tuple[tuple[str, str], ...]
 

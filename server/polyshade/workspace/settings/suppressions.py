@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import COMMENT
 from polyshade.source.diagnostic import Diagnostic, Fix
 from polyshade.source.lines import LineIndex
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Edit, Span
 from polyshade.workspace.settings import Settings
 from polyshade.workspace.settings.catalog import codes, complaint_about

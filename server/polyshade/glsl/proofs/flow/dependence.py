@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Node, Symbol, Typed
@@ -13,6 +12,7 @@ from polyshade.glsl.proofs.flow.evaluation import Evaluation
 from polyshade.glsl.proofs.flow.paths import Decision
 from polyshade.glsl.proofs.flow.storage import is_private, root_of
 from polyshade.glsl.symbols import Function, Variable
+from polyshade.source.records import NamedTuple
 
 _DEEPEST_CALLS = 64
 

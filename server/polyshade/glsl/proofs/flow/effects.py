@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import or_
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import (
@@ -23,6 +23,7 @@ from polyshade.glsl.nodes import (
 from polyshade.glsl.proofs.flow.storage import is_shared, root_of
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node, Selection, Switch, Symbol
@@ -12,6 +11,7 @@ from polyshade.glsl.proofs.flow.storage import root_of
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.traversal import walk
 from polyshade.glsl.types import ERROR
+from polyshade.source.records import NamedTuple
 
 Variables = frozenset[Variable]
 

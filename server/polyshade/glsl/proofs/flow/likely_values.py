@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import ASSIGNMENTS, STEPS, Aggregate, Binary, Node, Selection, Swizzle, Symbol, Typed
@@ -29,6 +28,7 @@ from polyshade.glsl.proofs.flow.storage import is_private, root_of
 from polyshade.glsl.symbols import Variable
 from polyshade.glsl.traversal import walk
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _KEEP_ZERO = frozenset({"+", "-", "negate", "convert", "construct", "abs", "swizzle", "mix"})

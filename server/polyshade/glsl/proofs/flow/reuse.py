@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.proofs.flow.effects import Callees
 from polyshade.glsl.symbols import Function
 from polyshade.source.cache import Cache, Memo, derived
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

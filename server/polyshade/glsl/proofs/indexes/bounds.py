@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Binary
@@ -17,6 +17,7 @@ from polyshade.glsl.proofs.terms.evaluation import Point, evaluator
 from polyshade.glsl.proofs.terms.ranges import WIDE, Known, assuming, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

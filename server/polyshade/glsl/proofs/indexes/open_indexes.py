@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.checked import Body, Checked
 from polyshade.glsl.nodes import Aggregate, Binary, Loop, LoopIndex
@@ -13,6 +12,7 @@ from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.loops.ordinary import heads_for_its_bound
 from polyshade.glsl.scalars import limits
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 
 class Open(NamedTuple):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.nodes import Binary, Loop
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.ranges import Known, assuming, range_of
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Function
 from polyshade.source.cache import Cache, Memo
+from polyshade.source.records import NamedTuple
 
 _DERIVED = 20_000
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Typed, Unary
 from polyshade.glsl.proofs.flow.effects import Callees, Effects
@@ -15,6 +15,7 @@ from polyshade.glsl.proofs.terms.terms import Expr, Pool, Term, Undefined
 from polyshade.glsl.scalars import operation
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.types import SCALARS, Type
+from polyshade.source.records import NamedTuple
 
 T = TypeVar("T")
 Row = tuple[Scalar, ...]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from math import prod
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Node
@@ -17,6 +17,7 @@ from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
 from polyshade.glsl.proofs.terms.terms import Expr, Pool, Term
 from polyshade.glsl.symbols import Variable
 from polyshade.glsl.types import Type
+from polyshade.source.records import NamedTuple
 
 Unknown = Term | Opaque
 Size = tuple[int, int, int]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.proofs.interpret.facts import CallSite, LoopFacts, Scope
@@ -18,6 +18,7 @@ from polyshade.glsl.proofs.terms.ranges import WIDE, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, substituted, without_overflow
 from polyshade.glsl.proofs.terms.spelling import as_glsl
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -1,7 +1,5 @@
 """A loop's iteration domain: the values of its index, and of those around it, at which its body runs."""
 
-from typing import NamedTuple
-
 from polyshade.glsl.proofs.interpret.facts import LoopFacts
 from polyshade.glsl.proofs.solver.notation import Notation, by_cases, is_affine, is_expressible
 from polyshade.glsl.proofs.terms import terms
@@ -9,6 +7,7 @@ from polyshade.glsl.proofs.terms.operators import NEVER
 from polyshade.glsl.proofs.terms.ranges import range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, build, simplified, substituted, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.source.records import NamedTuple
 
 _MAX_PIECES = 128
 

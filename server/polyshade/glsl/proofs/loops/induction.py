@@ -1,6 +1,6 @@
 """Closed forms, in a loop's counter, of the variables that the loop steps."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from polyshade.glsl.nodes import Binary, Unary
 from polyshade.glsl.proofs.interpret.facts import LoopFacts
@@ -10,6 +10,7 @@ from polyshade.glsl.proofs.terms.operators import NEVER
 from polyshade.glsl.proofs.terms.ranges import MODEST, WIDE, Known, assuming, modest, range_of
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
 from polyshade.glsl.scalars import limits
+from polyshade.source.records import NamedTuple
 
 _TABLE_LENGTH = 130
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Binary, Loop, Symbol, Unary
@@ -23,6 +23,7 @@ from polyshade.glsl.proofs.terms.ranges import Known, assuming
 from polyshade.glsl.proofs.terms.rewriting import simplified, substituted
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Variable
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import NamedTuple
 
 from polyshade.glsl import layout
 from polyshade.glsl.proofs.flow.storage import is_shared
@@ -18,6 +17,7 @@ from polyshade.glsl.proofs.terms.ranges import range_of
 from polyshade.glsl.proofs.terms.rewriting import substituted
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Variable
+from polyshade.source.records import NamedTuple
 
 BANKS = 32
 _WORD = 4

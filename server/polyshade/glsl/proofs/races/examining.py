@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels import trace as traits
@@ -18,6 +17,7 @@ from polyshade.glsl.proofs.replay.steering import steered
 from polyshade.glsl.proofs.replay.worlds import Recipe, World, usual_recipes
 from polyshade.glsl.proofs.solver.emptiness import conjuncts
 from polyshade.glsl.proofs.terms.terms import Expr
+from polyshade.source.records import NamedTuple
 
 PLAY_BUDGET = 2_500_000
 _STEERED_PLAYS = 8

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.proofs import intervals
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.kernels import trace as traits
@@ -20,6 +18,7 @@ from polyshade.glsl.proofs.terms.ranges import MODEST, WIDE, Known, assuming, mo
 from polyshade.glsl.proofs.terms.rewriting import approximated, simplified, substituted, subterms, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.scalars import limits
+from polyshade.source.records import NamedTuple
 
 _MOST_TRIPS = 1 << 32
 _ROUNDS = 2

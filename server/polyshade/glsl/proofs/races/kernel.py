@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
@@ -20,6 +20,7 @@ from polyshade.glsl.proofs.races.runs import Choices, Declared, declared_in
 from polyshade.glsl.proofs.races.survey import Survey, claim_of
 from polyshade.polyhedra import Budget
 from polyshade.source.cache import derived
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.proofs import intervals
 from polyshade.glsl.proofs.flow.storage import is_shared
@@ -23,6 +22,7 @@ from polyshade.glsl.proofs.terms.rewriting import simplified, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr
 from polyshade.glsl.symbols import Variable
 from polyshade.source.pacing import paced
+from polyshade.source.records import NamedTuple
 
 _PAIRING_STEPS = 250_000
 _PAIR = 8

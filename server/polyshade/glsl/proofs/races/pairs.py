@@ -6,7 +6,6 @@ It takes for granted that all invocations reach a barrier if one does, which is 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Repeat, flattened
@@ -17,6 +16,7 @@ from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import as_number
 from polyshade.glsl.proofs.terms.rewriting import simplified, substituted, without_overflow
 from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.source.records import NamedTuple
 
 Change = Callable[[Expr], Expr]
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl.nodes import Binary
 from polyshade.glsl.proofs.indexes import overruns
 from polyshade.glsl.proofs.pipeline import Pipeline
 from polyshade.glsl.proofs.races.examining import Doubt
 from polyshade.glsl.proofs.races.kernel import Kernel, Verdict, kernel_of
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.wording import counted
 

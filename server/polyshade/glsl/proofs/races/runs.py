@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyshade.glsl import scalars
 from polyshade.glsl.proofs.kernels.trace import Run, Size
 from polyshade.glsl.proofs.pipeline import SUBGROUP_SIZES, Pipeline
 from polyshade.glsl.symbols import Variable
+from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit

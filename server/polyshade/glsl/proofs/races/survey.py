@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import NamedTuple
 
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels.recorder import CLAIMS
@@ -13,6 +12,7 @@ from polyshade.glsl.proofs.races.costs import NO_COSTS, Costs, bank_conflicts, i
 from polyshade.glsl.proofs.races.examining import PLAY_BUDGET, Doubt, Examination
 from polyshade.glsl.proofs.races.runs import LARGEST_GROUP, Choices
 from polyshade.glsl.proofs.races.watching import Fault
+from polyshade.source.records import NamedTuple
 from polyshade.source.wording import listed
 
 _ALL_PLAYS = 6 * PLAY_BUDGET

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access, Trace, unknowns_in
 from polyshade.glsl.proofs.races.invariants import Invariants
@@ -11,6 +9,7 @@ from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
 from polyshade.glsl.proofs.terms.rewriting import substituted
 from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.source.records import NamedTuple
 
 _DECIDING_STEPS = 200
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access
@@ -11,6 +9,7 @@ from polyshade.glsl.proofs.races.blame import Blame
 from polyshade.glsl.proofs.races.footprints import Address
 from polyshade.glsl.proofs.races.obligations import Prover
 from polyshade.glsl.proofs.terms.rewriting import simplified
+from polyshade.source.records import NamedTuple
 
 
 class Unwritten(NamedTuple):

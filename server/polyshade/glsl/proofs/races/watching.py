@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Index, Repeat, Run, flattened, unknowns_in
 from polyshade.glsl.proofs.races.blame import Blame
@@ -14,6 +14,7 @@ from polyshade.glsl.proofs.terms import columns
 from polyshade.glsl.proofs.terms.columns import Column
 from polyshade.glsl.proofs.terms.terms import Term
 from polyshade.glsl.symbols import Variable
+from polyshade.source.records import NamedTuple
 
 Address = tuple[int, ...]
 

@@ -6,7 +6,7 @@ Nothing is made up but uniforms and data. What it cannot compute is a token, and
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from polyshade.glsl.proofs.interpret import shapes
 from polyshade.glsl.proofs.kernels import trace as traits
@@ -30,6 +30,7 @@ from polyshade.glsl.proofs.terms.algebra import Scalar
 from polyshade.glsl.proofs.terms.columns import Column
 from polyshade.glsl.symbols import Variable
 from polyshade.source.pacing import paced
+from polyshade.source.records import NamedTuple
 
 _LOOP_SHARE = 3
 _LEAST_TRIPS = 3

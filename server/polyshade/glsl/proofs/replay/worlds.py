@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyshade.glsl.proofs.interpret.machine import is_integral
 from polyshade.glsl.proofs.kernels.trace import Run, Unknown
 from polyshade.glsl.scalars import limits, nearest
 from polyshade.glsl.types import SCALARS
+from polyshade.source.records import NamedTuple
 
 Pins = dict[Unknown, dict[int, int]]
 """The values that certain reads must give, by lane."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from polyshade.glsl.proofs.solver.boxes import Box, volume
 from polyshade.glsl.proofs.terms import terms
@@ -11,6 +10,7 @@ from polyshade.glsl.proofs.terms.evaluation import Point
 from polyshade.glsl.proofs.terms.ranges import Known, assuming, range_of
 from polyshade.glsl.proofs.terms.rewriting import simplified
 from polyshade.glsl.proofs.terms.terms import Expr, Term
+from polyshade.source.records import NamedTuple
 
 _SMALL_BOX = 17_000
 _CASES = (1, 48)

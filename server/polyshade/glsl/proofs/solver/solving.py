@@ -1,7 +1,6 @@
 """Finds the points at which a formula holds: by narrowing intervals, by enumerating a small box, and last by isl."""
 
 from math import prod
-from typing import NamedTuple
 
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.terms import terms
@@ -9,6 +8,7 @@ from polyshade.glsl.proofs.terms.evaluation import Point, evaluator
 from polyshade.glsl.proofs.terms.ranges import Known, assuming, range_of
 from polyshade.glsl.proofs.terms.rewriting import approximated, subterms
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
+from polyshade.source.records import NamedTuple
 
 _STEPS = 300_000
 _FUNCTION_STEPS = 1_500_000

@@ -1,13 +1,12 @@
 """GLSL's scalar operations on terms."""
 
-from typing import NamedTuple
-
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.ranges import Known
 from polyshade.glsl.proofs.terms.rewriting import build, simplified
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.scalars import COMPARISONS, limits, operation
 from polyshade.glsl.types import SCALARS
+from polyshade.source.records import NamedTuple
 
 
 class Reals(NamedTuple):

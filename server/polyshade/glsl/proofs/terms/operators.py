@@ -1,11 +1,11 @@
 """The operations that terms are made of: what each computes, and the interval of its result."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from polyshade.glsl.proofs import intervals
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.scalars import quotient, remainder
+from polyshade.source.records import NamedTuple
 
 Data = tuple[int, ...]
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from polyshade.glsl import lexing
 from polyshade.glsl.preprocess.context import Context, initial_macros
 from polyshade.source.limits import INCLUDE_DEPTH
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.branches.expressions import Expressions, Meaning, Meanings, Words, definition, words_of
 from polyshade.workspace.builds.branches.logic import FALSE, TRUE, Formula, Logic, TooComplex
 from polyshade.workspace.builds.branches.outline import OPENERS, Outline, outline_of

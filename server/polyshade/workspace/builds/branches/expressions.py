@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from polyshade.glsl.lexing import is_name
 from polyshade.glsl.preprocess.arithmetic import Evaluator
 from polyshade.glsl.preprocess.blocks import TooMuch
 from polyshade.glsl.preprocess.macros import Malformed
 from polyshade.glsl.preprocess.tokens import tokenize
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.branches.logic import FALSE, TRUE, Formula, Logic, TooComplex
 
 Words = tuple[str, ...]

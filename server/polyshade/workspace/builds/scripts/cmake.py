@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.scripts.flags import is_compiler
 from polyshade.workspace.builds.scripts.words import Command, Variables, Word, unknown
 

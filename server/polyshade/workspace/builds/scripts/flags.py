@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from polyshade.glsl.dialect import Stage, Target
+from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.scripts.words import UNKNOWN, Command
 from polyshade.workspace.files.languages import has_glsl_suffix
 from polyshade.workspace.files.stage_names import stage_called

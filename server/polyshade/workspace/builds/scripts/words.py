@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from polyshade.source.records import NamedTuple
 
 UNKNOWN = "\0"
 """It stands on both sides of the name of a variable whose value is not known."""

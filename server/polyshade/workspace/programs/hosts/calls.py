@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from polyshade.glsl.lexing import is_name
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.embedded.region import Region
 from polyshade.workspace.programs.hosts.code import ARGUMENTS, STRINGS, Bindings, Code, members, outermost, target_of

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from tree_sitter import Node
 
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace import embedded
 from polyshade.workspace.embedded.scanning import scan_of

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tree_sitter import Node
 
 from polyshade.glsl.lexing import NAME
+from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.workspace.programs.hosts.code import Bindings, Code, innermost, members, outermost, target_of
 
