@@ -42,7 +42,7 @@ def test_a_file_as_people_save_it(project, data):
 def test_what_is_no_text_is_refused_with_the_cause(project, data, code, cause):
     files = project({"a.glsl": data, "main.frag": INCLUDER})
     (found,), (included,) = files.diagnostics("a.glsl"), files.diagnostics("main.frag")
-    assert (found.code, included.code) == (code, "include-not-found")
+    assert (found.code, included.code) == (code, code if code == "limit-exceeded" else "include-not-found")
     assert cause in found.message and cause in included.message
     files.workspace.set_buffer("-", data)
     assert [one.code for one in files.workspace.check("-").diagnostics] == [code]
