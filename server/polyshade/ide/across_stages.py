@@ -106,7 +106,7 @@ class AcrossStages(Features):
         survey = self._survey
         is_header = not is_host(header) and not any(one.interface.main for one in survey.shaders_in(header).shaders)
         for host in survey.project_files() if is_header else ():
-            if is_host(host) and survey.has_words(host, ["include"]):
+            if is_host(host) and all(word in self._workspace.text(host) for word in ("include", "main")):
                 for region, inner in self._workspace.analyse(host).regions:
                     units = [unit for unit in inner.units if header in unit.expansion.sources]
                     yield from [(region, GlslFeatures(unit, Context(header))) for unit in units]
