@@ -10,10 +10,10 @@ import * as path from "node:path";
 import { withCodeServer } from "./code-server";
 import { newProject, packagePythonStandIn } from "./projects";
 import { firstRun, throughThePythonExtension, untrusted, withABrokenServer } from "./starting";
-import { tour } from "./tour";
+import { acrossFilesAndRestarts, tour } from "./tour";
 
 // The first run comes last: the server that it installs would serve the others too.
-const TRUSTED = { tour, throughThePythonExtension, withABrokenServer, firstRun };
+const TRUSTED = { tour, acrossFilesAndRestarts, throughThePythonExtension, withABrokenServer, firstRun };
 
 async function main(home: string, named: string[]): Promise<void> {
   const extensions = ["polyshade.vsix", packagePythonStandIn(path.join(home, "python"))];

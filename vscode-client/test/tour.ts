@@ -18,13 +18,6 @@ async function features(code: Workbench): Promise<void> {
   await code.hover(21, 14, "The mean of the texels");
   await code.hover(12, 10, /15/);
   await code.photograph("loop");
-  await eventually("the status item switches the target", async () => {
-    await page.keyboard.press("Escape");
-    await page.locator(".statusbar-item", { hasText: "frag · " }).click();
-    await code.pick("target");
-    await code.pick("vulkan");
-    await code.see(".statusbar-item", "frag · vulkan");
-  });
 
   await code.open("glow.py");
   await code.hover(3, 35, /glwo.*glow/);
@@ -64,6 +57,14 @@ function naturalWidth(image: unknown): number {
 }
 
 async function restartOfAHungServer(code: Workbench, environment: string): Promise<void> {
+  await code.open("blur.frag");
+  await eventually("the status item switches the target", async () => {
+    await code.page.keyboard.press("Escape");
+    await code.page.locator(".statusbar-item", { hasText: "frag · " }).click();
+    await code.pick("target");
+    await code.pick("vulkan");
+    await code.see(".statusbar-item", "frag · vulkan");
+  });
   const hung = processesStartedIn(environment).at(-1);
   assert.ok(hung);
   process.kill(hung, "SIGSTOP");
@@ -99,12 +100,15 @@ async function notebook(code: Workbench): Promise<void> {
 }
 
 export async function tour(visit: Visit, project: string): Promise<void> {
+  putServerIn(path.join(project, ".venv"));
+  await visit(project, features);
+}
+
+export async function acrossFilesAndRestarts(visit: Visit, project: string): Promise<void> {
   const environment = path.join(project, ".venv");
   putServerIn(environment);
   await visit(project, async (code) => {
-    await features(code);
     await restartOfAHungServer(code, environment);
-    await code.command("View: Close Editors in Other Groups");
     await renameAcrossStages(code, project);
     await notebook(code);
   });
