@@ -63,3 +63,11 @@ def test_the_summary_of_check_counts_what_was_not_checked(project):
     assert "Not checked" not in project.run("check").err
     project.write("grain.glsl", PARTIAL)
     assert "Not checked: 1 line; 'polyshade coverage' says why." in project.run("check").err
+
+
+def test_a_header_that_no_shader_includes_is_listed(project):
+    project.write("dim.h", "vec3 dim(vec3 color) { return color * 0.5; }\n")
+    project.write("scene.h", "#include <glm.hpp>\nvec3 origin() { return vec3(0); }\n")
+    assert {file: one["checked"] for file, one in records(project).items()} == {"dim.h": 0}
+    project.write("a.frag", WHOLE.replace("// Flat.", '#include "dim.h"'))
+    assert records(project)["dim.h"] == {"file": "dim.h", "lines": 1, "checked": 1, "holes": []}

@@ -7,6 +7,7 @@ from polyshade.glsl.dialect import STAGE_NAMES
 from polyshade.source.recursion import make_room_for_nesting
 from tests.fuzz import projects
 from tests.fuzz.mutation import mutate
+from tests.fuzz.projects import PROJECT
 from tests.fuzz.targets import TARGETS as SINGLE_TEXTS
 
 TARGETS = SINGLE_TEXTS | projects.TARGETS
@@ -19,7 +20,7 @@ make_room_for_nesting()
 
 def read_seeds(folders):
     """For each language, the names and texts of its files."""
-    project = [(str(path), path.read_text("utf-8")) for path in sorted(projects.PROJECT.rglob("*.*"))]
+    project = [(path.relative_to(PROJECT), path.read_text("utf-8")) for path in sorted(PROJECT.rglob("[!.]*.*"))]
     seeds = {"glsl": [], "isl": [], "project": project}
     for path in sorted(path for folder in folders for path in folder.rglob("*")):
         language = _LANGUAGES.get(path.suffix[1:])

@@ -1,8 +1,12 @@
 """What must hold for any text in a file of a whole project: settings, engines, build scripts, hosts and notebooks."""
 
+import atexit
 import io
+import shutil
 import sys
+import tempfile
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,11 +30,21 @@ class _Texts(dict):
         return self._workspace.text(file)
 
 
-def project_edits(file, texts, rng):
+@cache
+def _working_copy():
+    """At the top of a repository of its own, since a project reaches up to that."""
+    root = Path(shutil.copytree(PROJECT, Path(tempfile.mkdtemp()) / "project"))
+    atexit.register(shutil.rmtree, root.parent)
+    (root / ".git").mkdir()
+    return root
+
+
+def project_edits(name, texts, rng):
     def findings(workspace):
         return [workspace.check(one).diagnostics for one in files]
 
-    edited, fresh = Workspace([str(PROJECT)]), Workspace([str(PROJECT)])
+    root = _working_copy()
+    file, edited, fresh = str(root / name), Workspace([str(root)]), Workspace([str(root)])
     files = rng.sample(list(edited.files()), 3)
     files += [file] * (file in edited.files())
     for text in [None, *texts[-2:]]:
@@ -41,7 +55,7 @@ def project_edits(file, texts, rng):
     assert found == findings(fresh), "reuse shows"
     assert_presentable([one for some in found for one in some], _Texts(edited))
     if file in files:
-        sources = {name: edited.text(name) for name in map(str, PROJECT.rglob("*.*"))}
+        sources = {name: edited.text(name) for name in map(str, root.rglob("[!.]*.*"))}
         for unit in edited.analyse(file).units:
             sources |= {name: text for name, text in unit.expansion.sources.items() if name not in sources}
         ask_around(features_for(edited, file), file, texts[-1], sources, rng)
@@ -52,7 +66,7 @@ def _command(language):
         stdin = io.TextIOWrapper(io.BytesIO(texts[-1].encode("utf-8", "surrogateescape")))
         output, errors = io.TextIOWrapper(io.BytesIO(), errors="backslashreplace"), io.StringIO()
         with patch.object(sys, "stdin", stdin), redirect_stdout(output), redirect_stderr(errors):
-            main([*rng.choice(_COMMANDS[language]), "--stdin-filename", str(PROJECT / file), "-"])
+            main([*rng.choice(_COMMANDS[language]), "--stdin-filename", str(_working_copy() / file), "-"])
         said = errors.getvalue()
         assert "Traceback" not in said and "polyshade failed" not in said, said[-400:]
 

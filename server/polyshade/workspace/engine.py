@@ -144,7 +144,7 @@ class Workspace:
         """The files below these folders that look like shaders, and are not among those taken."""
         from polyshade.workspace.left_out import left_out
 
-        return left_out(self._tree, folders, taken)
+        return [one for one in left_out(self._tree, folders, taken) if one not in taken or self.language(one) == "host"]
 
     def is_ours(self, file: str) -> bool:
         return selection.is_ours(file, self.settings(file), self.source)

@@ -18,15 +18,20 @@ _FIRST_LINE = (
     r"precision|uniform|varying|attribute|layout|(?:in|out|void) )"
 )
 _SIGN = r"(?m)^[ \t]*#[ \t]*version[ \t]+\d{3}\b|\bgl_(?:Position|FragColor|FragCoord|GlobalInvocationID)\b"
+_HEADERS = (".h", ".inl", ".inc")
+"""A walk takes these for GLSL only where a shader includes them."""
+_GLSL_FUNCTION = r"(?m)^(?:[iu]?vec[234]|mat[234]) \w+ ?\([^;{]*\)\s*\{|^uniform \w+ \w+;"
+_C_SIGN = r'::|->|#[ \t]*include[ \t]*<|\b(?:class|namespace|typedef|template|inline|extern|char)\b|R"|\\n"'
 
 
 def left_out(tree: Tree, folders: Iterable[str], taken: Container[str]) -> list[str]:
-    """A few files of each suffix tell whether the others are worth opening."""
+    """A few files of each suffix tell whether the others are worth opening. Headers may be among those taken."""
     by_suffix: dict[str, list[str]] = {}
     for folder in folders:
         for file in tree.walker.files(folder):
             suffix = suffix_of(file)
-            if file not in taken and suffix not in _QUOTING and not (embedded.is_host(file) or has_isl_suffix(file)):
+            is_other = file in taken or suffix in _QUOTING or embedded.is_host(file) or has_isl_suffix(file)
+            if suffix in _HEADERS or not is_other:
                 by_suffix.setdefault(suffix, []).append(file)
 
     def looks_like_a_shader(file: str) -> bool:
@@ -50,4 +55,7 @@ def _looks_like_a_shader(file: str) -> bool:
             head = stream.read(_HEAD_BYTES)
     except OSError:
         return False
+    if suffix_of(file) in _HEADERS:
+        code = without_comments(head)
+        return bool(re.search(_GLSL_FUNCTION, code) and not re.search(_C_SIGN, code))
     return bool(re.search(_SIGN, head) and re.match(_FIRST_LINE, without_comments(head)))

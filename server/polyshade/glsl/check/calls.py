@@ -88,6 +88,8 @@ def _call_by_name(c: Context, syntax: Syntax, callee: Syntax, arguments: list[Ty
     elif isinstance(found, Struct):
         c.references.append((callee.start_byte, callee.end_byte, found))
         return construct(c, syntax, found.type, arguments)
+    elif name == "nonuniformEXT" and "GL_EXT_nonuniform_qualifier" in c.dialect.extensions:
+        found = None  # a keyword by now, whatever had this name before the extension
     elif isinstance(found, Variable):
         if not c.is_only("110-110"):
             return _call_through(c, syntax, c.expression(callee), arguments)
