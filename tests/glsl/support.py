@@ -1,18 +1,18 @@
 """Analyses GLSL sources in tests, with no workspace around them."""
 
-import sys
 from textwrap import dedent
 
 from polyshade.glsl import analysis, rules
 from polyshade.glsl.dialect import Config, Version
 from polyshade.glsl.preprocess import Included
 from polyshade.glsl.rules._rule import RuleSettings
+from polyshade.source.recursion import make_room_for_nesting
 from tests.marks import assert_marks
 
 FILE = "main.glsl"
 DEFAULT_VERSIONS = {"webgl1": Version(100, "es"), "webgl2": Version(100, "es")}
 
-sys.setrecursionlimit(200_000)
+make_room_for_nesting()
 
 
 def analyse(source, stage="frag", target="opengl", files=None, earlier=(), **config):

@@ -81,3 +81,9 @@ def test_headers_are_checked_once_for_all_builds():
         counts.append(len(unit.shared.find("float tuned() { return float(1); }")))
     unit = analyse(source, files=files, earlier=[unit], defines=(("LEVEL", "1"),))
     assert (counts, unit.checked_afresh) == ([1, 1, 1, 1], [])
+
+
+def test_items_of_one_text_are_each_judged_in_their_place():
+    before = "#version 450\nvoid main() 1.0); }\n"
+    after = before.replace("\n", "\n}\n", 1)
+    assert analyse(after, earlier=[analyse(before)]).diagnostics() == analyse(after).diagnostics()

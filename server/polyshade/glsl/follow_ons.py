@@ -26,11 +26,12 @@ def without_follow_ons(
     for item, finding in found:
         if finding.code == "syntax-error":
             damage.add(item, finding)
-    slips = {id(finding) for _, finding in damage.slips}
+    # Items of the same text may share a finding.
+    slips = {(item, id(finding)) for item, finding in damage.slips}
     return [
         (item, finding)
         for item, finding in found
-        if (id(finding) in slips if finding.code == "syntax-error" else not damage.explains(item, finding))
+        if ((item, id(finding)) in slips if finding.code == "syntax-error" else not damage.explains(item, finding))
     ]
 
 

@@ -14,6 +14,7 @@ from typing import Any
 import islpy
 
 from polyshade.polyhedra.answer import Answer
+from polyshade.source.recursion import make_room_for_nesting
 
 _WARN = 0
 _OUT_OF_MEMORY: Answer[Any] = Answer(None, "budget", "memory")
@@ -28,7 +29,7 @@ def main(memory_bytes: int) -> None:
     # isl says what is wrong only on descriptor 2; its exceptions hold a later, vaguer error.
     islpy.DEFAULT_CONTEXT.set_on_error(_WARN)
     sys.set_int_max_str_digits(0)
-    sys.setrecursionlimit(20_000)
+    make_room_for_nesting(20_000)
     with suppress(EOFError, BrokenPipeError):
         while True:
             request = pickle.load(sys.stdin.buffer)
