@@ -90,7 +90,7 @@ def compare(script):
     if oracle.stderr or oracle.returncode:
         return "no oracle", oracle.stderr.partition("\n")[0]
     theirs = [line for line in oracle.stdout.splitlines() if line]
-    with Budget(float("inf"), each=60):
+    with Budget(float("inf"), patience=30):
         for outcome in run(analyse("script.iscc", script)):
             statement = outcome.document.clean(outcome.statement.span)[:200]
             if outcome.problem:

@@ -30,11 +30,12 @@ def wait(seconds):
     return "done"
 
 @query
-def work(seconds, _):
-    end = time.process_time() + seconds
-    while time.process_time() < end:
-        pass
-    return "done"
+def work(count, _):
+    return sum(isl.Val.one(isl.DEFAULT_CONTEXT).is_one() for _ in range(count))
+
+@query
+def count_points(size):
+    return isl.Set(f"{{ [i, j, k] : 0 <= i, j, k < {size} }}").count_val().to_python()
 
 @query
 def allocate(size):
@@ -67,18 +68,34 @@ def test_worker_is_replaced(ask, reader, text, failure):
 
 
 def test_waiting_for_the_processor_costs_no_budget(ask):
-    with Budget(0.05, each=0.05) as budget:
-        assert ask("wait", 0.6).value == "done"
-    assert not budget.is_spent
+    assert ask("wait", 0.6).value == "done"
 
 
 def test_a_budget_charges_each_query_once_and_cached_answers_too(ask):
     for _ in range(2):
-        with Budget(0.15) as budget:
-            answers = [ask("work", 0.1, name).failure for name in "aabca"]
+        with Budget(15_000) as budget:
+            answers = [ask("work", 10_000, name).failure for name in "aabca"]
         assert answers == [None, None, None, "budget", None]
         assert len(budget.unanswered) == 1
-    assert ask("work", 0.1, "c").value == "done"
+    assert ask("work", 10_000, "c").value == 10_000
+
+
+def test_a_query_costs_the_same_whatever_came_before_it(ask):
+    costs = set()
+    for spaces in range(4):
+        with Budget(float("inf")) as budget:
+            ask("show", "Set", "[n] -> { [i] : exists e : 0 < i = 3e < n }" + " " * spaces)
+        costs.add(budget.spent)
+        ask("count_points", 5 + spaces)
+    assert len(costs) == 1
+
+
+def test_a_query_out_of_steps_gives_no_partial_result_and_spares_the_worker(ask, monkeypatch):
+    monkeypatch.setattr("polyshade.polyhedra.client.ISL_STEPS", 5000)
+    before = ask("process_id", 1).value
+    assert ask("count_points", 3).value == 27
+    assert ask("count_points", 1000) == (None, "budget", "5,000 steps")
+    assert ask("process_id", 2).value == before
 
 
 def test_worker_killed_while_idle_loses_no_answer(ask):

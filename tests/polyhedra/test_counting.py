@@ -64,7 +64,7 @@ def test_no_count_of_endlessly_many(text):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_a_loop_nest_agrees_with_enumeration(seed):
-    with Budget(60, each=60):
+    with Budget(float("inf"), patience=30):
         assert verdict(loop_nest(Random(seed))) == "equal"
 
 

@@ -8,7 +8,7 @@ A query is a module-level function with plain arguments and an immutable result:
         return isl.Set(text).is_empty()
 
 Calling it gives the result, or None when that is unknown; `is_empty.ask(text)` also tells why.
-Each query has a budget of processor time; `with Budget(seconds):` also bounds their sum.
+Each query has a budget of isl's steps; `with Budget(steps):` also bounds their sum.
 """
 
 from __future__ import annotations
@@ -20,7 +20,18 @@ from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 from polyshade.polyhedra.answer import Answer, Failure, QueryFailed, failure_reason
 from polyshade.polyhedra.budget import Budget
 
-__all__ = ["Answer", "Budget", "Failure", "Query", "QueryFailed", "available", "failure_reason", "isl", "query"]
+__all__ = [
+    "Answer",
+    "Budget",
+    "Failure",
+    "Query",
+    "QueryFailed",
+    "available",
+    "failure_reason",
+    "isl",
+    "lasting_query",
+    "query",
+]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -40,7 +51,8 @@ else:
 
 
 class Query(Generic[P, R]):
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], is_lasting: bool = False) -> None:
+        self.is_lasting = is_lasting
         self.function = function
         """For other queries, which are in the worker already."""
 
@@ -55,6 +67,11 @@ class Query(Generic[P, R]):
 
 def query(function: Callable[P, R]) -> Query[P, R]:
     return Query(function)
+
+
+def lasting_query(function: Callable[P, R]) -> Query[P, R]:
+    """One that keeps isl's objects for later ones, or recalls them. All such queries share one context of isl."""
+    return Query(function, is_lasting=True)
 
 
 def available() -> bool:

@@ -26,8 +26,12 @@ def failure_reason(answer: Answer[Any]) -> str:
     return "isl crashed on it" if answer.failure == "crash" else f"isl refuses it: {answer.message}"
 
 
-def out_of_time(seconds: float, scope: str = "") -> Answer[Any]:
-    return Answer(None, "budget", f"{seconds:g} s of processor time {scope}".rstrip())
+def out_of_steps(steps: float, scope: str = "") -> Answer[Any]:
+    return Answer(None, "budget", f"{steps:,} steps {scope}".rstrip())
+
+
+def out_of_time(seconds: float) -> Answer[Any]:
+    return Answer(None, "budget", f"{seconds:g} s of processor time")
 
 
 class QueryFailed(Exception):

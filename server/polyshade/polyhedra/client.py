@@ -12,10 +12,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from polyshade.polyhedra import budget
-from polyshade.polyhedra.answer import Answer, QueryFailed, out_of_time
+from polyshade.polyhedra.answer import Answer, QueryFailed, out_of_steps, out_of_time
 from polyshade.source import shortfalls
 from polyshade.source.cache import Cache
-from polyshade.source.limits import ISL_SECONDS
+from polyshade.source.limits import ISL_SECONDS, ISL_STEPS
 from polyshade.source.records import NamedTuple
 
 Request = tuple[str, str, tuple[object, ...], dict[str, object]]
@@ -24,16 +24,17 @@ Request = tuple[str, str, tuple[object, ...], dict[str, object]]
 MEMORY_BYTES = 1 << 30
 _CACHE_BYTES = 32 << 20
 _ENTRY_BYTES = 300
+_STEPS_FOR_ASKING = 500
 # The worker counts its own processor time, so that a busy machine changes no answer. Windows has only the clock.
 _HAS_ALARM = hasattr(signal, "setitimer")
-_WALL_SECONDS_FOR_ONE = 15
+_WALL_SECONDS_FOR_ONE = 6
 # Unlike `-m`, this keeps the current folder, which holds the user's files, off the import path.
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from polyshade.polyhedra.worker import main; main(int(sys.argv[1]))"
 
 
 class _Priced(NamedTuple):
     answer: Answer[Any]
-    seconds: float = 0
+    steps: int = 0
     size: int = 0
 
 
@@ -58,22 +59,23 @@ class Client:
 
     def ask(self, request: Request) -> Answer[Any]:
         account = budget.current.get()
-        seconds = (account and account.each) or self._seconds
-        key = pickle.dumps((seconds, request))
+        patience = account.patience if account else 1
+        steps, seconds = ISL_STEPS * patience, self._seconds * patience
+        key = pickle.dumps((steps, seconds, request))
         if account is None:
-            answer = self._priced(key, seconds).answer
+            answer = self._priced(key, steps, seconds).answer
         elif account.allows(key):
-            answer, cost, _ = self._priced(key, seconds)
-            account.charge(key, cost)
+            answer, cost, _ = self._priced(key, steps, seconds)
+            account.charge(key, cost + _STEPS_FOR_ASKING)
         else:
-            answer = out_of_time(account.seconds, "in all")
+            answer = out_of_steps(account.steps, "in all")
         if answer.failure in ("budget", "crash"):
             shortfalls.note()
             if account:
                 account.unanswered.append(answer)
         return answer
 
-    def _priced(self, key: bytes, seconds: float) -> _Priced:
+    def _priced(self, key: bytes, steps: int, seconds: float) -> _Priced:
         if known := self._cache.get(key):
             return known
         with self._turn:
@@ -85,7 +87,7 @@ class Client:
                 return _Priced(Answer(None, "crash" if self._available else "missing"))
             reply = self._exchange(key, seconds)
             if not isinstance(reply, bytes):
-                return self._cache.put(key, _Priced(reply, seconds))
+                return self._cache.put(key, _Priced(reply, steps))
             answer, cost = pickle.loads(reply)
             if isinstance(answer, str):
                 raise QueryFailed(answer)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from polyshade.polyhedra import isl, query
+from polyshade.polyhedra import isl, lasting_query
 from polyshade.polyhedra.dependences import Dependences, Pairs, carried_by
 from polyshade.polyhedra.program import (
     Apply,
@@ -27,21 +27,21 @@ class _Band(NamedTuple):
     contraction: isl.UnionMap
 
 
-@query
+@lasting_query
 def from_tree(text: str, dependences: Dependences | None = None, context: str | None = None) -> Statement:
     schedule: isl.Schedule = recalled("Schedule", text)
     converter = _Converter(_bands(schedule), dependences)
     return converter.statement(converter.build(context).node_from_schedule(schedule))
 
 
-@query
+@lasting_query
 def from_map(schedule: str, context: str, options: str, dependences: Dependences | None = None) -> Statement:
     converter = _Converter([], dependences)
     build = converter.build(context).set_options(read("UnionMap", options))
     return converter.statement(build.node_from_schedule_map(recalled("UnionMap", schedule)))
 
 
-@query
+@lasting_query
 def computed_schedule(constraints: str) -> str:
     return kept("Schedule", read("ScheduleConstraints", constraints).compute_schedule())
 

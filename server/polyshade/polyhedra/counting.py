@@ -6,7 +6,8 @@ from contextlib import suppress
 from math import lcm
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.reading import body_of, effort, integer, is_rational, read, sets_of
+from polyshade.polyhedra.reading import body_of, integer, is_rational, read, sets_of
+from polyshade.polyhedra.steps import effort
 from polyshade.polyhedra.sums.symbols import TooHard, fraction, val
 from polyshade.polyhedra.sums.total import Total
 from polyshade.polyhedra.sums.vanishing import is_finite

@@ -1,7 +1,5 @@
 """Gives text to isl's readers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from polyshade.polyhedra import isl, query
@@ -16,7 +14,7 @@ def read(reader: str, text: str) -> Any:
 
 
 def kept(reader: str, value: Any) -> str:
-    """Its text, for which `recalled` gives this very object as long as there is room."""
+    """Its text, for which `recalled` gives this very object as long as there is room. For a `lasting_query`."""
     text = str(value)
     _kept.put((reader, text), value)
     return text
@@ -26,20 +24,6 @@ def recalled(reader: str, text: str) -> Any:
     """Reading a printed set gives the same set in another form, and isl's loops, bounds and samples follow the form."""
     known = _kept.get((reader, text))
     return read(reader, text) if known is None else known
-
-
-@contextmanager
-def effort(operations: int) -> Iterator[None]:
-    """Makes isl give up early with an error, on any machine at the same point. For what is only nice to know."""
-    context = isl.DEFAULT_CONTEXT
-    context.reset_operations()
-    context.set_max_operations(operations)
-    try:
-        yield
-        # Counting swallows the error and returns a partial sum; anything after it fails.
-        read("Set", "{ [i] }")
-    finally:
-        context.set_max_operations(0)
 
 
 @query

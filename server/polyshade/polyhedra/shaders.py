@@ -1,7 +1,7 @@
 """What proofs about shaders ask of isl. The sets are bounded and have no parameters."""
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.reading import effort
+from polyshade.polyhedra.steps import effort
 
 _OPERATIONS = 300_000
 _MODEST = 2100

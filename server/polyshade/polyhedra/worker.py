@@ -5,7 +5,6 @@ import pickle
 import re
 import signal
 import sys
-import time
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -13,10 +12,12 @@ from typing import Any
 
 import islpy
 
-from polyshade.polyhedra.answer import Answer
+from polyshade.polyhedra.answer import Answer, out_of_steps
+from polyshade.polyhedra.steps import is_exhausted, steps_taken
 from polyshade.source.recursion import make_room_for_nesting
 
-_WARN = 0
+_WARN, _CONTINUE = 0, 1
+_LASTING_CONTEXT = islpy.DEFAULT_CONTEXT
 _OUT_OF_MEMORY: Answer[Any] = Answer(None, "budget", "memory")
 _LOCATION = re.compile(r"^(syntax error \(\d+, \d+\)|\S+\.[ch]:\d+): ")
 
@@ -26,8 +27,6 @@ def main(memory_bytes: int) -> None:
     complaints = _capture_output()
     _limit(memory_bytes)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # isl says what is wrong only on descriptor 2; its exceptions hold a later, vaguer error.
-    islpy.DEFAULT_CONTEXT.set_on_error(_WARN)
     sys.set_int_max_str_digits(0)
     make_room_for_nesting(20_000)
     with suppress(EOFError, BrokenPipeError):
@@ -69,16 +68,18 @@ def _drain(complaints: int) -> str:
 
 
 def _reply(request: bytes, complaints: int) -> bytes:
-    """A pickled `Answer`, or the traceback of a bug, with the processor time that it took."""
+    """A pickled `Answer`, or the traceback of a bug, with the steps that it took."""
     _drain(complaints)
-    started = time.process_time()
     answer: Answer[Any] | str
     try:
-        seconds, (module, name, arguments, keywords) = pickle.loads(request)
-        function = getattr(import_module(module), name).function
-        started = time.process_time()
-        _set_alarm(seconds)
-        return pickle.dumps((Answer(function(*arguments, **keywords)), time.process_time() - started))
+        steps, seconds, (module, name, arguments, keywords) = pickle.loads(request)
+        query = getattr(import_module(module), name)
+    except Exception:
+        return pickle.dumps((traceback.format_exc(limit=-3), 0))
+    _enter_context(query.is_lasting, steps)
+    _set_alarm(seconds)
+    try:
+        return _priced(Answer(query.function(*arguments, **keywords)), steps)
     except MemoryError:
         answer = _OUT_OF_MEMORY
     except islpy.Error as error:
@@ -87,7 +88,22 @@ def _reply(request: bytes, complaints: int) -> bytes:
         answer = traceback.format_exc(limit=-3)
     finally:
         _set_alarm(0)
-    return pickle.dumps((answer, time.process_time() - started))
+    return _priced(answer, steps)
+
+
+def _enter_context(is_lasting: bool, steps: int) -> None:
+    """A context reuses freed memory, which saves steps. In a new one, the count owes nothing to earlier queries."""
+    context = islpy.DEFAULT_CONTEXT = _LASTING_CONTEXT if is_lasting else islpy.Context()
+    # isl says what is wrong only on descriptor 2; its exceptions hold a later, vaguer error.
+    context.set_on_error(_WARN)
+    context.reset_operations()
+    context.set_max_operations(steps)
+
+
+def _priced(answer: Answer[Any] | str, steps: int) -> bytes:
+    """Once its steps are spent, isl may give any error or a partial result."""
+    islpy.DEFAULT_CONTEXT.set_on_error(_CONTINUE)
+    return pickle.dumps((out_of_steps(steps), steps) if is_exhausted() else (answer, steps_taken()))
 
 
 def _refusal(said: str) -> Answer[Any]:

@@ -9,7 +9,9 @@ INCLUDE_DEPTH = 64
 MOST_BROKEN_ITEMS = 100
 """After so many functions and global declarations with syntax errors, the rest is not read."""
 MACRO_TOKENS = 2_000_000
-ISL_SECONDS = 2.0
+ISL_STEPS = 3_000_000
+ISL_SECONDS = 5.0
+"""A guard for the work that isl does not count in steps, such as raising to a huge power."""
 
 
 class LimitExceeded(Exception):

@@ -176,7 +176,7 @@ def test_what_isl_cannot_finish_is_said_and_spares_the_rest():
 
 
 def test_a_spent_budget_gives_one_hint_whether_or_not_the_answers_are_cached(monkeypatch):
-    monkeypatch.setattr(rules, "TEXT_SECONDS", 1e-9)
+    monkeypatch.setattr(rules, "TEXT_STEPS", 1)
     for _ in range(2):
         check("""
 { [i] : 0 < i < 1 }  # hint: isl-budget "from here on, nothing was checked"

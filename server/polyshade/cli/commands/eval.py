@@ -22,8 +22,8 @@ from polyshade.polyhedra.dataflow import Flow, flow_of
 from polyshade.source.span import Span
 from polyshade.workspace.engine import Workspace
 
-_SECONDS = 60.0
-"""For each operation. Here somebody waits for the result, and nothing else does."""
+_PATIENCE = 30
+"""Here somebody waits for the result, and nothing else does."""
 _IN_PROGRAMS = ("iscc", "access_info", "schedule_constraints")
 
 
@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
         raise Failure(f"'{options.file}' is a folder, and 'eval' takes a file")
     inputs = gather(options, [options.file])
     status = 0
-    with Budget(float("inf"), each=_SECONDS):
+    with Budget(float("inf"), _PATIENCE):
         for text in _texts(inputs.workspace, inputs.files[0]):
             for result in _results(text.document, inputs.workspace):
                 if isinstance(result, str):

@@ -25,7 +25,7 @@ from polyshade.ide.records import (
 )
 from polyshade.isl.document import Document
 from polyshade.isl.format import format_edits
-from polyshade.polyhedra.budget import TEXT_SECONDS, Budget
+from polyshade.polyhedra.budget import TEXT_STEPS, Budget
 from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
@@ -41,7 +41,7 @@ class IslFeatures(Features):
     def hover(self, offset: int) -> Hover | None:
         found = names.symbol_at(self._symbols, offset)
         words = name_hover(self._document, *found) if found else word_hover(self._document, offset)
-        with Budget(TEXT_SECONDS):
+        with Budget(TEXT_STEPS):
             meaning = meaning_hover.hover(self._document, offset)
         if words and meaning:
             return Hover(words.span, f"{words.markdown}\n\n---\n\n{meaning.markdown}")
@@ -90,11 +90,11 @@ class IslFeatures(Features):
         return semantic_tokens(self._document, self._symbols, start, end)
 
     def inlay_hints(self, start: int, end: int) -> Sequence[InlayHint]:
-        with Budget(TEXT_SECONDS):
+        with Budget(TEXT_STEPS):
             return meaning_hints.hints(self._document, start, end)
 
     def rewrites(self, start: int, end: int) -> Sequence[Fix]:
-        with Budget(TEXT_SECONDS):
+        with Budget(TEXT_STEPS):
             return band_rewrites.rewrites(self._document, start)
 
     def format(self, options: FormatOptions, start: int, end: int) -> Sequence[Edit]:

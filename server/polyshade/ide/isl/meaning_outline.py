@@ -15,7 +15,7 @@ from polyshade.polyhedra import Budget
 from polyshade.polyhedra.counting import trips_and_total
 from polyshade.polyhedra.legality import Judgement
 from polyshade.polyhedra.program import Block, For, If, Mark, Statement, loops
-from polyshade.source.limits import ISL_SECONDS
+from polyshade.source.limits import ISL_STEPS
 from polyshade.source.span import Span
 from polyshade.source.wording import counted
 
@@ -31,7 +31,7 @@ def with_loops(document: Document, items: Sequence[OutlineItem]) -> Sequence[Out
     if answer.value is None:
         return [*items, OutlineItem("generated code", "node", f"none: {why_not(answer)}", whole, start)]
     judgement = judged.judgement().value if judged else None
-    with Budget(ISL_SECONDS):
+    with Budget(ISL_STEPS):
         nest = tuple(_Nest(document, judgement).items(answer.value, Nesting(), whole, start))
     if document.kind == "ast":
         return nest

@@ -10,7 +10,7 @@ from polyshade.isl.meaning.loops import is_sound
 from polyshade.isl.meaning.readers import reading, whole_objects
 from polyshade.isl.rules._pieces import constrained
 from polyshade.isl.rules._rule import DocumentRule, LintRule, ObjectRule, PieceRule, Rule, Skipped, SkipRule, StudyRule
-from polyshade.polyhedra.budget import TEXT_SECONDS, Budget
+from polyshade.polyhedra.budget import TEXT_STEPS, Budget
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
 
@@ -64,7 +64,7 @@ def prove(document: Document, wanted: Wanted, cancelled: Callable[[], bool]) -> 
     run = _Run(document, wanted)
     if all(isinstance(rule, LintRule | SkipRule) for rule in run.chosen.values()):
         return []
-    with Budget(TEXT_SECONDS) as budget:
+    with Budget(TEXT_STEPS) as budget:
         for skipped in _ask_isl(run, budget, cancelled):
             run.apply(SkipRule, skipped)
             if skipped.onwards:

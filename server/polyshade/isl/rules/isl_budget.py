@@ -1,7 +1,7 @@
 """isl ran out of its budget, or crashed, so some checks of meaning were skipped. The message says which.
 
-One question may take 2 seconds of processor time and 1 GiB of memory, and all questions about one text 10 seconds.
-Waiting on a busy machine does not count. Syntax, names and kinds are still checked.
+One question may take 3 million of isl's steps, and all questions about one text 30 million. For work that isl does not
+count, a question also has 5 seconds of processor time and 1 GiB of memory. Syntax, names and kinds are still checked.
 
 ```isl bad
 { [i] : i = 9^99999999 }

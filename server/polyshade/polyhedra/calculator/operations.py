@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from polyshade.polyhedra import isl, query
+from polyshade.polyhedra import isl, lasting_query
 from polyshade.polyhedra.calculator import functions, geometry
 from polyshade.polyhedra.calculator.values import Beyond, Mistaken, Value, loaded, stored
 from polyshade.polyhedra.dataflow import flow
@@ -206,7 +206,7 @@ def _refusal(op: str, operands: tuple[Value, ...]) -> Mistaken:
     return Mistaken(f"{name} does not take {spelled([operand.kind for operand in operands])}{advice}")
 
 
-@query
+@lasting_query
 def operate(op: str, operands: tuple[Value, ...]) -> Value | Mistaken | Beyond:
     fitting: list[tuple[int, int, str]] = []
     for signature in OPERATIONS[op]:

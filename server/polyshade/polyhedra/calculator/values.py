@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from polyshade.polyhedra import isl, query
+from polyshade.polyhedra import isl, lasting_query
 from polyshade.polyhedra.reading import body_of, kept, maps_of, read, recalled, sets_of
 from polyshade.source.records import NamedTuple
 
@@ -111,7 +111,7 @@ def _stored_fold(fold: isl.UnionPwQPolynomialFold) -> Value:
     return Value("fold", text, tuple(Value("fold", part) for part in texts or [empty]))
 
 
-@query
+@lasting_query
 def literal(reader: str, parts: tuple[str, ...]) -> Value:
     """A fold comes as one part for each space, and all else as one part."""
     return stored(_fold(list(parts)) if reader.endswith("Fold") else read(reader, parts[0]))
@@ -124,7 +124,7 @@ def _shape(space: isl.Space) -> str:
     return f"{name}[{_shape(space.unwrap().domain())} -> {_shape(space.unwrap().range())}]"
 
 
-@query
+@lasting_query
 def spaces(value: Value) -> tuple[tuple[str, ...], ...]:
     """Written as `S[2]`: those of a set or of a schedule's domain, or those of a map's domain and of its range."""
     if value.kind == "map":

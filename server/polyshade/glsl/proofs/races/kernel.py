@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Verdict = Literal["proven", "refuted", "unknown"]
 
-ISL_SECONDS = 3.0
+ISL_STEPS = 6_000_000
 
 
 class Kernel(NamedTuple):
@@ -85,11 +85,11 @@ def _examined(callees: Callees, program: Program, pipelines: tuple[Pipeline, ...
     assert main.body
     outcomes = []
     for pipeline in pipelines:
-        with Budget(ISL_SECONDS):
+        with Budget(ISL_STEPS):
             survey = Survey(Site(main, main.body.node), lambda run: recorded(run, None))
             outcomes.append(survey.of(Choices(program.declared, pipeline)))
     faults = worth_telling([fault for outcome in outcomes for fault in outcome.faults])
-    with Budget(ISL_SECONDS / 3):
+    with Budget(ISL_STEPS // 3):
         findings = list(findings_of(faults, recorded))
     refutations = [
         Doubt(claim, fault.deed.event.site, finding.message)
