@@ -27,6 +27,7 @@ def entries(project, *arguments):
 def test_each_kernel_gets_verdicts(project):
     project.write("right.comp", RIGHT)
     project.write("other.frag", "#version 450\nvoid main() {}\n")
+    project.write("polyshade.toml", "constants = { SIZE = 64 }")
     proven = dict.fromkeys(("races", "bounds", "barriers"), "proven")
     assert entries(project, "--strict") == (0, [{"file": "right.comp", "line": 6, **proven, "reasons": []}])
 
@@ -64,3 +65,10 @@ def test_wrong_settings_are_named(project, line):
     project.write("polyshade.toml", line)
     assert project.codes() == ["invalid-settings"]
     assert project.run("prove").status == 2
+
+
+def test_a_proof_lists_the_defaults_that_it_rests_on(project):
+    project.write("right.comp", RIGHT)
+    (assumption,) = entries(project)[1][0]["assumptions"]
+    assert assumption["line"] == 6 and "SIZE = 64" in assumption["message"]
+    assert f"right.comp:6: {assumption['message']}" in project.run("prove").out

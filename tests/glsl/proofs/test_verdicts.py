@@ -176,6 +176,58 @@ def test_constants_take_their_defaults_or_the_settings():
         assert examined(body, SPECIALIZED, constants=((name, 128),))[0] == "prp"
 
 
+@needs_isl
+@pytest.mark.parametrize(
+    ("declaration", "body", "verdicts"),
+    [
+        ("bool ON = false", "if (ON) { %s }" % (FLIP % ""), "upp"),
+        ("bool ON = false", "if (ON) { %s }" % (FLIP % "barrier();"), "ppp"),
+        ("bool ON = true", FLIP % "if (ON) barrier();", "upp"),
+        ("bool ON = false", "if (ON && t > 3u) return; barrier();", "ppu"),
+        ("bool ON = false", "tile[ON ? t + 1u : t] = 0u;", "pup"),
+        ("int ON = 0", "for (int i = 0; i < ON; i++) { %s }" % (FLIP % "barrier();"), "upp"),
+        ("int ON = 1", "if (ON == 2) { if (t < 9u) barrier(); }", "ppu"),
+        ("int ON = 1", "switch (ON) { case 1: break; default: tile[t + 1u] = 0u; }", "pup"),
+        ("uint ON = 1", "const uint radix = 1u << (ON >> 4); if (radix > 1u) { %s }" % (FLIP % ""), "upp"),
+        ("float ON = 1.0", "if (ON < 0.5) { %s }" % (FLIP % ""), "upp"),
+        ("int ON = 1; void put(uint at) { tile[at] = at; }", "put(t); if (ON > 1) put(t + 1u);", "uup"),
+    ],
+)
+def test_code_that_a_default_switches_off_is_proven_for_all_values_or_unknown(declaration, body, verdicts):
+    found, warnings, reasons = examined(
+        body, f"{SIZED} layout(constant_id = 1) const {declaration};".replace("};", "}")
+    )
+    assert (found, warnings) == (verdicts, [])
+    assert all("other values of 'ON'" in each for each in reasons) and bool(reasons) == (verdicts != "ppp")
+
+
+def test_a_stated_constant_is_no_switch():
+    body, head = "if (ON) { %s }" % (FLIP % ""), f"layout(constant_id = 1) const bool ON = false; {SIZED}"
+    assert [examined(body, head, constants=(("ON", value),))[0] for value in (False, True)] == ["ppp", "rpp"]
+
+
+@pytest.mark.parametrize("size", ["N", "gl_WorkGroupSize.x"])
+def test_code_for_a_larger_workgroup_is_unknown(size):
+    body = f"if ({size} > 64u) {{ {FLIP % ''} }}"
+    verdicts, _, reasons = examined(body, SPECIALIZED)
+    assert verdicts == "uup" and f"not examined for other values of '{size}'" in reasons[0]
+    assert examined(body, SPECIALIZED, constants=(("N", 64),))[0] == "ppp"
+    assert examined(f"if (t >= {size}) {{ {FLIP % ''} }}", SPECIALIZED)[0] == "ppp"
+
+
+def test_a_proof_says_what_the_host_may_choose_otherwise():
+    def assumed(body, head, **pipeline):
+        report = report_of(analyse(source(body, head), "comp", "vulkan"), (Pipeline(**pipeline),))
+        return [each.message.partition(";")[0] for each in report.assumptions]
+
+    assert assumed(FLIP % "barrier();", SPECIALIZED) == ["proven only for N = 64"]
+    assert assumed(FLIP % "barrier();", SPECIALIZED, local_size=(64,)) == []
+    for text in (FLIP % "", "barrier();", "put();"):
+        found = assumed(f"\n#ifdef FAST\n{text}\n#endif\n", SIZED + "void put() { count = 1u; }")
+        assert found == ["this branch is switched off and not proven"]
+    assert assumed("\n#ifdef FAST\nsums[t] = 0u; // no barrier\n#endif\n", SIZED) == []
+
+
 def test_a_size_that_nothing_gives_is_tried():
     verdicts, warnings, reasons = examined(FLIP % "barrier();", OPEN)
     assert (verdicts, warnings) == ("uuu", [])

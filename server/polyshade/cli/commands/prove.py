@@ -28,6 +28,7 @@ class _Entry(NamedTuple):
     variant: str | None
     report: Report
     reasons: list[tuple[Place, str]]
+    assumptions: list[tuple[Place, str]]
 
     @property
     def verdicts(self) -> dict[str, str]:
@@ -65,11 +66,12 @@ def _entries(workspace: Workspace, file: str, is_named: bool) -> Iterator[_Entry
         # A header's kernels are listed with the shaders that include it.
         for unit in inner.units if is_named or not inner.includers else ():
             if report := _report(inner, unit):
-                spans = [report.span, *(reason.span for reason in report.reasons)]
+                notes = [*report.reasons, *report.assumptions]
+                spans = [report.span, *(note.span for note in notes)]
                 in_host = [region.span_to_host(each) if region and each.file == file else each for each in spans]
                 main, *places = map(placer.place, in_host)
-                messages = [reason.message for reason in report.reasons]
-                yield _Entry(main, inner.variant_of(unit), report, list(zip(places, messages, strict=True)))
+                placed, count = list(zip(places, [note.message for note in notes], strict=True)), len(report.reasons)
+                yield _Entry(main, inner.variant_of(unit), report, placed[:count], placed[count:])
 
 
 def _report(analysis: Analysis, unit: Unit) -> Report | None:
@@ -83,21 +85,20 @@ def _report(analysis: Analysis, unit: Unit) -> Report | None:
 
 def _record(entry: _Entry) -> dict[str, object]:
     file = entry.place.file
-    reasons = [
-        {
-            "line": place.line,
-            "message": encodable(message),
-            **({} if place.file == file else {"file": encodable(place.file)}),
-        }
-        for place, message in entry.reasons
-    ]
+
+    def noted(place: Place, message: str) -> dict[str, object]:
+        header = {} if place.file == file else {"file": encodable(place.file)}
+        return {"line": place.line, "message": encodable(message), **header}
+
     variant = {"variant": entry.variant} if entry.variant else {}
-    return {"file": encodable(file), "line": entry.place.line, **variant, **entry.verdicts, "reasons": reasons}
+    notes = {"reasons": [noted(*each) for each in entry.reasons]}
+    notes |= {"assumptions": [noted(*each) for each in entry.assumptions]} if entry.assumptions else {}
+    return {"file": encodable(file), "line": entry.place.line, **variant, **entry.verdicts, **notes}
 
 
 def _lines(entry: _Entry) -> Iterator[str]:
     variant = f" (variant {entry.variant})" if entry.variant else ""
     verdicts = ", ".join(f"{claim} {verdict}" for claim, verdict in entry.verdicts.items())
     yield f"{entry.place.file}:{entry.place.line}{variant}: {verdicts}"
-    for place, message in entry.reasons:
+    for place, message in (*entry.reasons, *entry.assumptions):
         yield f"    {place.file}:{place.line}: {message}"

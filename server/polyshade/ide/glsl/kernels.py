@@ -14,6 +14,7 @@ from polyshade.ide.glsl.view import View
 from polyshade.ide.markdown import inline_code
 from polyshade.ide.records import Lens
 from polyshade.source.lines import LineIndex
+from polyshade.source.span import Span
 
 if TYPE_CHECKING:
     from polyshade.glsl.proofs.races.kernel import Kernel
@@ -30,16 +31,19 @@ def lenses(view: View, context: Context) -> list[Lens]:
     if report is None or report.span.file != view.file:
         return []
     lines = LineIndex(view.text)
-    reasons = [
-        f"line {lines.line_of(span.start) + 1}: {message}" if span.file == view.file else f"in a header: {message}"
-        for span, message in report.reasons
-    ]
-    title = report.summary
+
+    def placed(span: Span, message: str) -> str:
+        return (
+            f"line {lines.line_of(span.start) + 1}: {message}" if span.file == view.file else f"in a header: {message}"
+        )
+
+    reasons, assumptions = [[placed(*each) for each in found] for found in (report.reasons, report.assumptions)]
+    title = report.summary + (" as configured" if assumptions and not reasons else "")
     if reasons and "refuted" not in (report.races, report.bounds, report.barriers):
         title = f"{title} ({reasons[0]})"
     title = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 4] + "...)"
-    detail = "\n".join(reasons) or "Proven for every workgroup, and for all uniforms and data."
-    return [Lens(report.span, title, detail)]
+    detail = reasons or ["Proven for every workgroup, and for all uniforms and data."]
+    return [Lens(report.span, title, "\n".join([*detail, *assumptions]))]
 
 
 def _kernel(view: View, context: Context) -> Kernel | None:

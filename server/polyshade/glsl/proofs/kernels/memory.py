@@ -13,15 +13,13 @@ from polyshade.glsl.proofs.interpret.machine import Path, Row, Value, as_term
 from polyshade.glsl.proofs.interpret.variables import folded, position_of
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.symbols import Symbols, scalar_of
-from polyshade.glsl.proofs.kernels.trace import Access, Gap, Index, Site, Source, Statement
+from polyshade.glsl.proofs.kernels.trace import Access, Gap, Index, Site, Source
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.symbols import Struct, Variable
 from polyshade.glsl.types import UNKNOWN_SIZE, Type, numeric
 
 
 class Memory(Symbols):
-    statement_now: Statement | None = None
-
     @cached_property
     def _written(self) -> set[Variable | Struct]:
         return written_memory(self.callees, self.stack[0])
@@ -43,13 +41,18 @@ class Memory(Symbols):
             length = self._specialized_length(node.left)
             if not length and not node.left.type.qualifier.startswith(("in", "out")):
                 self.gap(node, ("bounds",), "the length of this array is not known")
+                if self.trace.run.free:
+                    self._index(node, index, 0)
         else:
             length = length_of(node) if has_fixed_length(node) else 0
             if folded(node.right) is not None and isinstance(index, int) and 0 <= index < length:
                 return
         if length:
-            event = self.record(Index, node)
-            event.value, event.length = index, length
+            self._index(node, index, length)
+
+    def _index(self, node: Binary, value: Expr, length: int) -> None:
+        event = self.record(Index, node)
+        event.value, event.length = value, length
 
     def gap(self, node: Typed, claims: tuple[str, ...], message: str) -> None:
         self.trace.gaps.append(Gap(Site(self.stack[-1], node), claims, message))
@@ -99,7 +102,7 @@ class Memory(Symbols):
         accesses = []
         for address, spelling, type in _parts(memory.name, path):
             access = self.record(Access, path.node)
-            access.memory, access.kind, access.statement = memory, kind, self.statement_now
+            access.memory, access.kind = memory, kind
             access.address, access.spelling, access.type = address, spelling, type.bare
             accesses.append(access)
         return accesses

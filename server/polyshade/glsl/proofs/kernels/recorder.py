@@ -79,7 +79,7 @@ class _Recorder(Repeats):
             if variable is None:
                 continue
             if variable in constants:
-                self.values[variable] = (self.constant(constants[variable], variable.type.basic),)
+                self.values[variable] = (self.specialized(variable.name, variable.type.basic, constants[variable]),)
             elif is_shared(variable):
                 sizes = zip(variable.type.array_sizes, (*variable.size_nodes, *[None] * 256), strict=False)
                 self.trace.lengths[variable] = tuple([max(size, 0) or self.length(node) for size, node in sizes])

@@ -13,7 +13,7 @@ from polyshade.glsl.proofs.interpret.machine import Row, Value, is_integral
 from polyshade.glsl.proofs.interpret.statements import Statements
 from polyshade.glsl.proofs.intervals import Range
 from polyshade.glsl.proofs.kernels import trace as traits
-from polyshade.glsl.proofs.kernels.trace import Arbitrary, Event, Repeat, Run, Site, Source, Trace, Unknown
+from polyshade.glsl.proofs.kernels.trace import Arbitrary, Event, Repeat, Run, Site, Source, Statement, Trace, Unknown
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import Opaque, Scalar
 from polyshade.glsl.proofs.terms.terms import Term
@@ -37,6 +37,7 @@ class Symbols(Statements):
         self.pool.abbreviate = self._abbreviation
         self.stack = [main]
         """The functions that are running."""
+        self.statement_now: Statement | None = None
         self.current: Repeat | None = None
         self.events = self.trace.events
         self.is_unchecked = False
@@ -45,6 +46,7 @@ class Symbols(Statements):
 
     def record(self, kind: type[E], node: Node) -> E:
         event = kind(Site(self.stack[-1], node), self.current, self.reach)
+        event.statement = self.statement_now
         self.events.append(event)
         return event
 
@@ -77,6 +79,10 @@ class Symbols(Statements):
         if isinstance(unknown, Term):
             unknown.name = name
         return scalar_of(unknown, basic)
+
+    def specialized(self, name: str, basic: str, value: float) -> Scalar:
+        is_free = name in self.trace.run.free
+        return self.datum(basic, name, (), traits.HOST, name) if is_free else self.constant(value, basic)
 
     def _abbreviation(self, term: Term) -> Term:
         unknown = self._once("int", Source("computed", None, 0, (term,), int), (term.low, term.high))
@@ -125,7 +131,7 @@ class Symbols(Statements):
         if name == "gl_LocalInvocationIndex":
             return (trace.lane,)
         if name in ("gl_WorkGroupSize", "gl_LocalGroupSizeARB"):
-            return size
+            return tuple(map(self.specialized, traits.SIZE_NAMES, ("uint",) * 3, size))
         if name == "gl_NumWorkGroups":
             return self.input(name, type)
         if name == "gl_WorkGroupID":

@@ -21,6 +21,7 @@ from polyshade.source.records import NamedTuple
 
 Unknown = Term | Opaque
 Size = tuple[int, int, int]
+SIZE_NAMES = ("gl_WorkGroupSize.x", "gl_WorkGroupSize.y", "gl_WorkGroupSize.z")
 
 # The traits of a value, as bits: what it depends on.
 INVOCATION = 1
@@ -45,6 +46,8 @@ class Run(NamedTuple):
     size: Size
     subgroup_size: int
     constants: tuple[tuple[Variable, float], ...] = ()
+    free: frozenset[str] = frozenset()
+    """The names of the constants, and of the components of `gl_WorkGroupSize`, that are taken as uniforms instead."""
 
     @property
     def invocations(self) -> int:
@@ -97,6 +100,8 @@ class Source(NamedTuple):
 
 
 class Event:
+    statement: Statement | None = None
+
     def __init__(self, site: Site, loop: Repeat | None, guard: Expr) -> None:
         self.site = site
         self.loop = loop
@@ -112,7 +117,7 @@ class Event:
 
 
 class Index(Event):
-    """Into something of known length."""
+    """Into something of known length. That is 0 where it rests on a free constant."""
 
     value: Expr
     length: int
@@ -126,7 +131,6 @@ class Access(Event):
     spelling: str
     """`tile[{0}].x`, with the positions in the address."""
     type: Type
-    statement: Statement | None
     function = ""
     """The built-in that makes it."""
     stored: tuple[Scalar, ...] = ()

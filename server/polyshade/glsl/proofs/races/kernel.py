@@ -18,6 +18,7 @@ from polyshade.glsl.proofs.races.examining import Doubt
 from polyshade.glsl.proofs.races.findings import Record, findings_of, witness_of, worth_telling
 from polyshade.glsl.proofs.races.runs import Choices, Declared, declared_in
 from polyshade.glsl.proofs.races.survey import Survey, claim_of
+from polyshade.glsl.proofs.races.switches import Switches, examine_switches
 from polyshade.polyhedra import Budget
 from polyshade.source.cache import derived
 from polyshade.source.records import NamedTuple
@@ -78,6 +79,21 @@ def kernel_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Kernel | None:
     if program is None:
         return None
     return kept(unit, program.main, __name__, (program, pipelines), lambda each: _examined(each, program, pipelines))
+
+
+def switches_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> list[Switches]:
+    """For each pipeline. They give no findings, so only the verdicts pay for them."""
+    program = program_of(unit)
+    assert program and program.main.body
+    main = Site(program.main, program.main.body.node)
+
+    def examined(callees: Callees) -> list[Switches]:
+        recorded = program.recording(callees)
+        with Budget(ISL_SECONDS):
+            choices = [Choices(program.declared, pipeline) for pipeline in pipelines]
+            return [examine_switches(main, lambda run: recorded(run, None), each) for each in choices]
+
+    return kept(unit, program.main, f"{__name__} switches", (program, pipelines), examined)
 
 
 def _examined(callees: Callees, program: Program, pipelines: tuple[Pipeline, ...]) -> Kernel:

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from polyshade.glsl.lexing import without_comments, words
 from polyshade.glsl.nodes import Binary
+from polyshade.glsl.proofs.flow.effects import Callees
+from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.indexes import overruns
+from polyshade.glsl.proofs.kernels.recorder import CLAIMS
 from polyshade.glsl.proofs.pipeline import Pipeline
 from polyshade.glsl.proofs.races.examining import Doubt
-from polyshade.glsl.proofs.races.kernel import Kernel, Verdict, kernel_of
+from polyshade.glsl.proofs.races.kernel import Kernel, Verdict, kernel_of, switches_of
+from polyshade.glsl.proofs.races.switches import Switches
+from polyshade.glsl.symbols import Variable
 from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
-from polyshade.source.wording import counted
+from polyshade.source.wording import counted, listed
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -32,6 +39,8 @@ class Report(NamedTuple):
     """What is refuted comes first."""
     indexes: int
     indexes_in_range: int
+    assumptions: Sequence[Reason] = ()
+    """What the host may choose otherwise than it was for the proven claims."""
 
     @property
     def summary(self) -> str:
@@ -52,6 +61,11 @@ def report_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Report | None:
     if kernel is None:
         return None
     kernel = _with_far_overruns(unit, kernel)
+    open_sites = {each.site for each in (*kernel.refutations, *kernel.doubts) if each.claim == "bounds"}
+    proven = {claim for claim in CLAIMS if kernel.verdict(claim) == "proven"}
+    switches = switches_of(unit, pipelines) if proven else []
+    further = {(doubt.claim, doubt.site): doubt for each in switches for doubt in each.doubts if doubt.claim in proven}
+    kernel = kernel._replace(doubts=[*kernel.doubts, *further.values()])
     assert kernel.main.body and kernel.main.body.function.place
     main = unit.span(*kernel.main.body.function.place)
 
@@ -61,9 +75,34 @@ def report_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Report | None:
         return Reason(main if is_whole else unit.span(item.origin, node.start, node.end), doubt.message)
 
     reasons = [*map(located, kernel.refutations), *sorted(map(located, kernel.doubts))]
-    open_sites = {each.site for each in (*kernel.refutations, *kernel.doubts) if each.claim == "bounds"}
     verdicts = kernel.verdict("races"), kernel.verdict("bounds"), kernel.verdict("barriers")
-    return Report(main, *verdicts, list(dict.fromkeys(reasons)), len(kernel.indexes), len(kernel.indexes - open_sites))
+    assumptions = [*_defaults(main, switches), *_inactive(unit)] if "proven" in verdicts else []
+    counts = len(kernel.indexes), len(kernel.indexes - open_sites)
+    return Report(main, *verdicts, list(dict.fromkeys(reasons)), *counts, list(dict.fromkeys(assumptions)))
+
+
+def _defaults(main: Span, switches: list[Switches]) -> Iterator[Reason]:
+    for each in switches:
+        if values := [f"{name} = {str(value).lower()}" for name, value in each.defaults.items()]:
+            yield Reason(main, f"proven only for {listed(values, 'and')}; the setting 'constants' gives other values")
+
+
+def _inactive(unit: Unit) -> Iterator[Reason]:
+    """The text under `#if` that speaks of barriers or shared memory, or calls what does."""
+    telling, callees = {"shared", "barrier", "controlBarrier"}, Callees(unit)
+    for name, declared in unit.globals.items() if unit.expansion.inactive else ():
+        effects = map(callees.effects, declared if isinstance(declared, tuple) and name[0] != "#" else ())
+        if (isinstance(declared, Variable) and is_shared(declared)) or any(e and e.cooperates for e in effects):
+            telling.add(name)
+    sources = unit.expansion.sources
+    spans = [
+        span
+        for span in sorted(unit.expansion.inactive, key=lambda span: span.file != unit.file)
+        if not telling.isdisjoint(words(without_comments(sources[span.file][span.start : span.end])))
+    ]
+    if spans:
+        more = f" and {counted(len(spans) - 1, 'other')} are" if spans[1:] else " is"
+        yield Reason(spans[0], f"this branch{more} switched off and not proven; -D or a variant would take it")
 
 
 def _with_far_overruns(unit: Unit, kernel: Kernel) -> Kernel:

@@ -6,7 +6,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from polyshade.glsl import scalars
-from polyshade.glsl.proofs.kernels.trace import Run, Size
+from polyshade.glsl.proofs.kernels.trace import SIZE_NAMES, Run, Size
 from polyshade.glsl.proofs.pipeline import SUBGROUP_SIZES, Pipeline
 from polyshade.glsl.symbols import Variable
 from polyshade.source.records import NamedTuple
@@ -68,6 +68,22 @@ class Choices:
         self._lengths = [self._length(at, axis) for at, axis in enumerate(declared.axes)]
         self.is_guessed = None in self._lengths
         self.is_settled = all(number in self.stated for number, _ in declared.constants)
+        sizing = {axis.constant_id for axis in declared.axes}
+        self.sizing = {*SIZE_NAMES, *(each.name for number, each in declared.constants if number in sizing)}
+        """The names of what gives the local size."""
+
+    def unstated(self) -> dict[str, float]:
+        """By name, the value that is taken for each constant and each axis that the settings leave open."""
+        size, axes = self.sizes()[0], self._declared.axes
+        given = {*self.stated, *(axis.constant_id for axis in axes if self._pipeline.local_size)}
+        open_ones = {each for number, each in self._declared.constants if number not in given}
+        found = {
+            each.name: bool(value) if each.type.basic == "bool" else value
+            for each, value in self.run(size, 0).constants
+            if each in open_ones
+        }
+        lengths = zip(SIZE_NAMES, axes, size, strict=True)
+        return found | {name: n for name, axis, n in lengths if axis.is_open and axis.constant_id not in given}
 
     def _length(self, at: int, axis: Axis) -> int | None:
         if not axis.is_open:

@@ -52,8 +52,8 @@ def _is_misfit(fault: Fault) -> bool:
 
 
 class Survey:
-    def __init__(self, main: Site, record: Callable[[Run], Trace]) -> None:
-        self._main, self._record = main, record
+    def __init__(self, main: Site, record: Callable[[Run], Trace], is_played: bool = True) -> None:
+        self._main, self._record, self._is_played = main, record, is_played
         self._budget = _ALL_PLAYS
         self._steps = 0
 
@@ -113,7 +113,7 @@ class Survey:
         return Outcome(_faults(examinations), doubts, indexes, at_stake, costs)
 
     def _examined(self, run: Run, is_played: bool) -> Examination:
-        budget = max(self._budget // 2, PLAY_BUDGET // 4) if is_played else 0
+        budget = max(self._budget // 2, PLAY_BUDGET // 4) if is_played and self._is_played else 0
         examination = Examination(self._record(run), budget)
         played = budget - examination.budget
         self._budget -= played
