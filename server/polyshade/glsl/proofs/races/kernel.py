@@ -89,7 +89,7 @@ def switches_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> list[Switches]:
 
     def examined(callees: Callees) -> list[Switches]:
         recorded = program.recording(callees)
-        with Budget(ISL_SECONDS):
+        with Budget(ISL_STEPS):
             choices = [Choices(program.declared, pipeline) for pipeline in pipelines]
             return [examine_switches(main, lambda run: recorded(run, None), each) for each in choices]
 
