@@ -22,7 +22,7 @@ def source(body, head=SIZED):
 #extension GL_KHR_shader_subgroup_vote : enable
 #extension GL_KHR_memory_scope_semantics : enable
 layout(binding = 0) readonly buffer Given {{ uint v[]; }}; layout(binding = 1) buffer Sums {{ uint sums[]; }};
-layout(binding = 2, r32ui) uniform uimage2D image;
+layout(binding = 2, r32ui) uniform uimage2D image; layout(binding = 3) uniform sampler2D hdr;
 layout(push_constant) uniform Push {{ uint n, m; float scale; mat4 view; }};
 shared uint count; {head}
 void main() {{
@@ -104,6 +104,19 @@ def test_proven(body):
             "shared-memory-race",
             "atomically",
         ),
+        ("tile[t] = 0u; sums[t] = tile[v[t]];", "rup", "shared-memory-race", "no barrier() between"),
+        (
+            "count = 1u; barrier(); while (count > 0u) { barrier(); count = 0u; barrier(); atomicAdd(count, v[t]); }",
+            "rpu",
+            "shared-memory-race",
+            "atomically",
+        ),
+        (
+            "atomicExchange(tile[clamp(uint(log2(texelFetch(hdr, ivec2(t), 0).x) * 8.0), 0u, 64u)], 1u);",
+            "prp",
+            "index-out-of-bounds",
+            "is 64 when",
+        ),
         ("if (v[t] > 9u) count = t;", "rpp", "shared-memory-race", "at the same time"),
         ("tile[v[t] & 127u] = 1u;", "prp", "index-out-of-bounds", "'tile' has 64 elements"),
         ("if (t == 0u) tile[min(n, 64u)] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),
@@ -134,6 +147,16 @@ def test_refuted(body, verdicts, code, message):
         ("tile[t * n & 63u] = t;", "upp", "rests on a uniform"),
         ("tile[v[t] & 63u] = t;", "upp", "both indexes come from data"),
         ("float own[2]; own[0] = 0.0; own[1] = float(v[t]); if (own[0] > 0.5) barrier();", "ppu", "depends on data"),
+        (
+            "tile[t] = 0u; barrier(); if (t < 32u) tile[32u + t] = tile[v[t]];",
+            "uup",
+            "only large values of data",
+        ),
+        (
+            "tile[t] = 0u; barrier(); if (t < 32u) tile[gl_WorkGroupID.x * 32u + t] = tile[63u - t];",
+            "uup",
+            "a later workgroup",
+        ),
         ("if (v[t] == n) count = t;", "upp", "only one invocation"),
         (
             "count = 0u; barrier(); uint old; do old = count; while (atomicCompSwap(count, old, old + t) != old);",

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from polyshade.glsl.proofs.flow.storage import is_private, is_shared, root_of
 from polyshade.glsl.proofs.kernels import trace as traits
 from polyshade.glsl.proofs.kernels.trace import Access, Barrier, Event, Index, Repeat, Unknown, flattened
-from polyshade.glsl.proofs.races.obligations import Prover
+from polyshade.glsl.proofs.races.obligations import Open, Prover
 from polyshade.glsl.proofs.races.pairs import Pair
 from polyshade.glsl.proofs.solver.emptiness import conjuncts
 from polyshade.glsl.proofs.terms import terms
@@ -19,6 +20,7 @@ from polyshade.glsl.scalars import operation
 
 _GIVEN = traits.HOST | traits.DATA
 _BOUNDED = 1 << 14
+_NEAR = 4
 _PACKED_FIELDS = (0xFF, 0xFFFF)
 
 
@@ -29,14 +31,9 @@ class Blame:
 
     def _traits(self, *values: Expr) -> int:
         """Of values, without the conditions that choose among them, and without the uniforms that cut up data."""
-        found, pending = 0, [each for each in values if isinstance(each, Term)]
-        while pending:
-            term = pending.pop()
-            if term.op in ("sum", "wrap", "select"):
-                pending += [each for each in term.args[term.op == "select" :] if isinstance(each, Term)]
-            else:
-                own = self._trace.traits(term)
-                found |= own & ~traits.HOST if own & traits.DATA else own
+        found = 0
+        for own in map(self._trace.traits, _summands(*values)):
+            found |= own & ~traits.HOST if own & traits.DATA else own
         return found
 
     def excuse_for_race(self, pair: Pair) -> str:
@@ -61,6 +58,26 @@ class Blame:
         if is_buffer and self._trace.traits(*a.access.guards(), *b.access.guards()) & traits.DATA:
             return "the data may keep them apart"
         return ""
+
+    def nearby(self, race: Open) -> Open | None:
+        """The race in the first workgroup and with small data, as far as nothing bounds these in its indexes.
+
+        `None` if they must carry an index far off, as into the other half of a double buffer.
+        """
+        assert race.pair
+        limits: list[Expr] = []
+        for side, is_second in ((race.pair.earlier, False), (race.pair.later, True)):
+            known = self._prover.footprints.known((*race.pair.context, *side.conditions))
+            for each in _summands(*side.address):
+                own = self._trace.traits(each)
+                if own & (traits.DATA | traits.GROUP) and range_of(each, known)[1] >= _BOUNDED:
+                    limit = terms.both(terms.at_least(each, 0), terms.less(each, 1 if own == traits.GROUP else _NEAR))
+                    limits.append(self._prover.twins.of(limit) if is_second else limit)
+        if not limits:
+            return race
+        conditions = (*limits, *race.conditions)
+        solution = self._prover.solve(conditions)
+        return None if solution.is_empty else race._replace(conditions=conditions, solution=solution)
 
     def _is_bounded(self, pair: Pair) -> bool:
         """Whether the code itself keeps the uniforms in its indexes small."""
@@ -96,13 +113,18 @@ class Blame:
             if earlier in polls and later.kind == "write":
                 return True
         return any(
-            read.kind == "read" and atomic.kind == "atomic" and read in self._origins(*atomic.guards(), *atomic.stored)
+            read.kind == "read" and atomic.kind == "atomic" and self._prepares(read, atomic)
             for read, atomic in ((earlier, later), (later, earlier))
         )
 
+    def _prepares(self, read: Access, atomic: Access) -> bool:
+        between = self._prover.events[self._positions[read] : self._positions[atomic]]
+        is_parted = any(isinstance(each, Barrier) and each.kind == "workgroup" for each in between)
+        return not is_parted and read in self._origins(*atomic.guards(), *atomic.stored)
+
     @cached_property
-    def _positions(self) -> dict[Access, int]:
-        return {access: at for at, access in enumerate(self._prover.accesses)}
+    def _positions(self) -> dict[Event, int]:
+        return {event: at for at, event in enumerate(self._prover.events)}
 
     @cached_property
     def waits(self) -> dict[Repeat, list[Access]]:
@@ -166,7 +188,7 @@ class Blame:
         array = root_of(event.site.node)
         is_own = array is not None and (is_shared(array) or is_private(array))
         is_mask = high & (high + 1) == 0 and bool(own & _GIVEN)
-        if low >= -1 and high <= event.length and (is_own or not is_mask) and (low == 0 or not own & _GIVEN):
+        if low >= -1 and high <= event.length and (is_own or not is_mask) and (low >= 0 or not own & _GIVEN):
             return ""
         if array and is_shared(array) and not is_steered and is_mask and low >= 0 and high < 8 * event.length:
             if high not in _PACKED_FIELDS or self._is_stored_at(event):
@@ -179,6 +201,17 @@ class Blame:
             each.writes and each.site.item is index.site.item and each.site.node.start == node.start
             for each in self._prover.accesses
         )
+
+
+def _summands(*values: Expr) -> Iterator[Term]:
+    """Of each side of a choice too."""
+    pending = list(values)
+    while pending:
+        term = pending.pop()
+        if isinstance(term, Term) and term.op in ("sum", "wrap", "select"):
+            pending += term.args[term.op == "select" :]
+        elif isinstance(term, Term):
+            yield term
 
 
 def _unwrapped(term: Expr) -> Expr:

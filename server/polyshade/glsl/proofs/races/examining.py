@@ -22,6 +22,7 @@ from polyshade.source.records import NamedTuple
 PLAY_BUDGET = 2_500_000
 _STEERED_PLAYS = 8
 _BUFFER_PAIRS = 12
+_FAR_OFF = "only large values of data, or a later workgroup, bring them together"
 
 
 class Doubt(NamedTuple):
@@ -51,7 +52,15 @@ class Examination:
             buffers, lambda pair: not self.blame.excuse_for_race(pair), most=_BUFFER_PAIRS
         )[0]
         self._excuses = {id(each): self._excuse(each) for each in (*self._indexes, *self._pairs)}
+        self._keep_nearby()
         self._search()
+
+    def _keep_nearby(self) -> None:
+        for at, race in enumerate(self._pairs):
+            if self.budget and not self._excuses[id(race)]:
+                del self._excuses[id(race)]
+                self._pairs[at] = (near := self.blame.nearby(race)) or race
+                self._excuses[id(self._pairs[at])] = "" if near else _FAR_OFF
 
     def _excuse(self, question: Open) -> str:
         if isinstance(question.event, Index):

@@ -69,7 +69,7 @@ class Prover:
         self._steps += self.trace.pool.take_work()
         return self._steps + self.footprints.work // _POINTS_IN_A_STEP
 
-    def _solve(self, conditions: tuple[Expr, ...], with_isl: bool = True) -> Solution:
+    def solve(self, conditions: tuple[Expr, ...], with_isl: bool = True) -> Solution:
         if conditions not in self._solutions:
             self._questions -= 1
             self._steps += _QUESTION
@@ -96,7 +96,7 @@ class Prover:
                 if solve(near, with_isl=False).is_empty:
                     continue
                 whole = (outside, *conditions)
-                solution = _UNASKED if event.site in failed else self._solve(whole, len(failed) < _FAILURES)
+                solution = _UNASKED if event.site in failed else self.solve(whole, len(failed) < _FAILURES)
                 if not solution.is_empty:
                     failed.add(event.site)
                     found.append(Open(event, whole, solution))
@@ -125,12 +125,12 @@ class Prover:
     def _divergence(self, barrier: Barrier, test: Expr, context: tuple[Expr, ...]) -> Open | None:
         test, other = self.invariants.of(test), self.twins.of
         conditions = (test, terms.negation(other(test)), *context, *map(other, context))
-        solution = self._solve(conditions)
+        solution = self.solve(conditions)
         if not solution.is_empty:
             known = self.footprints.known(())
             affine = Linearising(known)
             plain = [without_overflow(each, known) for each in [*map(affine.of, conditions), *affine.facts]]
-            solution = EMPTY if self._solve(tuple(plain)).is_empty else solution
+            solution = EMPTY if self.solve(tuple(plain)).is_empty else solution
         return None if solution.is_empty else Open(barrier, conditions, solution)
 
     def open_pairs(
@@ -161,7 +161,7 @@ class Prover:
                 self.overwritten.add(a.memory)
             conditions = self._race_conditions(pair, own)
             is_asked = (a.site, b.site) not in failed
-            solution = self._solve(conditions, with_isl and len(failed) < _FAILURES) if is_asked else _UNASKED
+            solution = self.solve(conditions, with_isl and len(failed) < _FAILURES) if is_asked else _UNASKED
             if not solution.is_empty:
                 failed.add((a.site, b.site))
                 alike[places] += 1

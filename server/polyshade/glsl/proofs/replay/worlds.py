@@ -25,6 +25,8 @@ class Recipe(NamedTuple):
     pins: Pins = {}  # noqa: RUF012
     trips: int = 24
     """A loop whose length is not known is cut after so many."""
+    is_wide: bool = False
+    """Floats in buffers and images are of all magnitudes."""
 
 
 def usual_recipes(run: Run) -> list[Recipe]:
@@ -34,7 +36,7 @@ def usual_recipes(run: Run) -> list[Recipe]:
         Recipe((2 * count + 3,), 1 << 32, trips=4),
         Recipe((2,), 4),
         Recipe((1, 2, 3, count // 2 + 1, count, 2 * count), 256, group=1),
-        Recipe((count // 2 + 1, count, 4 * count), 1 << 16),
+        Recipe((count // 2 + 1, count, 4 * count), 1 << 16, is_wide=True),
     ]
 
 
@@ -66,4 +68,5 @@ class World:
             return len(self.values)
         if recipe.data < 256 and not is_uniform:
             return float(random.randrange(-1, recipe.data))
-        return nearest(random.uniform(0.1 if is_uniform else -1, 2), "float")
+        scale = 2.0 ** random.randrange(-16, 17) if recipe.is_wide and not is_uniform else 1
+        return nearest(scale * random.uniform(0.1 if is_uniform else -1, 2), "float")
