@@ -7,6 +7,7 @@ import pytest
 
 from polyshade.glsl import pieces
 from polyshade.glsl.check import runs
+from polyshade.glsl.check.float_lists import WrittenFloats
 from polyshade.glsl.check.moving import MovedLiterals, slots_of
 from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Node
@@ -71,7 +72,7 @@ def plain(value):
         return value.name, plain(value.place)
     if isinstance(value, Place):
         return value[1:]
-    if isinstance(value, (list, tuple, MovedLiterals)):
+    if isinstance(value, (list, tuple, MovedLiterals, WrittenFloats)):
         return [*map(plain, value)]
     return sorted(value) if isinstance(value, frozenset) else getattr(value, "description", value)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
-from polyshade.glsl.nodes import Aggregate, Binary, Loop, Node
+from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.source.cache import new_memo
 from polyshade.source.records import NamedTuple
@@ -61,6 +61,8 @@ class Body(NamedTuple):
     calls: list[Aggregate]
     divisions: list[Binary]
     """`/`, `%`, `/=` and `%=`."""
+    jumps: list[Branch]
+    """Without the labels of a `switch`."""
     locals: list[Variable]
     written: list[tuple[Variable, Node]]
     """The targets of assignments, steps and `out` arguments; not of initializers."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from polyshade.source.cache import Cache
 from polyshade.source.records import NamedTuple
 
 CONTINUATION = r"\\(?:\r\n?|\n)"
@@ -21,6 +22,9 @@ _ASIDE_UNCONTINUED = rf"//[^\r\n]*+|{BLOCK_COMMENT}|{STRING}"
 _ASIDE_OR_DIRECTIVE = f"{COMMENT}|{STRING}|{DIRECTIVE}"
 _WORDS_ONLY = bytes(point if chr(point) in WORD_CHARACTERS else ord(" ") for point in range(256))
 _LINE_ENDS_ONLY = bytes(point if point in b"\r\n" else ord(" ") for point in range(256))
+_LONG_LEAD = 1024
+_leads: Cache[tuple[int, int], int] = Cache(1024)
+"""By length and hash, so that the texts are not kept."""
 
 
 class DirectiveLine(NamedTuple):
@@ -49,6 +53,18 @@ def blank(text: str) -> str:
     return text.encode("ascii", "replace").translate(_LINE_ENDS_ONLY).decode()
 
 
+def blank_lead(text: str) -> int:
+    """The last line end of a long run of blank lines at the start, or else 0. A section may follow a megabyte."""
+    if not text[:_LONG_LEAD].isspace():
+        return 0
+    return _leads.remember((len(text), hash(text)), lambda: _measured_lead(text))
+
+
+def _measured_lead(text: str) -> int:
+    lines = re.match(r"(?: *+\r?\n)*+", text)
+    return lines.end() - 1 if lines and lines.end() else 0
+
+
 def without_comments(text: str) -> str:
     """With spaces for comments; their line ends stay."""
     return _blanked(_ASIDE, text) if "/" in text else text
@@ -65,7 +81,7 @@ def _blanked(pattern: str, text: str) -> str:
 
 
 def _first_mark(text: str) -> int:
-    """`find` is many times quicker than a pattern, and a section of a large file may follow a megabyte of blanks."""
+    """`find` is many times quicker than a pattern."""
     first = len(text)
     for mark in '/#"\\':
         if (found := text.find(mark, 0, first)) >= 0:
@@ -81,13 +97,14 @@ def directives(text: str) -> Iterator[DirectiveLine]:
     """Those of every branch. A `#` after code on its line starts none."""
     if "#" not in text:
         return
-    starts_line, end = True, 0
+    starts_line, end = True, blank_lead(text)
     for found in re.compile(_ASIDE_OR_DIRECTIVE).finditer(text, _first_mark(text)):
         if between := text[end : found.start()].rstrip(" \t\v\f\ufeff"):
             starts_line = between.endswith(("\n", "\r"))
         start, end = found.span()
         if starts_line and text[start] == "#":
-            line = re.sub(r"[\r\n]", " ", without_comments(re.sub(CONTINUATION, "", found[0][1:]))).strip()
+            line = re.sub(CONTINUATION, "", found[0][1:]) if "\\" in found[0] else found[0][1:]
+            line = without_comments(line).replace("\r", " ").replace("\n", " ").strip()
             word = NAME.match(line)
             size = word.end() if word else 0
             yield DirectiveLine(line[:size], line[size:].lstrip(), start, end)

@@ -64,9 +64,12 @@ def constant(number: float, basic: str) -> float:
     return _stored(nearest(number, basic), float(number))
 
 
-def float_constants(numbers: Sequence[float]) -> list[float]:
+def float_constants(numbers: Sequence[float]) -> Sequence[float]:
     """`constant(number, "float")` for each of many doubles, at a fraction of the cost."""
-    return list(map(_stored, array("f", numbers), numbers))
+    stored = list(map(_Rounded, array("f", numbers)))
+    for number, exact in zip(stored, numbers, strict=True):
+        number.unrounded = exact
+    return stored
 
 
 def negated(number: float) -> float:

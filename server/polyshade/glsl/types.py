@@ -61,8 +61,8 @@ class Type:
     """
 
     __slots__ = (
-        "_derived", "arguments", "array_sizes", "bare", "basic", "columns", "element", "family", "is_matrix",
-        "is_scalar", "is_vector", "name", "precision", "qualifier", "size", "struct",
+        "_derived", "arguments", "array_sizes", "bare", "basic", "columns", "element", "family", "is_integer",
+        "is_matrix", "is_opaque", "is_scalar", "is_vector", "name", "precision", "qualifier", "size", "struct",
     )  # fmt: skip
 
     def __init__(
@@ -92,6 +92,8 @@ class Type:
         self.bare = self
         self.family: str = SCALARS[basic].family if basic in SCALARS else ""
         """`bool`, `int`, `uint` or `float` for a scalar, vector or matrix of any width; empty for arrays and others."""
+        self.is_integer = self.family in ("int", "uint")
+        self.is_opaque = basic not in _NOT_OPAQUE
         self.is_matrix = columns > 0
         self.is_vector = size > 1 and not columns
         self.is_scalar = bool(self.family) and size == 1
@@ -103,14 +105,16 @@ class Type:
     def _as_array(self, element: Type, sizes: tuple[int, ...]) -> None:
         self.element, self.array_sizes = element, sizes
         self.family = ""
-        self.is_matrix = self.is_vector = self.is_scalar = False
+        self.is_integer = self.is_matrix = self.is_vector = self.is_scalar = False
 
     def qualified(self, qualifier: str, precision: Precision = "") -> Type:
         bare = self.bare
+        if not (qualifier or precision):
+            return bare
         found = bare._derived.get((qualifier, precision))
         if found is None:
             found = bare
-            if (qualifier or precision) and bare is not ERROR:
+            if bare is not ERROR:
                 found = bare._copy()
                 found.bare, found.qualifier, found.precision = bare, qualifier, precision
                 if bare.element:
@@ -135,14 +139,6 @@ class Type:
         return self.element.innermost if self.element else self.bare
 
     @property
-    def is_integer(self) -> bool:
-        return self.family in ("int", "uint")
-
-    @property
-    def is_opaque(self) -> bool:
-        return self.basic not in _NOT_OPAQUE
-
-    @property
     def is_const(self) -> bool:
         return self.qualifier == "const"
 
@@ -157,12 +153,12 @@ class Type:
 
     @property
     def contains_opaque(self) -> bool:
-        return not self.leaves <= _NOT_OPAQUE
+        return not self.leaves <= _NOT_OPAQUE if self.struct else self.is_opaque
 
     @property
     def element_count(self) -> int:
         """Of all array dimensions together; one whose size is not known counts as 1."""
-        return prod(max(size, 1) for size in self.array_sizes)
+        return prod(max(size, 1) for size in self.array_sizes) if self.element else 1
 
     @property
     def components(self) -> int:
@@ -189,7 +185,7 @@ class Type:
         return " ".join(word for word in (self.qualifier, self.precision, str(self)) if word)
 
     def __str__(self) -> str:
-        return self.name + self.array_suffix
+        return self.name + self.array_suffix if self.element else self.name
 
     def __repr__(self) -> str:
         return f"<{self.description}>"

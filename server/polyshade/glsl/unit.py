@@ -78,7 +78,8 @@ class Unit:
 
         `compute` looks at one item alone, and must be the same object each time.
         """
-        return self._gathered.remember(compute, lambda: self._gather(compute))
+        known = self._gathered.peek(compute)
+        return self._gathered.offer(compute, self._gather(compute)) if known is None else known
 
     def _gather(self, compute: Gather[Result]) -> dict[Checked, Result]:
         known = self._inherited.peek(compute) if self._inherited else None

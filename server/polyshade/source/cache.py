@@ -52,13 +52,18 @@ class Cache(Generic[Key, Value]):
 
     def remember(self, key: Key, compute: Callable[[], Value]) -> Value:
         """Threads that miss together each compute, and all get the value that was ready first."""
-        known = self.get(key)
-        if known is not None:
-            return known
-        value = compute()
+        known = self.get(key) if key in self._entries else None
+        return self.offer(key, compute()) if known is None else known
+
+    def offer(self, key: Key, value: Value) -> Value:
+        """Like `put`, but a value that is there already stays and is given."""
         with _lock:
-            if (known := self._entries.get(key)) is not None:
-                return known
+            if key in self._entries:
+                return self._entries[key]
+            if self._weigh is None and self._weight < self._limit:
+                self._entries[key] = value
+                self._weight += 1
+                return value
             _left = self._add(key, value)
         return value
 
@@ -115,7 +120,7 @@ def derived(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
     def kept(owner: Owner) -> Value:
         known: Value | None = owner.memo.peek(compute)
         if known is None:
-            known = owner.memo.remember(compute, lambda: compute(owner))
+            known = owner.memo.offer(compute, compute(owner))
         return known
 
     return kept

@@ -77,8 +77,12 @@ def _old_tree(text: str, previous: Parsed | None) -> dict[str, Any]:
     """As keyword arguments, since `Parser.parse` does not take `None`."""
     if previous is None:
         return {}
+    changes = replacements(previous.text, text)
+    # Marking nearly all of a tree as changed costs more than the rest of it saves.
+    if sum(end - start for start, end, _ in changes) * 10 > len(previous.text) * 9:
+        return {}
     edited = previous.tree.copy()
-    for start, end, inserted in replacements(previous.text, text):
+    for start, end, inserted in changes:
         first = _point_after((0, 0), previous.text, 0, start)
         old_end, new_end = (
             _point_after(first, previous.text, start, end),

@@ -192,6 +192,9 @@ class Workspace:
                 report = self.analyse(file).report()
             else:  # its trees are not kept, which spares a walk the collector's time
                 report = self._analyser.analyse(file, self.language(file), Work(), reads)[0].report()
+                # Only typing leads to a second check, and memory is quickest when it is used again at once.
+                if not self._tree.sources.buffers:
+                    self._analyser.interfaces.release(file)
             self._store.keep_report(file, report, reads)
         return report
 

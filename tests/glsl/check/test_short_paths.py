@@ -29,8 +29,10 @@ def test_lists_of_floats(seed, monkeypatch):
         numbers[chance.randrange(4)] = NOT_PLAIN[seed]
     listed = ",".join(chance.choice(["", " ", "\r\n\t"]) + number + chance.choice(["", " "]) for number in numbers)
     source = f"#version 450\nconst float x = 2.0;\nconst mat2 m = mat2({listed}) * 3.0;"
+    source += f"\nvec4 v = vec4({listed});"
     quick = outcome(source)
     monkeypatch.setattr(calls, "plain_floats", lambda c, listing: None)
+    monkeypatch.setattr(calls, "plain_matrix", lambda c, syntax, type, listing: None)
     assert quick == outcome(source)
 
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from polyshade.glsl.preprocess import cuts
+from polyshade.glsl.preprocess import cuts, known_uses
 from tests.glsl.preprocess.support import expand, tokens
-from tests.glsl.support import analyse, check
+from tests.glsl.support import FILE, analyse, check
 
 
 def written(unit, span):
@@ -82,8 +82,28 @@ def test_the_result_depends_on_neither_blocks_nor_earlier_runs(seed, monkeypatch
         whole = expand(source, files, **options)
         with monkeypatch.context() as patch:
             patch.setattr(cuts, "BLOCK_SIZE", 8)
+            patch.setattr(known_uses, "_LEAST_SHARED_COST", 0)
             earlier = [expand(source, files, earlier, **options)]
         assert observed(earlier[0]) == observed(whole), source
+
+
+def test_a_use_is_shared_only_where_the_macros_within_it_agree():
+    source = "#define OUTER(x) INNER(x) + INNER(x) + INNER(x) + INNER(x)\n#define INNER(x) {}\nint {} = OUTER(ONE);"
+    first = expand(source.format("x", "a"))
+    same = expand(source.format("x", "b"), earlier=[first])
+    assert same.placed[0].block.segments[1].expanded is first.placed[0].block.segments[1].expanded
+    assert expand(source.format("-x", "c"), earlier=[first]).text.count("-ONE") == 4
+    assert expand("#define ONE 1\n" + source.format("x", "d"), earlier=[first]).text.count("1") == 4
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_long_blank_start_keeps_places_and_line_numbers(line_end):
+    source = f"   {line_end}" * 1000 + "  int a = __LINE__;"
+    expansion = expand(source)
+    assert tokens(expansion.text) == ["int", "a", "=", "1001", ";"]
+    at = expansion.text.index("a")
+    assert expansion.locate(at, at + 1).span.start == source.index("a")
+    assert expansion.placed_at(FILE, 10)
 
 
 def test_builds_share_the_blocks_that_their_macros_do_not_touch():

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from polyshade.workspace.engines.matching import Subject
+from polyshade.workspace.engines.model import Pattern
+
 EXAMPLE = re.findall(
     r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/engines.md").read_text("utf-8"), re.DOTALL
 )[-1]
@@ -95,3 +98,13 @@ def test_an_engine_comes_and_goes_as_its_sign_is_typed(project):
     ]:
         files.workspace.set_buffer(files.path("a.glsl"), f"// A pass.\n{heading}\nvec4 hook() {{ return vec4(0); }}\n")
         assert any(aspect.name == "engine" for aspect in files.analyse("a.glsl").aspects) == has_engine
+
+
+@pytest.mark.parametrize(
+    "regex",
+    [r"^//!A\b", r"^[ \t]*//!A", r"^//!AB?", r"^//!X|A", r"^//!X[(]|A[)]", r"^//!(?:X|A)", r"^//!X{0}A", r"^//!X"],
+)
+def test_a_pattern_is_left_untried_only_where_it_cannot_match(regex):
+    text = "//!A\n //!A)\n"
+    found = [match.span() for match in Subject(text).matches(Pattern(regex, True))]
+    assert found == [match.span() for match in re.finditer(regex, text, re.MULTILINE)]

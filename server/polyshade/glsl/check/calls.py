@@ -9,8 +9,8 @@ from polyshade.glsl.check.builtin_arguments import check_arguments
 from polyshade.glsl.check.constructors import construct
 from polyshade.glsl.check.context import EXPRESSIONS, Context, Syntax, expression_handler, kind
 from polyshade.glsl.check.conversions import with_basic
+from polyshade.glsl.check.float_lists import plain_floats, plain_matrix
 from polyshade.glsl.check.folding_calls import fold, is_foldable
-from polyshade.glsl.check.literals import plain_floats
 from polyshade.glsl.check.lvalues import check_readable, check_writable, memory_words
 from polyshade.glsl.check.mismatched_calls import report_ambiguity, report_misfit, report_no_match
 from polyshade.glsl.check.promotion import higher
@@ -29,7 +29,11 @@ _MEMORY_WORDS = ("readonly", "writeonly", "coherent", "volatile")
 @expression_handler("call_expression")
 def _call(c: Context, syntax: Syntax) -> Typed:
     callee, listing = syntax.children
-    arguments = _arguments(c, listing)
+    count = listing.named_child_count
+    if count >= _LONG_LIST and (keyword := names.KEYWORD_TYPES.get(c.text_of(callee))) and keyword.is_matrix:
+        if matrix := plain_matrix(c, syntax, keyword, listing):
+            return matrix
+    arguments = _arguments(c, listing, count)
     if callee.kind_id == _IDENTIFIER:
         return _call_by_name(c, syntax, callee, arguments)
     if callee.kind_id == _FIELD:
@@ -47,13 +51,12 @@ def _call(c: Context, syntax: Syntax) -> Typed:
     return _call_through(c, syntax, c.operand(callee), arguments)
 
 
-def _arguments(c: Context, listing: Syntax) -> list[Typed]:
-    count = listing.named_child_count
+def _arguments(c: Context, listing: Syntax, count: int) -> list[Typed]:
     if count >= _LONG_LIST and (floats := plain_floats(c, listing)):
         return floats
     parts = listing.named_children
-    if count == 1 and c.text_of(parts[0]) == "void":
-        return []
+    if count == 1:
+        return [] if c.text_of(parts[0]) == "void" else [EXPRESSIONS[parts[0].kind_id](c, parts[0])]
     if count >= _LONG_LIST:
         return c.each(parts, Context.expression, "arguments")
     return [EXPRESSIONS[part.kind_id](c, part) for part in parts]

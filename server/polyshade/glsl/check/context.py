@@ -10,7 +10,7 @@ import tree_sitter
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Dialect, gate
 from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Finding, Place, Replacement, Role
-from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Typed
+from polyshade.glsl.nodes import Aggregate, Binary, Branch, Invalid, Loop, Node, Typed
 from polyshade.glsl.parse import GRAMMAR, TooDeep
 from polyshade.glsl.symbols import Declaration, Function, Variable
 from polyshade.source.limits import NESTING
@@ -91,6 +91,7 @@ class Context:
         self.dynamic_indexes: list[Binary] = []
         self.calls: list[Aggregate] = []
         self.divisions: list[Binary] = []
+        self.jumps: list[Branch] = []
         self.locals: list[Variable] = []
         self.written: list[tuple[Variable, Node]] = []
 

@@ -208,4 +208,5 @@ def check_body(c: Context, definition: Syntax) -> None:
     node = Aggregate(definition.start_byte, definition.end_byte, function.returns, None, "function", items, function)
     c.item.nodes.append(node)
     is_sound = c.is_sound and ERROR not in function.shapes and function.returns is not ERROR
-    c.item.body = Body(function, node, c.loops, c.dynamic_indexes, c.calls, c.divisions, c.locals, c.written, is_sound)
+    gathered = c.loops, c.dynamic_indexes, c.calls, c.divisions, c.jumps, c.locals, c.written
+    c.item.body = Body(function, node, *gathered, is_sound)

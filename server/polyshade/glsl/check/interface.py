@@ -185,6 +185,8 @@ def claim_single(c: Context, where: Where, what: str) -> None:
 
 def check_storage_only_types(c: Context, where: Where, type: Type, storage: str) -> None:
     """8- and 16-bit types that only a storage extension brought may be only in buffers, and 16-bit ones in I/O."""
+    if not type.struct and type.basic not in gates.SMALL_ARITHMETIC:
+        return
     for basic in sorted(type.leaves & gates.SMALL_ARITHMETIC.keys()):
         stored = storage in ("uniform", "buffer") or (storage in ("in", "out") and SCALARS[basic].bits == 16)
         if not stored and not c.require(where, f"a {type} outside a buffer", gates.SMALL_ARITHMETIC[basic]):

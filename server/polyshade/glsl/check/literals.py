@@ -6,15 +6,13 @@ from functools import lru_cache
 from polyshade.glsl import gates
 from polyshade.glsl.check.context import Context, Syntax, expression_handler
 from polyshade.glsl.extensions import EXTENSIONS
-from polyshade.glsl.nodes import Constant, Typed, Unary
-from polyshade.glsl.scalars import constant, float_constants, negated
+from polyshade.glsl.nodes import Constant, Typed
+from polyshade.glsl.scalars import constant
 from polyshade.glsl.symbols import Value
-from polyshade.glsl.types import BOOL, FLOAT, SCALARS, STRING, Type, named
+from polyshade.glsl.types import BOOL, SCALARS, STRING, Type, named
 
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0[bB][01]+|\d+)([uU]?[lLsS]?)")
 _FLOAT = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+|0[xX][\da-fA-F.]+[pP][+-]?\d+)(\w*)")
-_PLAIN_FLOAT = re.compile(r"[ \t\r\n]*-?[0-9]{1,40}(?=[.eE])(?:\.[0-9]{0,40})?(?:[eE][+-]?[0-9]{1,3})?[ \t\r\n]*")
-_CONST_FLOAT = FLOAT.qualified("const")
 _ESCAPE = re.compile(r"""\\(?:[0-7abfnrtv'"?\\]|x[\da-fA-F]|(.))""")
 _HALF_LITERALS = gates.SMALL_ARITHMETIC["float16_t"] + " GL_EXT_shader_16bit_storage"
 _SHORT_LITERALS = gates.SMALL_ARITHMETIC["int16_t"]
@@ -76,28 +74,6 @@ def _number(c: Context, syntax: Syntax) -> Typed:
     if gate:
         c.require(syntax, f"the suffix of '{text}'", gate)
     return Constant(start, end, type, value, text)
-
-
-def plain_floats(c: Context, listing: Syntax) -> list[Typed] | None:
-    """The nodes of a list in brackets that holds only signed floats, as the weights of a neural network are written.
-
-    They are those that the handlers would make, but read from the text, which is several times quicker.
-    """
-    text, position = c.text, listing.start_byte + 1
-    pieces = text[position : listing.end_byte - 1].split(",")
-    if not all(map(_PLAIN_FLOAT.fullmatch, pieces)):
-        return None
-    nodes: list[Typed] = []
-    spellings = [piece.strip(" \t\r\n-") for piece in pieces]
-    for piece, spelling, value in zip(pieces, spellings, float_constants([*map(float, spellings)]), strict=True):
-        start = position + piece.index(spelling)
-        end = start + len(spelling)
-        node: Typed = Constant(start, end, _CONST_FLOAT, (value,), spelling)
-        if text[start - 1] == "-":
-            node = Unary(start - 1, end, _CONST_FLOAT, (negated(value),), "-", node)
-        nodes.append(node)
-        position += len(piece) + 1
-    return nodes
 
 
 @expression_handler("boolean")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
+from polyshade.glsl.check.float_lists import WrittenFloats
 from polyshade.glsl.findings import Finding, Place
 from polyshade.glsl.nodes import Aggregate, Binary, Constant, Field, Loop, Node, Swizzle, Symbol, Unary
 from polyshade.glsl.symbols import Variable
@@ -38,7 +39,7 @@ class MovedLiterals(Sequence[Node]):
 
 def _holds_literals(node: Aggregate) -> bool:
     items = node.items
-    if type(items) is MovedLiterals:
+    if type(items) is MovedLiterals or type(items) is WrittenFloats:
         return True
     return (
         len(items) >= _MANY
@@ -83,8 +84,12 @@ def move_nodes(nodes: Sequence[Any], shift: int, copies: Copies) -> list[Node]:
             node.start, node.end, node.type = old.start + shift, old.end + shift, old.type
             node.value, node.op, node.function = old.value, old.op, old.function
             node.text, items = old.text, old.items
-            is_left_out = type(items) is MovedLiterals or (items and items[0] not in copies)
-            node.items = MovedLiterals(items, shift) if is_left_out else [*map(copies.__getitem__, items)]
+            if type(items) is WrittenFloats:
+                node.items = WrittenFloats(items.text, items.start + shift)
+            elif type(items) is MovedLiterals or (items and items[0] not in copies):
+                node.items = MovedLiterals(items, shift)
+            else:
+                node.items = [*map(copies.__getitem__, items)]
         elif kind is Unary or kind is Swizzle or kind is Field:
             node = new(kind)
             node.start, node.end, node.type = old.start + shift, old.end + shift, old.type

@@ -23,7 +23,7 @@ from polyshade.source.records import NamedTuple
 
 RUN_CHARACTERS = 1500
 
-_NODE_LISTS = ("loops", "dynamic_indexes", "calls", "divisions")
+_NODE_LISTS = ("loops", "dynamic_indexes", "calls", "divisions", "jumps")
 _SCOPED_SETTINGS = ("precision", "Interlock")
 """These keep state in scopes under keys that are no words of the text."""
 

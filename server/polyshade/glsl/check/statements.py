@@ -64,7 +64,8 @@ def _expression(c: Context, syntax: Syntax) -> Node:
         name = c.text_of(inner)
         if name in _EXTENSION_STATEMENTS and c.find(name) is None:
             c.require(inner, f"'{name}'", _EXTENSION_STATEMENTS[name])
-            return Branch(syntax.start_byte, syntax.end_byte, name)
+            c.jumps.append(Branch(syntax.start_byte, syntax.end_byte, name))
+            return c.jumps[-1]
         if builtin_type(name, c.dialect) or hasattr(c.find(name), "members"):
             return Aggregate(syntax.start_byte, syntax.end_byte, VOID, None, "declaration", [], text=name)
     elif inner.kind_id == _COMMA:
@@ -124,6 +125,7 @@ def _jump(c: Context, syntax: Syntax) -> Node:
     parts = syntax.children
     word = parts[0].type
     node = Branch(syntax.start_byte, syntax.end_byte, word)
+    c.jumps.append(node)
     if word == "return":
         node.expression = _returned(c, syntax, c.expression(parts[1]) if len(parts) > 2 else None)
     elif word == "discard":

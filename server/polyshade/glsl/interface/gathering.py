@@ -216,7 +216,7 @@ class _Gatherer:
         struct = type.struct if type.basic != "reference" else None
         members = self._members_of(struct, packing, row_major) if struct else ()
         is_known = type is not ERROR and not (struct and struct.incomplete)
-        is_known = is_known and all(member.type.is_known for member in members)
+        is_known = is_known and (not members or all(member.type.is_known for member in members))
         span = self._span(struct.place) if struct and struct.name and type.basic == "struct" else None
         return Shape(type.name, type.basic, type.size, type.columns, type.array_sizes, members, is_known, span)
 
@@ -232,8 +232,8 @@ class _Gatherer:
                 shape = self._shape(type, packing, layout.is_row_major(own.layout, row_major))
                 is_open_ended = struct.qualifiers.storage == "buffer" and member is struct.members[-1]
                 span, use = self._span(member.place), self.uses.of(member, is_open_ended)
-                declared = Declared(member.name, shape, span, "", member.type.precision, own.words, own.layout, use)
-                members.append(declared._replace(placement=placements.get(member)))
+                stated = member.type.precision, own.words, own.layout
+                members.append(Declared(member.name, shape, span, "", *stated, use, placement=placements.get(member)))
             self._members[key] = tuple(members)
         return self._members[key]
 

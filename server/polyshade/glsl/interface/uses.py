@@ -19,6 +19,8 @@ from polyshade.source.records import NamedTuple
 Key = Variable | str
 """A built-in goes by its name, and `gl_in[0].gl_Position` by `in gl_Position`."""
 
+_UNUSED = Use()
+
 
 class _ItemUses(NamedTuple):
     named: dict[Key, Place]
@@ -105,9 +107,11 @@ class Uses:
 
     def of_key(self, key: Key, is_unsized: bool) -> Use:
         if key not in self.first_places:
-            return Use()
-        users = [item for item in self._items if key in _uses_in(item).named] if is_unsized else []
-        largest = max([_largest_indexes(item).get(key, -1) for item in users], default=-1)
+            return _UNUSED
+        largest = -1
+        for item in self._items if is_unsized else ():
+            if key in _uses_in(item).named:
+                largest = max(largest, _largest_indexes(item).get(key, -1))
         return Use(True, key in self._reached, key in self._written, largest)
 
 

@@ -13,8 +13,7 @@ _LOOK_AHEAD = 2000
 """How far past its end the text can decide where an item ends."""
 _LOOK_BEHIND = 80
 
-# Runs of one character are the quickest to pass, and a section of a large file may follow a megabyte of blanks.
-_SPACE = re.compile(r"(?: ++|\s)*+")
+_SPACE = re.compile(r"\s*+")
 _DELIMITER = re.compile(r'[{};"]')
 _BRACE = re.compile(r'[{}"]')
 _HEADER = (

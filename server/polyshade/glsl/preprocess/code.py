@@ -6,21 +6,18 @@ from polyshade.glsl.lexing import STRING, WORD_CHARACTERS, only_words
 from polyshade.glsl.preprocess.blocks import Expanded, Segment, TooMuch, Unfinished
 from polyshade.glsl.preprocess.characters import blank_strays, drop_strays
 from polyshade.glsl.preprocess.expander import TOO_MANY_TOKENS
+from polyshade.glsl.preprocess.known_uses import KnownUses
 from polyshade.glsl.preprocess.reading import Reading
 from polyshade.glsl.preprocess.tokens import Token, spelled, tokenize, would_fuse
 from polyshade.source import limits
-from polyshade.source.cache import Cache
 
 _BRACKET = re.compile(rf"[(){{}}]|{STRING}")
 _OPENING = re.compile(r"\s*+(\(|\Z)")
 _NEAR = 1000
 """How far a `)` is looked for once one call has been found to have none; else each would scan the whole file."""
 
-Memo = Cache[str, Expanded]
-"""Expansions by the text of the use, for as long as no macro changes."""
 
-
-def pass_code(reading: Reading, start: int, end: int, open_ended: bool, memo: Memo) -> None:
+def pass_code(reading: Reading, start: int, end: int, open_ended: bool, known: KnownUses) -> None:
     """With `open_ended`, the code goes on in the next block."""
     text = blank_strays(reading, start, end)
     reading.has_unclosed_call = False
@@ -39,7 +36,7 @@ def pass_code(reading: Reading, start: int, end: int, open_ended: bool, memo: Me
         if at < done or (text[at - 1 : at] == "." and _ends_number(text, at - 1)):
             continue
         try:
-            expanded = _Use(reading, text, start, at, open_ended).expand(name, memo)
+            expanded = _Use(reading, text, start, at, open_ended).expand(name, known)
         except TooMuch as excess:
             raise TooMuch(excess.message, start + at, start + at + len(name)) from None
         if expanded is not None:
@@ -109,13 +106,14 @@ class _Use:
         self._exhausted = False
         self._looks = 0
 
-    def expand(self, name: str, memo: Memo) -> Expanded | None:
+    def expand(self, name: str, known: KnownUses) -> Expanded | None:
         reading, text, at = self._reading, self._text, self._at
         self._end = at + len(name)
-        if reading.macros[name].parameters is not None and not self._advance(0):
+        macro = reading.macros[name]
+        if macro.parameters is not None and not self._advance(0):
             return None
         written = text[at : self._end]
-        expanded = None if self._exhausted else memo.peek(written)
+        expanded = None if self._exhausted else known.find(written, macro)
         if expanded is None:
             places_asked = reading.places_asked
             expander = reading.expander(self._base + at)
@@ -128,7 +126,7 @@ class _Use:
                 output = "".join(spelled(kept))
             expanded = Expanded(output, kept, expander.calls, self._end - at, expander.cost, broken, expander.asked, [])
             if not (broken or self._looks or reading.places_asked != places_asked):
-                memo.put(written, expanded)
+                known.add(written, macro, expanded)
         reading.asked |= expanded.asked
         reading.block.cost += expanded.cost
         if reading.block.cost > limits.MACRO_TOKENS:

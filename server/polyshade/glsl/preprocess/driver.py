@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from polyshade.glsl.dialect import Config, Version
+from polyshade.glsl.lexing import blank_lead
 from polyshade.glsl.preprocess.blocks import Block, Header, Placed, Position, Problem, State, TooMuch, Unfinished, Visit
 from polyshade.glsl.preprocess.conditionals import OPENERS
 from polyshade.glsl.preprocess.context import Context, initial_macros
@@ -59,7 +60,7 @@ class _Run:
         self._known = KnownBlocks([other.known for other in earlier])
         self._context = context = Context(stated or config.version, config.target, config.partial)
         macros = initial_macros(context, config.stage, config.defines, config.pinned)
-        self._scanner = Scanner(context, dict(macros))
+        self._scanner = Scanner(context, dict(macros), self._known.uses)
         self._is_es3_fragment = config.stage == "frag" and context.version == Version(300, "es")
         self._state = State()
         self._result = Expansion(context, macros, self._known)
@@ -86,12 +87,16 @@ class _Run:
     def _read_file(self, visit: Visit, text: str) -> None:
         result = self._result
         result.sources[visit.file] = text
-        cuts = self._known.cuts(visit.file, text)
         outer = self._state
         self._state = outer._replace(conditionals=(), guessed=outer.is_guessed)
-        position = Position(1, 0)
+        if lead := blank_lead(text):
+            blanks = Block(self._state)
+            blanks.size = lead
+            result.placed.append(Placed(blanks, visit, 0, self._offset))
+        cuts = [lead + end for end in self._known.cuts(visit.file, text[lead:])]
+        position = Position(1 + text.count("\n", 0, lead), 0)
         # Even as a space, a byte order mark would indent the first line, and recovery reads indentation.
-        start = int(text.startswith("\ufeff"))
+        start = lead or int(text.startswith("\ufeff"))
         while start < len(text):
             block = self._block(visit, text, start, cuts, position)
             placed = Placed(block, visit, start, self._offset)

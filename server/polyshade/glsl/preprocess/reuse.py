@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from polyshade.glsl.preprocess.blocks import Block, Position, State
 from polyshade.glsl.preprocess.context import Context
 from polyshade.glsl.preprocess.cuts import cut, recut
+from polyshade.glsl.preprocess.known_uses import SharedUses, new_shared_uses
 from polyshade.glsl.preprocess.scanning import Scanner
 from polyshade.source.cache import Cache
 
@@ -31,6 +32,7 @@ class KnownBlocks:
         self.too_short: set[str] = set()
         """Sources that ended inside a comment or a macro's arguments. Taking a block longer is always right."""
         self._shared: Cache[BlockKey, Readings] = earlier[0]._shared if earlier else Cache(_SHARED_CHARACTERS, _weight)
+        self.uses: SharedUses = earlier[0].uses if earlier else new_shared_uses()
         self._earlier = [self, *earlier]
 
     def finish(self) -> None:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from polyshade.glsl.preprocess import conditionals
 from polyshade.glsl.preprocess.blocks import Block, Position, State, Unfinished
 from polyshade.glsl.preprocess.cleaning import Cleaned, clean, with_line_feeds
-from polyshade.glsl.preprocess.code import Memo, pass_code
+from polyshade.glsl.preprocess.code import pass_code
 from polyshade.glsl.preprocess.context import Context
 from polyshade.glsl.preprocess.directives import carry_out
+from polyshade.glsl.preprocess.known_uses import KnownUses, SharedUses
 from polyshade.glsl.preprocess.macros import apply_changes
 from polyshade.glsl.preprocess.reading import Directive, Reading
 from polyshade.glsl.preprocess.tokens import Macro, tokenize
-from polyshade.source.cache import Cache
 
 _CONTINUATION_EXTENSION = "GL_ARB_shading_language_420pack"
 _WORD = re.compile(r"#\s*(\w*)", re.ASCII)
@@ -21,16 +21,16 @@ _WORD = re.compile(r"#\s*(\w*)", re.ASCII)
 class Scanner:
     """Holds the macro table, which is always that after the last block read or replayed."""
 
-    def __init__(self, context: Context, macros: dict[str, Macro]) -> None:
+    def __init__(self, context: Context, macros: dict[str, Macro], shared: SharedUses) -> None:
         self._context = context
         self.macros = macros
         self.names = hash(frozenset(macros))
         """Stands for the names in the table."""
-        self._memo: Memo = Cache(4096)
+        self._uses = KnownUses(macros, context, shared)
 
     def replay(self, block: Block) -> None:
         apply_changes(self.macros, block.changes)
-        self._memo.clear()
+        self._uses.macros_changed()
         self._note_names(block)
 
     def _note_names(self, block: Block) -> None:
@@ -48,7 +48,7 @@ class Scanner:
             size = self._read_lines(reading, cleaned, last)
         except Unfinished:
             apply_changes(self.macros, reading.replaced)
-            self._memo.clear()
+            self._uses.macros_changed()
             raise
         if cleaned.open_comment is not None and cleaned.open_comment < size:
             extent = (cleaned.open_comment, cleaned.open_comment + 2)
@@ -67,7 +67,7 @@ class Scanner:
         done = 0
         for line_start, start, end in _directive_lines(text):
             if reading.active:
-                pass_code(reading, done, line_start, False, self._memo)
+                pass_code(reading, done, line_start, False, self._uses)
             _refuse_continuations(reading, continuations, end)
             done = min(end + 1, len(text))
             word = _WORD.match(text, start, end)
@@ -76,11 +76,11 @@ class Scanner:
                 end = start + len(text[start:end].rstrip())
                 carry_out(reading, Directive(tokens[0][0] if tokens else "", start, end, tokens[1:]))
                 if word and word[1] in ("define", "undef"):
-                    self._memo.clear()
+                    self._uses.macros_changed()
                 if block.header or block.version or had_continuations != self._has_continuations(reading.state):
                     return done
         if reading.active:
-            pass_code(reading, done, len(text), not last, self._memo)
+            pass_code(reading, done, len(text), not last, self._uses)
         _refuse_continuations(reading, continuations, len(text))
         return len(text)
 

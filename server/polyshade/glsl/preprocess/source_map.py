@@ -32,8 +32,10 @@ class SourceMap:
             edge = located.span.end if after else located.span.start
             return located._replace(span=Span(located.span.file, edge, edge))
         placed, segment = self._segment_at(start)
-        last_placed, last_segment = self._segment_at(end - 1)
         first = self._locate_within(placed, segment, start, end)
+        if end <= placed.offset + segment.offset + segment.size:
+            return first
+        last_placed, last_segment = self._segment_at(end - 1)
         if segment is last_segment and placed is last_placed:
             return first
         last = self._locate_within(last_placed, last_segment, start, end)
@@ -121,10 +123,11 @@ class SourceMap:
         start, end = max(start - base, 0), end - base
         source = self.sources[placed.visit.file]
         origin = placed.start + segment.start
-        chain = include_chain(placed.visit)
+        chain = include_chain(placed.visit) if placed.visit.parent else ()
         expanded = segment.expanded
         if expanded is None:
-            first, last = (min(origin + min(at, segment.size), len(source)) for at in (start, end))
+            limit = min(origin + segment.size, len(source))
+            first, last = min(origin + start, limit), min(origin + end, limit)
             verbatim = (
                 "\\" not in source[max(first - 2, 0) : last + 1]
                 or source[first:last] == self.text[base + start : base + end]

@@ -3,7 +3,7 @@
 import re
 
 from polyshade.glsl.dialect import Profile, Target, Version
-from polyshade.glsl.lexing import COMMENT
+from polyshade.glsl.lexing import COMMENT, blank_lead
 from polyshade.glsl.preprocess.reading import Directive, Reading
 from polyshade.source.wording import listed
 
@@ -15,7 +15,7 @@ _LEADING = re.compile(rf"(?:[\s\ufeff]++|{COMMENT})*+#[ \t]*version[ \t]+(\d{{1,
 
 def leading_version(text: str) -> Version | None:
     """The version that the text seems to start with; the directive itself has the last word."""
-    match = _LEADING.match(text.lstrip())
+    match = _LEADING.match(text[blank_lead(text) :].lstrip())
     return judge_version(int(match[1]), match[2])[0] if match else None
 
 

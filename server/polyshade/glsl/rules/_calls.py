@@ -10,7 +10,7 @@ from polyshade.glsl.traversal import walk
 def calls_of(item: Checked, names: Container[str]) -> Iterator[tuple[str, Aggregate]]:
     if item.body:
         calls = item.body.calls
-    elif any(used.name in names for *_, used in item.references):
+    elif item.references and any(used.name in names for _, _, used in item.references):
         calls = [node for root in item.nodes for node in walk(root) if isinstance(node, Aggregate)]
     else:
         return

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 def per_item(
     unit: Unit, compute: Callable[[Checked], Iterable[Result]], bodies_only: bool = False
 ) -> Iterator[tuple[Checked, Result]]:
-    """What `compute` finds in each item that has no errors."""
+    """What `compute` finds in each item that has nodes and no errors."""
     results: dict[Checked, list[Result]] = unit.gather(_kept(compute, bodies_only))
     return ((item, result) for item, found in results.items() for result in found)
 
@@ -26,10 +26,10 @@ def _kept(compute: Callable[[Checked], Iterable[Result]], bodies_only: bool) -> 
     """Many units share the items of a header."""
 
     def kept(item: Checked) -> list[Result]:
-        if (bodies_only and not item.body) or not is_sound(item):
+        if not (item.body.is_sound if item.body else item.nodes and not bodies_only and is_sound(item)):
             return []
         results: list[Result] | None = item.memo.peek(compute)
-        return item.memo.put(compute, [*compute(item)]) if results is None else results
+        return item.memo.offer(compute, [*compute(item)]) if results is None else results
 
     return kept
 

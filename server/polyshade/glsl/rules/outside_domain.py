@@ -70,6 +70,8 @@ def _findings(item: Checked) -> list[Finding]:
     findings = []
     for name, call in calls_of(item, _UNDEFINED):
         arguments = call.arguments
+        if not any(argument.value for argument in arguments):
+            continue
         for positions, is_undefined, wording in _UNDEFINED[name]:
             concerned = [arguments[at] for at in positions if at < len(arguments)]
             is_wide = name.startswith("bitfield") and "64" in call.type.basic

@@ -57,8 +57,14 @@ def _is_formality(cause: Node, statements: list[Node]) -> bool:
 
 
 def _dead_code(item: Checked) -> list[_Dead]:
+    assert item.body
+    block = item.body.node.items[-1]
+    # Most functions have one way out, at their end.
+    ways_out = [jump for jump in item.body.jumps if jump not in block.children[-1:]]
+    if not ways_out and all(loop.condition for loop in item.body.loops):
+        return []
     by_last: dict[Node, _Dead] = {}
-    for statement, before in Reach(item.body.node.items[-1], trusts_constants=False).dead.items() if item.body else ():
+    for statement, before in Reach(block, trusts_constants=False).dead.items():
         if before:
             run = by_last[statement] = by_last.pop(before, _Dead(before, []))
             run.statements.extend([] if _is_empty(statement) else [statement])
@@ -78,7 +84,7 @@ def _depends_on_preprocessor(unit: Unit, item: Checked, dead: _Dead) -> bool:
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
-    for item, dead in per_item(unit, _dead_code):
+    for item, dead in per_item(unit, _dead_code, bodies_only=True):
         if _depends_on_preprocessor(unit, item, dead):
             continue
         cause = dead.cause

@@ -22,7 +22,6 @@ void main() { color = vec4(glow); }
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -62,7 +61,11 @@ def _declared(item: Checked) -> list[_Uniform]:
 
 @derived
 def _used(item: Checked) -> set[str]:
-    return {used.name for used in set(map(itemgetter(2), item.references)) if _is_uniform(used)}
+    return {
+        used.name
+        for _, _, used in item.references
+        if isinstance(used, Variable) and used.kind == "global" and _is_uniform(used)
+    }
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:

@@ -25,6 +25,7 @@ void main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -53,7 +54,7 @@ def _removal(item: Checked, root: Aggregate, name: str, start: int) -> tuple[Rep
 def _unused(item: Checked) -> list[tuple[str, Finding]]:
     if not item.body or not item.body.locals:
         return []
-    used = {declaration for _, _, declaration in item.references}
+    used = set(map(itemgetter(2), item.references))
     # An array that is declared again, with its size, is still the one variable.
     used |= {local.first for local in item.body.locals if local.first}
     found = []
@@ -70,7 +71,7 @@ def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
     if not is_whole_shader(unit):
         return
     unchecked = UncheckedText(unit)
-    for item, (name, finding) in per_item(unit, _unused):
+    for item, (name, finding) in per_item(unit, _unused, bodies_only=True):
         if not unchecked.may_use_local(name, item) and is_own(unit, Place(item.origin, finding.start, finding.end)):
             yield item, finding
 

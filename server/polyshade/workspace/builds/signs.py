@@ -45,6 +45,7 @@ _latest: Cache[str, tuple[str, Signs]] = Cache(_KEPT_CHARACTERS, lambda _, known
 
 
 def signs_of(file: str, text: str) -> Signs:
+    text = text[lexing.blank_lead(text) :]
     signs = _by_text.peek(text)
     if signs is None:
         known = _latest.get(file)
@@ -54,7 +55,7 @@ def signs_of(file: str, text: str) -> Signs:
 
 
 def signs_in(text: str) -> Signs:
-    text = text.lstrip()  # a section is blank up to where it starts
+    text = text.lstrip()
     has_version, pragma_stage = False, None
     includes = []
     has_own_syntax = "%" in text and re.search(PLACEHOLDER_LINE, text) is not None

@@ -30,7 +30,8 @@ class Entry(NamedTuple):
 def entries(settings: Settings, read: Read) -> list[Entry]:
     """A project's own come first, and replace ours of the same name."""
     own = [_entry(_own(file, read)[0]) for file in settings.engine_files]
-    return [*own, *[entry for entry in shipped() if all(entry.name != other.name for other in own)]]
+    replaced = {entry.name for entry in own}
+    return [*own, *[entry for entry in shipped() if entry.name not in replaced]]
 
 
 def suffixes(settings: Settings, read: Read) -> tuple[str, ...]:

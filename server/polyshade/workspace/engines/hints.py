@@ -17,5 +17,5 @@ def hints_in(source: Source, sought: frozenset[str]) -> frozenset[str]:
             return found
         change, reach = change_between(old_text, text), max(map(len, sought), default=0)
         edited = text[max(change.start - reach, 0) : change.new_end + reach]
-        candidates = found.union(hint for hint in sought if hint in edited)
-    return _last.put(source.file, (text, sought, frozenset(hint for hint in candidates if hint in text)))[2]
+        candidates = found.union(filter(edited.__contains__, sought))
+    return _last.put(source.file, (text, sought, frozenset(filter(text.__contains__, candidates))))[2]

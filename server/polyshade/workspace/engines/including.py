@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
+from polyshade.glsl.lexing import blank_lead
 from polyshade.workspace.engines.matching import Subject, compiled, filled
 from polyshade.workspace.engines.model import Engine, Read
 from polyshade.workspace.engines.rewriting import Prepared, prepare
@@ -86,7 +87,7 @@ class Headers:
         """It and all that it may include, whatever the conditionals say."""
         found, seen = [start], set()
         for including in found:
-            if "include" in including.text and len(found) < _MOST_FILES:
+            if including.text.find("include", blank_lead(including.text)) >= 0 and len(found) < _MOST_FILES:
                 for match in compiled(INCLUDE_LINE).finditer(Subject(including.text).code):
                     header = self.find(match[1] or match[2] or match[3], including.file)
                     if header and header not in seen:

@@ -18,8 +18,20 @@ def compiled(regex: str) -> re.Pattern[str]:
     return re.compile(regex, re.MULTILINE | re.ASCII)
 
 
+@lru_cache(maxsize=512)
+def _needed(regex: str) -> str:
+    """The plain text at the start of a line that each match starts with. `re` would try the pattern everywhere."""
+    start = re.match(r"\^(?:\[ \\t\]\*)?([\w/!#@]+)(?![?*{])", regex)
+    outside = re.sub(r"\\.|\[(?:\\.|[^]])+\]", "", regex)
+    while (outer := re.sub(r"\([^()]*\)", "", outside)) != outside:
+        outside = outer
+    return start[1] if start and "|" not in outside else ""
+
+
 def _plain(text: str) -> str:
-    return text.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return text.replace("\ufeff", " ")
 
 
 class Subject:
@@ -38,7 +50,8 @@ class Subject:
         return _plain(without_comments(self.written))
 
     def matches(self, pattern: Pattern) -> Iterator[re.Match[str]]:
-        return compiled(pattern.regex).finditer(self.text if pattern.sees_comments else self.code)
+        text = self.text if pattern.sees_comments else self.code
+        return compiled(pattern.regex).finditer(text) if _needed(pattern.regex) in text else iter(())
 
     def all_matches(self, pattern: Pattern) -> list[re.Match[str]]:
         """Kept, since each section of a file asks again."""

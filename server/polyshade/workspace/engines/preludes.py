@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from polyshade.glsl.dialect import Stage
 from polyshade.source.records import NamedTuple
@@ -73,17 +74,22 @@ def _without_declared(prelude: str, codes: Sequence[str]) -> str:
     """A line that ends in `// optional` gives way where the shader declares the same name."""
     if "optional" not in prelude:
         return prelude
-    names = {match[1] or match[2] for match in compiled(_OPTIONAL).finditer(prelude)}
-    declared = {name for code in codes for name in _declared_globally(code, names)}
+    declared = {name for code in codes for name in _declared_globally(code, _optional_names(prelude))}
+    if not declared:
+        return prelude
     # Blanks keep the offsets of the other lines true.
     return compiled(_OPTIONAL).sub(
         lambda match: " " * len(match[0]) if (match[1] or match[2]) in declared else match[0], prelude
     )
 
 
-def _declared_globally(code: str, names: set[str]) -> Iterator[str]:
+@lru_cache(maxsize=32)
+def _optional_names(prelude: str) -> frozenset[str]:
+    return frozenset(match[1] or match[2] for match in compiled(_OPTIONAL).finditer(prelude))
+
+
+def _declared_globally(code: str, names: frozenset[str]) -> Iterator[str]:
     """Members of uniform blocks count, since they are global names."""
-    code = code.lstrip()
     if not any(name in code for name in names):
         return
     depth, block_depth, previous = 0, 0, ["", ""]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from functools import lru_cache
 
 from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines import catalog
@@ -30,7 +30,7 @@ def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
     entries = catalog.entries(settings, read)
     named = [entry for name in settings.engine or () for entry in entries if entry.name == name]
     found = [(entry.engine(), "from the settings") for entry in named]
-    clues = _Clues(source, read, frozenset(hint for entry in entries for hint in entry.hints))
+    clues = _Clues(source, read, frozenset[str]().union(*[entry.hints for entry in entries]))
     shown = [
         (entry.engine(), sign)
         for entry in entries
@@ -57,21 +57,24 @@ class _Clues:
         self._path = source.file.replace(os.sep, "/")
         self._read = read
         self._subject: Subject | None = None
+        self._own_hints = hints_in(source, hints).union(filter(self._path.__contains__, hints))
+        self._known_manifests: dict[str, list[Source]] = {}
         self._folders: list[str] = []
-        for folder in folders_above(source.file):
+        for folder in _prefixes(os.path.dirname(source.file)):
             self._folders.append(folder)
-            if os.path.exists(os.path.join(folder, ".git")):
+            if os.access(f"{folder}.git", os.F_OK):
                 break
 
     def hint_at(self, entry: catalog.Entry) -> bool:
         """Cheap enough to ask of every engine for every file."""
-        if not entry.hints:
+        if not entry.hints or not self._own_hints.isdisjoint(entry.hints):
             return True
-        manifests = [manifest for name in entry.manifests for manifest in self._manifests(name)]
-        if any(not hints_in(source, self._hints).isdisjoint(entry.hints) for source in (self._source, *manifests)):
-            return True
-        names = "\n".join([self._path, *[os.path.basename(manifest.file) for manifest in manifests]])
-        return any(hint in names for hint in entry.hints)
+        for name in entry.manifests:
+            for manifest in self._manifests(name):
+                found = hints_in(manifest, self._hints)
+                if any(hint in found or hint in os.path.basename(name) for hint in entry.hints):
+                    return True
+        return False
 
     def show(self, sign: Sign) -> bool:
         subject = self._subject = self._subject or Subject(self._source.text)
@@ -84,7 +87,15 @@ class _Clues:
         wanted = compiled(sign.manifest_holds or "")
         return not sign.manifest or any(wanted.search(one.text) for one in self._manifests(sign.manifest))
 
-    def _manifests(self, name: str) -> Iterator[Source]:
+    def _manifests(self, name: str) -> list[Source]:
         """In the file's folder and those above it, up to the top of its repository."""
-        sources = (self._read(os.path.join(folder, name)) for folder in self._folders)
-        return (source for source in sources if source.exists)
+        if name not in self._known_manifests:
+            sources = [self._read(folder + name) for folder in self._folders]
+            self._known_manifests[name] = [source for source in sources if source.exists]
+        return self._known_manifests[name]
+
+
+@lru_cache(maxsize=256)
+def _prefixes(folder: str) -> list[str]:
+    """It and the folders above it, each with a separator at its end."""
+    return [os.path.join(above, "") for above in folders_above(os.path.join(folder, "file"))]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from polyshade.glsl.dialect import Stage, Target, Version
-from polyshade.glsl.lexing import blank
+from polyshade.glsl.lexing import blank, blank_lead
 from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.including import Headers, roots_of
 from polyshade.workspace.engines.matching import Subject, compiled
@@ -47,7 +47,8 @@ class Section(NamedTuple):
         """For `Config.preludes`, once the stage is settled."""
         if not self.engine.preludes and not self.engine.declarations:
             return ()
-        codes = [Subject(one.text).code for one in self.headers.reachable(self.prepared)]
+        own = self.prepared._replace(text=self.prepared.text[blank_lead(self.prepared.text) :])
+        codes = [Subject(one.text).code for one in self.headers.reachable(own)]
         return preludes(self.engine, stage, self.texts, codes)
 
     def is_open_macro(self, name: str) -> bool:
@@ -83,10 +84,11 @@ def sections(source: Source, engine: Engine, read: Read, folders: Sequence[str] 
         return passes or [plain]
 
     blocks = {f"@{share.name}": _block(share, splitter) for share in shares if share.marker.kind == "block"}
+    blanks = {file: blank(prepared.text) for file, prepared in splitter.marked.items()}
     found = []
     for share in shares:
         if share.marker.kind == "shader":
-            cut = {file: only(prepared, share.ranges) for file, prepared in splitter.marked.items()}
+            cut = {file: only(prepared, share.ranges, blanks[file]) for file, prepared in splitter.marked.items()}
             file, start, end = share.heading
             section = _marked(plain, share.marker, share.stage)._replace(
                 prepared=cut[source.file],

@@ -95,14 +95,17 @@ class Splitter:
         return self._shares.setdefault(key, Share(marker, (groups.get("name") or "").strip(), stage, {}, heading))
 
 
-def only(prepared: Prepared, ranges: Ranges) -> Prepared:
-    """With blanks for all between and before the ranges. It ends where they do, since files have up to a hundred."""
+def only(prepared: Prepared, ranges: Ranges, blanked: str = "") -> Prepared:
+    """With blanks for all between and before the ranges. It ends where they do, since files have up to a hundred.
+
+    `blanked` is the whole text as blanks, if that is at hand.
+    """
     kept = sorted(ranges.get(prepared.file, ()))
     pieces: list[str] = []
     text, done = prepared.text, 0
     for start, end in kept:
         if end > done:
-            pieces += blank(text[done:start]), text[max(start, done) : end]
+            pieces += blanked[done:start] or blank(text[done:start]), text[max(start, done) : end]
             done = end
     gaps = tuple(gap for gap in prepared.gaps if any(start <= gap.start < end for start, end in kept))
     return prepared._replace(text="".join(pieces), gaps=gaps)

@@ -64,6 +64,10 @@ class Interfaces:
             if units and changes == self.changes:
                 self._recent.put(analysis.file, _Recent(analysis, work, frozenset(reads), size))
 
+    def release(self, file: str) -> None:
+        """Frees its trees; its interface stays."""
+        self._recent.discard(file)
+
     def of(self, file: str, reads: set[str]) -> FileShaders:
         """Adds all that they were made from to `reads`."""
         from polyshade.workspace.programs.extraction import shaders_of
