@@ -72,3 +72,12 @@ def test_a_proof_lists_the_defaults_that_it_rests_on(project):
     (assumption,) = entries(project)[1][0]["assumptions"]
     assert assumption["line"] == 6 and "SIZE = 64" in assumption["message"]
     assert f"right.comp:6: {assumption['message']}" in project.run("prove").out
+
+
+@pytest.mark.parametrize(("other", "verdict"), [("", "unknown"), ("barrier();", "proven")])
+def test_a_branch_that_is_switched_off_must_be_proven_too(project, other, verdict):
+    branches = f"\n#ifdef FAST\ntile[t] += 1u; {other}\n#else\nbarrier();\n#endif\n"
+    project.write("k.comp", KERNEL % (branches, "SIZE - 1u - t"))
+    (entry,) = entries(project)[1]
+    assert (entry["races"], entry["bounds"], len(entry["assumptions"])) == (verdict, "proven", 1)
+    assert all("where this branch is taken: invocation" in each["message"] for each in entry["reasons"])

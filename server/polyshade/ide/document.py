@@ -69,6 +69,7 @@ def _of_text(analysis: Analysis, workspace: Workspace, in_region: bool) -> Featu
         lambda unit: outputs_before(workspace.survey(file), file, unit),
         pipelines=lambda unit: analysis.settings.pipelines_for(analysis.variant_of(unit)),
         text=analysis.source.text,
+        branch_units=analysis.branch_units,
     )
     if len(analysis.units) == 1 and not analysis.units[0].expansion.inactive:
         return GlslFeatures(analysis.units[0], context)

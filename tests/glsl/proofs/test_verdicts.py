@@ -117,6 +117,13 @@ def test_proven(body):
             "index-out-of-bounds",
             "is 64 when",
         ),
+        (
+            "if (t == 0u) count = 0u; barrier(); for (uint i = t; i < n && count < 9u; i += 64u)"
+            " { tile[t] = i; if (v[i] > 0u) { if (atomicAdd(count, 1u) > 9u) break; } } sums[t] = tile[63u - t];",
+            "rpp",
+            "shared-memory-race",
+            "tile[",
+        ),
         ("if (v[t] > 9u) count = t;", "rpp", "shared-memory-race", "at the same time"),
         ("tile[v[t] & 127u] = 1u;", "prp", "index-out-of-bounds", "'tile' has 64 elements"),
         ("if (t == 0u) tile[min(n, 64u)] = 1u;", "prp", "index-out-of-bounds", "is 64 when"),
@@ -157,6 +164,11 @@ def test_refuted(body, verdicts, code, message):
             "uup",
             "a later workgroup",
         ),
+        (
+            "tile[t] = 0u; barrier(); for (uint i = 0u; i < gl_GlobalInvocationID.x; i++) sums[t] += tile[i];",
+            "pup",
+            "not proven below 64",
+        ),
         ("if (v[t] == n) count = t;", "upp", "only one invocation"),
         (
             "count = 0u; barrier(); uint old; do old = count; while (atomicCompSwap(count, old, old + t) != old);",
@@ -180,6 +192,16 @@ def test_unknown_is_no_warning(body, verdicts, reason):
     found, warnings, reasons = examined(body)
     assert (found, warnings) == (verdicts, [])
     assert any(reason in each for each in reasons), reasons
+
+
+@pytest.mark.parametrize("address", ["uvec2(n, m)", "uint64_t(n)"])
+def test_data_behind_an_address_is_played(address):
+    head = f"""
+#extension GL_EXT_buffer_reference_uvec2 : enable
+#extension GL_EXT_buffer_reference : enable
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : enable
+layout(buffer_reference) buffer Flags {{ float on[]; }}; {SIZED}"""
+    assert examined(f"if (Flags({address}).on[gl_WorkGroupID.x] == 1.0) return; {FLIP % ''}", head)[0] == "rpp"
 
 
 def test_an_error_costs_only_what_depends_on_it():

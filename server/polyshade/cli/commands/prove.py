@@ -75,7 +75,7 @@ def _entries(workspace: Workspace, file: str, is_named: bool) -> Iterator[_Entry
 
 
 def _report(analysis: Analysis, unit: Unit) -> Report | None:
-    report = report_of(unit, analysis.settings.pipelines_for(analysis.variant_of(unit)))
+    report = report_of(unit, analysis.settings.pipelines_for(analysis.variant_of(unit)), analysis.branch_units)
     errors = [each for each in analysis.diagnostics if each.severity == "error"]
     if report is None and errors and unit.dialect.stage in KERNEL_STAGES:
         reason = Reason(errors[0].span, f"'main' could not be read: {errors[0].message}")

@@ -30,3 +30,5 @@ class Context(NamedTuple):
     """What the settings say that the host does with a kernel."""
     text: str | None = None
     """The file as it is written. A unit's own copy has blanks for an engine's lines and for other sections."""
+    branch_units: Callable[[], Iterable[Unit]] = tuple
+    """Those that take the file's other `#if` branches."""

@@ -27,7 +27,7 @@ def lenses(view: View, context: Context) -> list[Lens]:
         return []
     from polyshade.glsl.proofs.races.report import report_of
 
-    report = report_of(view.unit, context.pipelines(view.unit))
+    report = report_of(view.unit, context.pipelines(view.unit), context.branch_units)
     if report is None or report.span.file != view.file:
         return []
     lines = LineIndex(view.text)

@@ -30,6 +30,10 @@ def scalar_of(unknown: Unknown, basic: str) -> Scalar:
     return terms.at_least(unknown, 1) if basic == "bool" and isinstance(unknown, Term) else unknown
 
 
+def _address(*words: int) -> int:
+    return sum(word << 32 * at for at, word in enumerate(words))
+
+
 class Symbols(Statements):
     def __init__(self, callees: Callees, main: Checked, run: Run, budget: int) -> None:
         super().__init__(callees, budget)
@@ -112,6 +116,8 @@ class Symbols(Statements):
         if operation == "construct" and type.is_opaque:
             return operands[0]
         flat = tuple([scalar for operand in operands for scalar in operand or ()])
+        if operation == "construct" and type.basic == "reference" and not type.element:
+            return (self.computed(shapes.BULK, _address, flat),)
         is_arbitrary = type.family == "float" and isinstance(operation, str) and operation.startswith(_ARBITRARY)
         hows = [Arbitrary(operation, at) if is_arbitrary else (operation, at) for at in range(len(self.layout(type)))]
         return tuple([self.computed(basic, how, flat) for basic, how in zip(self.layout(type), hows, strict=True)])

@@ -14,7 +14,7 @@ from polyshade.glsl.proofs.solver.emptiness import conjuncts
 from polyshade.glsl.proofs.terms import terms
 from polyshade.glsl.proofs.terms.algebra import Scalar
 from polyshade.glsl.proofs.terms.ranges import range_of
-from polyshade.glsl.proofs.terms.rewriting import simplified
+from polyshade.glsl.proofs.terms.rewriting import approximated, simplified
 from polyshade.glsl.proofs.terms.terms import Expr, Term
 from polyshade.glsl.scalars import operation
 
@@ -131,9 +131,21 @@ class Blame:
         """The loops that may wait for another invocation, with the accesses by which they do."""
         found = {}
         for loop in self._prover.events:
-            if isinstance(loop, Repeat) and self._trace.traits(loop.goes_on) & traits.DATA:
+            if (
+                isinstance(loop, Repeat)
+                and self._trace.traits(loop.goes_on) & traits.DATA
+                and not self._has_own_share(loop)
+            ):
                 found[loop] = [each for each in self._origins(loop.goes_on) if self._polls(each, loop)]
         return {loop: polls for loop, polls in found.items() if polls}
+
+    def _has_own_share(self, loop: Repeat) -> bool:
+        """Whether it ends with the invocation's share of some work, whatever the others do."""
+        own_tests = approximated(loop.goes_on, lambda test: not self._origins(test), True)
+        return any(
+            self._trace.traits(each) == traits.INVOCATION and each in loop.carried
+            for each in terms.variables_of(own_tests)
+        )
 
     def _polls(self, access: Access, loop: Repeat) -> bool:
         moves = any(loop.holds(self._trace.source(each).loop) for each in terms.variables_of(*access.address))
@@ -155,8 +167,8 @@ class Blame:
     def _is_equality(self, unknown: Unknown) -> bool:
         return self._trace.source(unknown).detail in (operation("==", "bool"), operation("!=", "bool"))
 
-    def is_steered(self, event: Event, *indexes: Expr) -> bool:
-        """Whether a condition on the way compares what makes up these indexes with a uniform or with data."""
+    def is_steered(self, event: Event, *indexes: Expr, given: int = _GIVEN) -> bool:
+        """Whether a condition on the way compares what makes up these indexes with something that is given."""
         invariants = self._prover.invariants
         own = terms.variables_of(*map(invariants.of, indexes))
         control = [*event.guards(), *(loop.goes_on for loop in event.loops())]
@@ -164,7 +176,8 @@ class Blame:
             variables = terms.variables_of(part)
             # A test of the global id lets whole workgroups pass.
             is_global = any(self._trace.source(each).kind == "group" for each in variables - own)
-            if self._trace.traits(part) & _GIVEN and not is_global and not self._sources(variables).isdisjoint(own):
+            steers = self._trace.traits(part) & (given & traits.GROUP if is_global else given)
+            if steers and not self._sources(variables).isdisjoint(own):
                 return True
         return False
 
@@ -178,10 +191,11 @@ class Blame:
 
     def excuse_for_overrun(self, event: Index, is_first_group: bool) -> str:
         """Where the code bounds what it is given, and only just fails, the fault is its own."""
-        own, is_steered = self._traits(event.value), self.is_steered(event, event.value)
+        given = _GIVEN if is_first_group else _GIVEN | traits.GROUP
+        own, is_steered = self._traits(event.value), self.is_steered(event, event.value, given=given)
         if own & traits.UNCHECKED:
             return "it depends on text that is not checked"
-        if not (is_steered or own & (_GIVEN if is_first_group else _GIVEN | traits.GROUP)):
+        if not (is_steered or own & given):
             return ""
         known = self._prover.footprints.known(self._prover.invariants.conditions(event))
         low, high = range_of(_unwrapped(simplified(self._prover.invariants.of(event.value), known)), known)

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from polyshade.glsl.lexing import without_comments, words
 from polyshade.glsl.nodes import Binary
-from polyshade.glsl.proofs.flow.effects import Callees
-from polyshade.glsl.proofs.flow.storage import is_shared
 from polyshade.glsl.proofs.indexes import overruns
 from polyshade.glsl.proofs.kernels.recorder import CLAIMS
 from polyshade.glsl.proofs.pipeline import Pipeline
 from polyshade.glsl.proofs.races.examining import Doubt
 from polyshade.glsl.proofs.races.kernel import Kernel, Verdict, kernel_of, switches_of
+from polyshade.glsl.proofs.races.other_builds import builds_with, left_out
 from polyshade.glsl.proofs.races.switches import Switches
-from polyshade.glsl.symbols import Variable
 from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
 from polyshade.source.wording import counted, listed
@@ -43,6 +40,10 @@ class Report(NamedTuple):
     """What the host may choose otherwise than it was for the proven claims."""
 
     @property
+    def proven(self) -> list[str]:
+        return [claim for claim in CLAIMS if getattr(self, claim) == "proven"]
+
+    @property
     def summary(self) -> str:
         """`no races, 14 of 14 indexes in range`."""
         races = {"proven": "no races", "refuted": "a race", "unknown": "races unknown"}[self.races]
@@ -55,8 +56,31 @@ class Report(NamedTuple):
         return ", ".join(filter(None, [races, bounds, barriers]))
 
 
-def report_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Report | None:
-    """`None` unless it is a compute, task or mesh shader with a `main`."""
+def report_of(
+    unit: Unit, pipelines: tuple[Pipeline, ...], branches: Callable[[], Iterable[Unit]] = tuple
+) -> Report | None:
+    """`None` unless it is a compute, task or mesh shader with a `main`. `branches` gives its other builds."""
+    report = _of_one_build(unit, pipelines)
+    spans = left_out(unit) if report and report.proven else []
+    if report is None or not spans:
+        return report
+    others = builds_with(unit, spans, branches()) if spans[0].file == unit.file else []
+    for other, taken in others:
+        found = _of_one_build(other, pipelines)
+        if found and (lost := [claim for claim in report.proven if claim not in found.proven]):
+            why = found.reasons[0].message
+            reason = Reason(taken[0], f"{listed(lost, 'and')} are not proven where this branch is taken: {why}")
+            verdicts: dict[str, Any] = dict.fromkeys(lost, "unknown")
+            report = report._replace(**verdicts, reasons=[*report.reasons, reason])
+        spans = [span for span in spans if not (found and span in taken)]
+    if spans:
+        more = f" and {counted(len(spans) - 1, 'other')} are" if spans[1:] else " is"
+        note = Reason(spans[0], f"this branch{more} switched off and not proven; -D or a variant would take it")
+        report = report._replace(assumptions=[*report.assumptions, note])
+    return report if report.proven else report._replace(assumptions=())
+
+
+def _of_one_build(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Report | None:
     kernel = kernel_of(unit, pipelines)
     if kernel is None:
         return None
@@ -76,7 +100,7 @@ def report_of(unit: Unit, pipelines: tuple[Pipeline, ...]) -> Report | None:
 
     reasons = [*map(located, kernel.refutations), *sorted(map(located, kernel.doubts))]
     verdicts = kernel.verdict("races"), kernel.verdict("bounds"), kernel.verdict("barriers")
-    assumptions = [*_defaults(main, switches), *_inactive(unit)] if "proven" in verdicts else []
+    assumptions = _defaults(main, switches) if "proven" in verdicts else []
     counts = len(kernel.indexes), len(kernel.indexes - open_sites)
     return Report(main, *verdicts, list(dict.fromkeys(reasons)), *counts, list(dict.fromkeys(assumptions)))
 
@@ -85,24 +109,6 @@ def _defaults(main: Span, switches: list[Switches]) -> Iterator[Reason]:
     for each in switches:
         if values := [f"{name} = {str(value).lower()}" for name, value in each.defaults.items()]:
             yield Reason(main, f"proven only for {listed(values, 'and')}; the setting 'constants' gives other values")
-
-
-def _inactive(unit: Unit) -> Iterator[Reason]:
-    """The text under `#if` that speaks of barriers or shared memory, or calls what does."""
-    telling, callees = {"shared", "barrier", "controlBarrier"}, Callees(unit)
-    for name, declared in unit.globals.items() if unit.expansion.inactive else ():
-        effects = map(callees.effects, declared if isinstance(declared, tuple) and name[0] != "#" else ())
-        if (isinstance(declared, Variable) and is_shared(declared)) or any(e and e.cooperates for e in effects):
-            telling.add(name)
-    sources = unit.expansion.sources
-    spans = [
-        span
-        for span in sorted(unit.expansion.inactive, key=lambda span: span.file != unit.file)
-        if not telling.isdisjoint(words(without_comments(sources[span.file][span.start : span.end])))
-    ]
-    if spans:
-        more = f" and {counted(len(spans) - 1, 'other')} are" if spans[1:] else " is"
-        yield Reason(spans[0], f"this branch{more} switched off and not proven; -D or a variant would take it")
 
 
 def _with_far_overruns(unit: Unit, kernel: Kernel) -> Kernel:
