@@ -169,6 +169,7 @@ def test_refuted(body, verdicts, code, message):
             "pup",
             "not proven below 64",
         ),
+        ("if (t < 6u) tile[t] = t; barrier(); sums[t] = tile[findLSB(v[t])];", "pup", "rests on data"),
         ("if (v[t] == n) count = t;", "upp", "only one invocation"),
         (
             "count = 0u; barrier(); uint old; do old = count; while (atomicCompSwap(count, old, old + t) != old);",
@@ -305,6 +306,11 @@ def test_the_offered_barrier_mends_the_race(body):
 def test_no_barrier_is_offered_where_it_would_diverge():
     (race,) = examined("if (t < 32u) { tile[t] = v[t]; sums[t] = tile[31u - t]; }")[1]
     assert not race.fixes
+
+
+def test_one_array_gives_only_a_few_overruns():
+    verdicts, warnings, _ = examined("".join(f"tile[gl_SubgroupID * 64u + t % 2u * {at}u] = 0u;" for at in range(9)))
+    assert (verdicts[1], len(warnings)) == ("r", 4)
 
 
 def test_an_overrun_links_to_the_declaration():

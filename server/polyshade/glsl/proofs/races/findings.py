@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place, Replacement
 from polyshade.glsl.nodes import Binary, Node
-from polyshade.glsl.proofs.flow.storage import is_shared
+from polyshade.glsl.proofs.flow.storage import is_shared, root_of
 from polyshade.glsl.proofs.indexes import overruns
 from polyshade.glsl.proofs.indexes.bounds import Witness
 from polyshade.glsl.proofs.kernels.trace import Access, Index, Run, Site, Statement, Trace
@@ -21,7 +21,7 @@ from polyshade.source.wording import listed
 Record = Callable[[Run, Node | None], Trace]
 """Given a statement too, it puts a barrier before that."""
 
-_RACES_PER_VARIABLE = 4
+_FAULTS_PER_VARIABLE = 4
 _FIXED_RACES = 3
 _PLACES_TRIED = 3
 _EXAMPLES = 5
@@ -35,10 +35,10 @@ def worth_telling(faults: Sequence[Fault]) -> list[Fault]:
         event, place = fault.deed.event, place_of(fault)
         if (fault.kind, event.site) in kept or place in places or _is_explained(fault, faults):
             continue
-        if isinstance(event, Access):
-            told[fault.kind, event.memory] += 1
-            if told[fault.kind, event.memory] > (_RACES_PER_VARIABLE if fault.kind == "race" else 1):
-                continue
+        variable = event.memory if isinstance(event, Access) else root_of(event.site.node)
+        told[fault.kind, variable] += 1
+        if variable and told[fault.kind, variable] > (1 if fault.kind == "unwritten" else _FAULTS_PER_VARIABLE):
+            continue
         kept[fault.kind, event.site] = fault
         places.add(place)
     return list(kept.values())

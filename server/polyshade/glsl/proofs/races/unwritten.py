@@ -28,6 +28,8 @@ def unwritten_reads(prover: Prover, blame: Blame) -> dict[Access, Unwritten]:
         if trace.traits(*read.address) & (traits.HOST | traits.UNCHECKED) or blame.is_steered(read, *read.address):
             continue
         earlier = [each for each in shared[:at] if each.memory is read.memory and each.writes]
+        if earlier and trace.traits(*read.address) & traits.DATA:
+            continue  # The data may name only elements that were written.
         if addresses := _uncovered(prover, read, None, earlier):
             outer = read.loops()[:1]
             later = [each for each in shared[at:] if each.memory is read.memory and each.loops()[:1] == outer != []]
