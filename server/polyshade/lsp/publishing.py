@@ -107,7 +107,10 @@ class Publisher:
         while self._waiting:
             file, _ = self._waiting.popitem()
             if self._session.arrivals.is_here(file):
+                # Freeing the old trees of a long function takes a while, so they stay until the findings are out.
+                before = self._checked.get(file)
                 self._push_open_file(file)
+                del before
             self._session.after_work()
             if self._waiting:
                 await asyncio.sleep(0)

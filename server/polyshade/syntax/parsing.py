@@ -78,8 +78,8 @@ def _old_tree(text: str, previous: Parsed | None) -> dict[str, Any]:
     if previous is None:
         return {}
     changes = replacements(previous.text, text)
-    # Marking nearly all of a tree as changed costs more than the rest of it saves.
-    if sum(end - start for start, end, _ in changes) * 10 > len(previous.text) * 9:
+    # Marking most of a tree as changed costs more than the rest of it saves.
+    if sum(end - start for start, end, _ in changes) * 4 > len(previous.text) * 3:
         return {}
     edited = previous.tree.copy()
     for start, end, inserted in changes:

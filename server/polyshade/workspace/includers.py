@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from polyshade.source.cache import Cache
 from polyshade.source.change import change_between
+from polyshade.source.substrings import held_in
 from polyshade.workspace.builds.reader import Reader
 from polyshade.workspace.builds.signs import Signs, signs_of
 from polyshade.workspace.files.graph import IncludeGraph
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 _MOST_STEPS = 20_000
 _MOST_STEPS_FOR_SHADERS = 2000
 _MOST_STEPS_WHILE_INDEXING = 200
-_ENGINES_WAYS = ("import", "require", "@include")
+_INCLUDING_WORDS = frozenset(("include", "import", "insert", "require", "#us"))
+_ENGINES_WAYS = frozenset(("import", "require", "@include"))
 """A text with none of these has no `#include` that an engine spells in its own way."""
 
 
@@ -114,11 +116,11 @@ class Includers:
 
     def _names_in(self, file: str) -> tuple[str, ...]:
         text = self._tree.source(file).text
-        if any(way in text for way in _ENGINES_WAYS):
+        if held_in(file, text, _ENGINES_WAYS):
             from polyshade.workspace.engines.rewriting import prepare
 
             text = prepare(file, text, self._engine(file)).text
-        if not any(word in text for word in ("include", "import", "insert", "require", "#us")):
+        if not held_in(file, text, _INCLUDING_WORDS):
             return ()
         signs = signs_of(file, text)
         names = [name for name, _ in signs.includes]

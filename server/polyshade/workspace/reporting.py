@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
+from polyshade.source.substrings import held_in
 from polyshade.workspace.settings import FAILURES, Settings
 
 if TYPE_CHECKING:
     from polyshade.workspace.settings.suppressions import Suppression
 
 Silenced = set[tuple[str, int, str]]
-_MARK = "polyshade:"
+_MARK = frozenset(["polyshade:"])
 _LONG_MESSAGE = 300
 """Past this, a huge name or number that it quotes is cut."""
 
@@ -54,7 +55,7 @@ def judged(
 
 
 def _suppressions(file: str, text: str) -> list[Suppression]:
-    if _MARK not in text:
+    if not held_in(file, text, _MARK):
         return []
     from polyshade.workspace.settings.suppressions import suppressions_in
 
@@ -65,7 +66,7 @@ def about_suppressions(
     file: str, text: str, settings: Settings, silenced: Silenced, was_checked: Callable[[Span], bool]
 ) -> list[Diagnostic]:
     """The suppressions of a file that are malformed or had nothing to do."""
-    if _MARK not in text:
+    if not held_in(file, text, _MARK):
         return []
     from polyshade.workspace.settings.suppressions import unused
 

@@ -27,7 +27,7 @@ def sound_stretches(root: Node, doubtful: Sequence[Stretch] = ()) -> list[Stretc
     pending = [root] if root.end_byte > LONG else []
     while pending:
         children = pending.pop().children
-        letters = [*map(_letter, children)]
+        letters = ["?" if child.has_error else _letter_of_kind(child.kind_id) for child in children]
         for start, end in doubtful:
             # The neighbours too, since text between two nodes may join either.
             first = max(bisect_left(children, start, key=attrgetter("end_byte")) - 1, 0)
@@ -47,10 +47,6 @@ def without(text: str, stretches: Sequence[Stretch]) -> list[Stretch]:
     """The rest of the text."""
     edges = [0, *[edge for stretch in stretches for edge in stretch], len(text.rstrip())]
     return [*zip(edges[::2], edges[1::2], strict=True)]
-
-
-def _letter(node: Node) -> str:
-    return "?" if node.has_error else _letter_of_kind(node.kind_id)
 
 
 @lru_cache(maxsize=1024)

@@ -74,7 +74,8 @@ class Mending:
             text[start:end] = b" " * (end - start)
         for offset, inserted in self._last_first():
             text[offset:offset] = inserted.encode()
-        return text.decode()
+        # A long table that is dropped whole is not worth passing over.
+        return "" if text.isspace() else text.decode()
 
     def in_original_offsets(self, tree: Tree) -> Tree:
         """A copy of the mended text's tree, with the insertions shrunk to nothing."""

@@ -12,9 +12,10 @@ from polyshade.source.records import NamedTuple
 _LOOK_AHEAD = 2000
 """How far past its end the text can decide where an item ends."""
 _LOOK_BEHIND = 80
+_NEAR = 5000
 
 _SPACE = re.compile(r"\s*+")
-_DELIMITER = re.compile(r'[{};"]')
+_DELIMITER = re.compile(r'[;{}"]')
 _BRACE = re.compile(r'[{}"]')
 _HEADER = (
     r"(?!(?:else|return|case|do)\b)(?:\w++(?:\[\w*+\])*+\s++){1,4}(?!(?:if|for|while|switch)\b)\w++\s*+\([^(){};]*+\)"
@@ -113,10 +114,19 @@ def _item_end(text: str, start: int) -> int:
 
 def _outside_strings(characters: re.Pattern[str], text: str, at: int) -> re.Match[str] | None:
     """A search for a set of characters is ten times quicker than one for a choice of patterns."""
-    while (match := characters.search(text, at)) and match[0] == '"':
+    while (match := characters.search(text, at, at + _NEAR) or _far(characters, text, at)) and match[0] == '"':
         string = re.compile(STRING).match(text, match.start())
         at = string.end() if string else match.end()
     return match
+
+
+def _far(characters: re.Pattern[str], text: str, at: int) -> re.Match[str] | None:
+    """Through a long table, `find` is many times quicker again."""
+    first = len(text)
+    for character in characters.pattern.strip("[]"):
+        if (found := text.find(character, at, first)) >= 0:
+            first = found
+    return characters.match(text, first)
 
 
 def _continues(before: str) -> bool:

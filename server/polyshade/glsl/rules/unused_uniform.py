@@ -22,6 +22,7 @@ void main() { color = vec4(glow); }
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -63,7 +64,7 @@ def _declared(item: Checked) -> list[_Uniform]:
 def _used(item: Checked) -> set[str]:
     return {
         used.name
-        for _, _, used in item.references
+        for used in set(map(itemgetter(2), item.references))
         if isinstance(used, Variable) and used.kind == "global" and _is_uniform(used)
     }
 

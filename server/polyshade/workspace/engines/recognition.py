@@ -6,8 +6,8 @@ import os
 from functools import lru_cache
 
 from polyshade.source.records import NamedTuple
+from polyshade.source.substrings import held_in
 from polyshade.workspace.engines import catalog
-from polyshade.workspace.engines.hints import hints_in
 from polyshade.workspace.engines.including import folders_above
 from polyshade.workspace.engines.matching import Subject, compiled
 from polyshade.workspace.engines.model import NO_ENGINE, Engine, Read, Sign, combined
@@ -52,12 +52,11 @@ def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
 
 class _Clues:
     def __init__(self, source: Source, read: Read, hints: frozenset[str]) -> None:
-        self._hints = hints
         self._source = source
         self._path = source.file.replace(os.sep, "/")
         self._read = read
         self._subject: Subject | None = None
-        self._own_hints = hints_in(source, hints).union(filter(self._path.__contains__, hints))
+        self._own_hints = held_in(source.file, source.text, hints).union(filter(self._path.__contains__, hints))
         self._known_manifests: dict[str, list[Source]] = {}
         self._folders: list[str] = []
         for folder in _prefixes(os.path.dirname(source.file)):
@@ -71,7 +70,7 @@ class _Clues:
             return True
         for name in entry.manifests:
             for manifest in self._manifests(name):
-                found = hints_in(manifest, self._hints)
+                found = held_in(manifest.file, manifest.text, frozenset(entry.hints))
                 if any(hint in found or hint in os.path.basename(name) for hint in entry.hints):
                     return True
         return False

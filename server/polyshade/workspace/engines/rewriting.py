@@ -9,8 +9,11 @@ from functools import lru_cache
 
 from polyshade.glsl.lexing import blank
 from polyshade.source.records import NamedTuple
+from polyshade.source.substrings import held_in
 from polyshade.workspace.engines.matching import FIELD, Subject, compiled, conditions_hold, filled, trimmed
 from polyshade.workspace.engines.model import Engine
+
+_PLACEHOLDER_STARTS = frozenset(("@", "${", "{{"))
 
 
 class Gap(NamedTuple):
@@ -44,7 +47,7 @@ class Prepared(NamedTuple):
 
 def prepare(file: str, text: str, engine: Engine) -> Prepared:
     """All of a file, with its sections still in it. Placeholders are dealt with under any engine, and under none."""
-    if engine.rewrites or engine.options or engine.placeholders or "@" in text or "${" in text or "{{" in text:
+    if engine.rewrites or engine.options or engine.placeholders or held_in(file, text, _PLACEHOLDER_STARTS):
         return _prepared(file, text, engine)
     return Prepared(file, text)
 
