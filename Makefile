@@ -24,9 +24,9 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-# Needs glslang and glslc on the PATH.
+# Needs glslang and glslc on the PATH. BENCH=--help lists the rows and flags.
 bench: .venv/installed
-	.venv/bin/python -m tests.benchmarks.run
+	.venv/bin/python -m tests.benchmarks.run $(BENCH)
 
 .venv-demo/installed: pyproject.toml $(PARSERS)
 	$(PYTHON) -m venv .venv-demo

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -29,16 +29,18 @@ print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_m
 _SIZE_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
-def cost(command: Sequence[str], folder: Path, status: int = 0) -> Cost:
+def cost(command: Sequence[str], folder: Path, statuses: Container[int] = (0,)) -> Cost:
     """A run that ends with another status proves nothing about speed, so it ends the benchmark."""
     done = subprocess.run([sys.executable, "-S", "-c", _TIMER, *command], cwd=folder, capture_output=True, text=True)
-    if done.returncode or done.stdout.split()[-1] != str(status):
+    if done.returncode or int(done.stdout.split()[-1]) not in statuses:
         sys.exit(f"{' '.join(command[:4])} failed:\n{done.stderr[:2000]}")
     seconds, cpu_seconds, size, _ = map(float, done.stdout.split())
     return Cost(seconds, cpu_seconds, size * _SIZE_UNIT_BYTES / 1e6)
 
 
-def side_by_side(commands: Sequence[Sequence[str]], folder: Path, runs: int) -> list[Cost]:
+def side_by_side(
+    commands: Sequence[Sequence[str]], folder: Path, runs: int, statuses: Container[int] = (0,)
+) -> list[Cost]:
     """The median cost of each command. They take turns, so that a busy moment slows all; the first round warms up."""
-    rounds = [[cost(command, folder) for command in commands] for _ in range(runs + 1)][1:]
+    rounds = [[cost(command, folder, statuses) for command in commands] for _ in range(runs + 1)][1:]
     return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]

@@ -1,4 +1,4 @@
-"""Times `polyshade prove` on each kernel: `python -m tests.benchmarks.proving [FOLDER [FLAG...]]`."""
+"""Times `polyshade prove` on each kernel of a folder."""
 
 import json
 import os
@@ -6,14 +6,13 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 
 from tests.benchmarks.processes import POLYSHADE
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "glsl"
 
 
-def seconds_by_kernel(folder: Path = EXAMPLES, flags: Sequence[str] = ()) -> dict[str, float]:
+def seconds_by_kernel(folder: Path, flags: Sequence[str]) -> dict[str, float]:
     """The processor time of a whole process for each, with that of its isl worker."""
 
     def prove(path: str) -> str:
@@ -32,9 +31,3 @@ def seconds_by_kernel(folder: Path = EXAMPLES, flags: Sequence[str] = ()) -> dic
         prove(file)
         found[file] = spent() - before
     return found
-
-
-if __name__ == "__main__":
-    seconds = seconds_by_kernel(Path(sys.argv[1]) if sys.argv[1:] else EXAMPLES, sys.argv[2:])
-    worst = max(seconds, key=seconds.__getitem__)
-    print(f"{len(seconds)} kernels: median {median(seconds.values()):.2f} s, worst {seconds[worst]:.2f} s ({worst})")

@@ -4,6 +4,7 @@ import argparse
 import compileall
 import os
 import platform
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 import polyshade
-from tests.benchmarks import other_languages, repeats
+from tests.benchmarks import other_languages, proving, repeats
 from tests.benchmarks.processes import POLYSHADE, Cost, cost, side_by_side
 from tests.benchmarks.shaders import garbage, includers, layers, long_function, macro_tokens, shader, table
 from tests.benchmarks.typist import STATEMENT, Typist
@@ -29,6 +30,8 @@ _SECONDS_BETWEEN_KEYS = 0.05
 _EDITS = 5_000
 _MOST_MEGABYTES = 250
 _MOST_GROWTH = 1.05
+_MEDIAN_PROOF_SECONDS = 1
+_SLOWEST_PROOF_SECONDS = 10
 
 
 class Row(NamedTuple):
@@ -49,10 +52,11 @@ def _ms(seconds: float) -> str:
 
 
 class Bench:
-    def __init__(self, folder: Path, runs: int, by_cpu: bool) -> None:
+    def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self._folder = folder
-        self._runs = runs
-        self._by_cpu = by_cpu
+        self._options = options
+        self._runs: int = options.runs
+        self._by_cpu: bool = options.cpu
 
     def _seconds(self, cost: Cost) -> float:
         return cost.cpu_seconds if self._by_cpu else cost.seconds
@@ -123,7 +127,9 @@ class Bench:
 
     def _against_valid(self, work: str, name: str, text: str, valid: str, status: int) -> Row:
         files = [*self._write(name, {"odd.frag": text}), *self._write(f"{name}-valid", {"valid.frag": valid})]
-        ours, theirs = (cost([*_CHECK, file], self._folder, end) for file, end in zip(files, (status, 0), strict=True))
+        ours, theirs = (
+            cost([*_CHECK, file], self._folder, [end]) for file, end in zip(files, (status, 0), strict=True)
+        )
         shown = [f"{_ms(self._seconds(one))}, {one.megabytes:.0f} MB" for one in (ours, theirs)]
         return Row(
             f"`check`, {work}", shown[0], f"valid text {shown[1]}", self._seconds(ours) / self._seconds(theirs), 1
@@ -135,7 +141,35 @@ class Bench:
             yield self._compare(f"`check`, {lines:,} lines", [file], ["glslang", file], target)
 
     def tree(self) -> Iterator[Row]:
-        yield self._compare("`check`, 300 shaders", ["files300"], ["glslc", "-c", *self._many(300)], 1)
+        commands = [[*_CHECK, "files300"], ["glslc", "-c", *self._many(300)]]
+        our_cost, their_cost = side_by_side(commands, self._folder, self._runs)
+        clocks = {"processor time": (our_cost.cpu_seconds, their_cost.cpu_seconds)}
+        if not self._by_cpu:
+            clocks["wall time"] = our_cost.seconds, their_cost.seconds
+        for clock, (ours, theirs) in clocks.items():
+            yield Row(f"`check`, 300 shaders, {clock}", _ms(ours), f"glslc {_ms(theirs)}", ours / theirs, 1)
+
+    def upscalers(self) -> Iterator[Row | str]:
+        """No compiler reads these, so the reference is an earlier polyshade, which has no cache."""
+        folder, release = self._options.upscalers, self._options.release
+        if not (folder and release):
+            yield "| `check`, real upscalers | | | | 0.25 | not measured: give --upscalers and --release |"
+            return
+        # It must not find our source on its path.
+        commands = [[*_CHECK, "."], ["env", "-u", "PYTHONPATH", str(release.absolute()), "check", "."]]
+        ours, theirs = map(self._seconds, side_by_side(commands, folder, min(self._runs, 3), (0, 1)))
+        yield Row(f"`check`, {folder.resolve().name}", _ms(ours), f"the release {_ms(theirs)}", ours / theirs, 0.25)
+
+    def prove(self) -> Iterator[Row]:
+        seconds = proving.seconds_by_kernel(self._options.kernels, shlex.split(self._options.kernel_flags))
+        if not seconds:
+            sys.exit(f"there is no kernel in {self._options.kernels}")
+        slowest = max(seconds, key=seconds.__getitem__)
+        for work, ours, most in (
+            (f"the median of {len(seconds)} kernels", median(seconds.values()), _MEDIAN_PROOF_SECONDS),
+            (f"the slowest of them, {Path(slowest).name}", seconds[slowest], _SLOWEST_PROOF_SECONDS),
+        ):
+            yield Row(f"`prove`, {work}, processor time", _ms(ours), f"{most} s", ours / most, 1)
 
     def cache(self) -> Iterator[Row]:
         for work, *costs in repeats.repeated(self._folder, "files300", self._many(300), self._runs):
@@ -188,6 +222,8 @@ _GROUPS = (
     "odd",
     "tree",
     "cache",
+    "upscalers",
+    "prove",
     "scaling",
     "memory",
 )
@@ -207,6 +243,20 @@ def main() -> None:
     parser.add_argument(
         "--cpu", action="store_true", help="time processes and keys by CPU use, for a machine that is busy"
     )
+    parser.add_argument("--upscalers", type=Path, metavar="FOLDER", help="a copy of bloc97/Anime4K")
+    parser.add_argument(
+        "--release", type=Path, metavar="PROGRAM", help="an earlier polyshade, to time on the upscalers"
+    )
+    parser.add_argument(
+        "--kernels",
+        type=Path,
+        default=proving.EXAMPLES,
+        metavar="FOLDER",
+        help="those to prove (default: the examples)",
+    )
+    parser.add_argument(
+        "--kernel-flags", default="", metavar="FLAGS", help="for `prove`, as in --kernel-flags='-I lib'"
+    )
     options = parser.parse_args()
     if unknown := [row for row in options.rows if row not in _GROUPS]:
         parser.error(f"there is no row '{unknown[0]}'")
@@ -217,10 +267,10 @@ def main() -> None:
     # As installing does.
     compileall.compile_dir(polyshade.__path__[0], quiet=1)
     clock = "CPU time" if options.cpu else "wall time"
-    print(f"{_machine()}.\nMedians of {options.runs} runs in {clock} (scaling: up to 3), and of {_KEYS} keys.\n")
+    print(f"{_machine()}.\nMedians of {options.runs} runs in {clock} (long ones: up to 3), and of {_KEYS} keys.\n")
     print("| Work | polyshade | Compared with | Ratio | Target | Verdict |\n| --- | --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder).resolve(), options.runs, options.cpu)
+        bench = Bench(Path(folder).resolve(), options)
         for group in options.rows or _GROUPS:
             for row in getattr(bench, group)():
                 print(row, flush=True)

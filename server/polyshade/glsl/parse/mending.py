@@ -74,8 +74,8 @@ class Mending:
             text[start:end] = b" " * (end - start)
         for offset, inserted in self._last_first():
             text[offset:offset] = inserted.encode()
-        # A long table that is dropped whole is not worth passing over.
-        return "" if text.isspace() else text.decode()
+        # The parser would pass slowly over the rest of a long table that was dropped.
+        return text[: len(text.rstrip()) + 1].decode()
 
     def in_original_offsets(self, tree: Tree) -> Tree:
         """A copy of the mended text's tree, with the insertions shrunk to nothing."""
