@@ -2,7 +2,7 @@
 // What isl decides from context is left to the checker: which names are declared, where a matrix row ends, and which
 // keys a YAML mapping has. Blocks nest by their columns, which src/scanner.c follows.
 
-const PREC = { exists: 1, implies: 2, or: 3, and: 4, not: 5, prefix: 6, postfix: 7 };
+const PREC = { exists: 1, implies: 2, or: 3, and: 4, not: 5 };
 
 const COMPARATORS = ['=', '!=', '<', '<=', '>', '>=', '<<', '<<=', '>>', '>>='];
 const SCRIPT_PREFIXES = [
@@ -21,7 +21,39 @@ const infix = (left, operator, right = left) =>
   seq(field('left', left), field('operator', operator), field('right', right));
 const binary = rule => alias(rule, sym('binary'));
 const extreme = $ => alias($._extreme_name, $.function_name);
-const parameters = $ => optional(seq(field('parameters', $.tuple), '->'));
+const parameters = $ => optional(seq(field('parameters', alias($._parameters, $.tuple)), '->'));
+const tupleName = $ => optional(field('name', choice($.identifier, alias($._keyword_name, $.identifier))));
+const tupleBody = $ =>
+  seq('[', optional(choice(seq($.tuple, '->', $.tuple), separated(choice(',', seq(']', '[')), $._element))), ']');
+const connectives = ($, left) => choice(
+  prec.left(PREC.and, infix(left, $._and, $._formula)),
+  prec.left(PREC.or, infix(left, $._or, $._formula)),
+  prec.left(PREC.implies, infix(left, keyword('implies'), $._formula)),
+);
+const comparisons = ($, first) => prec.right(seq(first, repeat1(seq(field('operator', choice(...COMPARATORS)), $._side))));
+const branches = $ => seq('?', $._branch, ':', $._branch);
+const guard = $ => seq(':', choice($._condition, $._guard));
+
+// The rule `name`: a formula that starts with `first`.
+const formulaFrom = (name, first) => ({
+  [name]: $ => choice(first($), alias($[`${name}_connective`], $.connective)),
+  [`${name}_connective`]: $ => connectives($, $[name]),
+});
+
+// The rule `name`: a factor that starts with `first`. It takes one `% n`, or, in this order, `* n`, `/ n` and `// n`.
+const factorFrom = (name, first) => {
+  const [remainder, floored, divided, division, multiplied, product] =
+    ['remainder', 'floored', 'divided', 'division', 'multiplied', 'product'].map(part => `${name}_${part}`);
+  return {
+    [name]: $ => prec.right(choice($[divided], binary($[remainder]), binary($[floored]))),
+    [remainder]: $ => infix(first($), choice('%', keyword('mod')), $._literal),
+    [floored]: $ => infix($[divided], '//', $._literal),
+    [divided]: $ => prec.right(choice($[multiplied], binary($[division]))),
+    [division]: $ => infix($[multiplied], '/', $._literal),
+    [multiplied]: $ => prec.right(choice(first($), binary($[product]))),
+    [product]: $ => infix($[multiplied], '*', choice($._multiplier, alias($._negative_multiplier, $.negation))),
+  };
+};
 
 module.exports = grammar({
   name: 'isl',
@@ -33,23 +65,25 @@ module.exports = grammar({
   word: $ => $.identifier,
 
   conflicts: $ => [
-    [$.value, $._keyword_name],
-    [$.function_tuple, $.tuple, $._operand],
-    [$.value, $._operand],
-    [$._datum, $._operand],
-    [$.list, $.script_list],
-    [$.list, $._operand],
-    [$.function_tuple, $.sequence],
-    [$.function_tuple, $._yaml_value],
-    [$.tuple, $._operand],
     [$.entry],
-    [$._element_value, $.floor],
-    [$.function_tuple, $.tuple],
-    [$._base, $._key],
-    [$.value, $._term],
-    [$._primary, $._yaml_value],
-    [$.value, $._literal],
+    [$.function_tuple, $._parameters],
     [$.value, $.power],
+    [$.function_tuple, $.tuple],
+    [$.tuple, $._parameters],
+    [$.function_tuple, $.tuple, $._parameters],
+    [$.function_tuple, $._yaml_value],
+    [$.value, $._literal],
+    [$.definition, $._atom],
+    [$._atom, $._yaml_value],
+    [$.value, $._term],
+    [$.function_tuple, $.sequence],
+    [$._base, $._key],
+    [$.list, $._script_primary],
+    [$.list, $.script_list],
+    [$._datum, $._script_primary],
+    [$.value, $._script_primary],
+    [$.function_tuple, $._script_primary],
+    [$.value, $._keyword_name],
   ],
 
   rules: {
@@ -59,7 +93,24 @@ module.exports = grammar({
       $.mapping,
       $.sequence,
       repeat1($.statement),
+      $._excerpt,
     )),
+
+    // The checker also parses parts on their own, between backquotes, which no isl text has.
+    _excerpt: $ => seq(
+      choice(
+        seq('`datum', choice($.object, $.multi_function, $.list)),
+        seq('`object', $.object),
+        seq('`multi_function', $.multi_function),
+        seq('`piece', $.piece),
+        seq('`tuple', $.tuple),
+        seq('`values', $._values),
+        seq('`formula', $._formula),
+        seq('`expression', $._expression),
+        seq('`statement', $.statement),
+      ),
+      '`',
+    ),
 
     _datum: $ => choice($.object, $.multi_function, $.list, $.matrix, $.value, $.pip_option),
 
@@ -106,7 +157,7 @@ module.exports = grammar({
     ),
 
     function_tuple: $ => seq(
-      optional(field('name', $.identifier)),
+      tupleName($),
       '[',
       optional(choice(separated(',', $.object), seq($.function_tuple, '->', $.function_tuple))),
       ']',
@@ -114,57 +165,77 @@ module.exports = grammar({
 
     // Tuples
 
-    tuple: $ => prec.dynamic(1, seq(
-      optional(field('name', choice($.identifier, alias($._keyword_name, $.identifier)))),
-      '[',
-      optional(choice(seq($.tuple, '->', $.tuple), separated(choice(',', seq(']', '[')), $._element))),
-      ']',
-    )),
+    tuple: $ => seq(tupleName($), tupleBody($)),
+
+    _parameters: $ => tupleBody($),
 
     _keyword_name: $ => choice($.function_name, extreme($), $.special, keyword('rat')),
 
-    _element: $ => choice('*', $.definition, separated(';', $._element_value)),
+    _element: $ => choice('*', $.definition, $._values),
 
-    definition: $ => prec.dynamic(1, seq(field('name', $.identifier), '=', separated(';', $._element_value))),
+    definition: $ => prec.dynamic(1, seq(field('name', $.identifier), '=', $._values)),
 
-    _element_value: $ => choice(
-      $._expression,
-      $.slice,
-      alias($._element_conditional, $.conditional),
-      alias($._element_case, $.case),
+    _values: $ => choice($._expression, $._several),
+
+    _several: $ => choice($._piecewise, $.slice, $.case, $.cases, alias($._upto, $.slice)),
+
+    _piecewise: $ => choice($.conditional, $._grouped, alias($._grouped_conditional, $.conditional)),
+
+    _case_value: $ => choice($._expression, $._piecewise),
+
+    slice: $ => prec.right(seq(field('lower', $._case_value), ':', optional(field('upper', $._expression)))),
+
+    _upto: $ => seq(':', optional(field('upper', $._expression))),
+
+    case: $ => seq($._case_value, guard($)),
+
+    cases: $ => seq($._case, repeat1(seq(';', $._case))),
+
+    _case: $ => prec.right(choice($._case_value, $.slice, $.case)),
+
+    conditional: $ => seq($._condition, branches($)),
+
+    _branch: $ => choice($._expression, $.conditional),
+
+    // A comma after the first expression ends the element, so a condition starts with no list.
+    ...formulaFrom('_condition', $ => alias($._chain, $.comparison)),
+
+    _chain: $ => comparisons($, $._expression),
+
+    ...formulaFrom('_guard', $ => choice($.not, $.exists, $.boolean, $.parenthesized_formula)),
+
+    // Only the parentheses that start a value can hold more than an expression.
+    _grouped: $ => choice($.case_group, $.case_binary),
+
+    case_group: $ => seq('(', choice($._several, alias($._last_slice, $.slice), alias($._last_case, $.case)), ')'),
+
+    _ranged: $ => choice($.slice, $.case, $.cases, alias($._upto, $.slice)),
+
+    _last_slice: $ => seq(field('lower', $._ranged), ':', field('upper', $._expression)),
+
+    _last_case: $ => seq($._ranged, guard($)),
+
+    case_binary: $ => choice(
+      infix($._grouped, choice('+', '-'), $._term),
+      infix($._grouped, choice('*', '/', '//', '%', keyword('mod')), $._literal),
+      infix($._grouped, '*', alias($._negative_multiplier, $.negation)),
     ),
 
-    slice: $ => seq(optional(field('lower', $._expression)), ':', optional(field('upper', $._expression))),
+    _grouped_conditional: $ => seq($._grouped_condition, branches($)),
 
-    // Outside parentheses a comma ends the element, so these conditions start with no list.
-    _element_conditional: $ => seq(
-      $._element_condition, '?', $._element_branch, ':', $._element_branch,
-    ),
+    ...formulaFrom('_grouped_condition', $ => alias($._grouped_chain, $.comparison)),
 
-    _element_branch: $ => choice($._expression, alias($._element_conditional, $.conditional)),
-
-    _element_case: $ => seq($._expression, ':', choice($._element_condition, $.boolean)),
-
-    _element_condition: $ => prec.right(seq(
-      alias($._chain, $.comparison),
-      repeat(seq(choice($._and, $._or), choice(alias($._chain, $.comparison), $.parenthesized_formula))),
-    )),
-
-    _chain: $ => seq($._expression, repeat1(seq(choice(...COMPARATORS), $._expression))),
+    _grouped_chain: $ => comparisons($, $._grouped),
 
     // Formulas
 
     _formula: $ => choice($.comparison, $.connective, $.not, $.exists, $.boolean, $.parenthesized_formula),
 
-    comparison: $ => seq($._side, repeat1(seq(field('operator', choice(...COMPARATORS)), $._side))),
+    comparison: $ => comparisons($, $._side),
 
-    _side: $ => separated(',', $._expression),
+    _side: $ => prec.right(separated(',', $._expression)),
 
-    connective: $ => choice(
-      prec.left(PREC.and, infix($._formula, $._and)),
-      prec.left(PREC.or, infix($._formula, $._or)),
-      prec.left(PREC.implies, infix($._formula, keyword('implies'))),
-    ),
+    connective: $ => connectives($, $._formula),
 
     _and: _ => choice(keyword('and'), '&', '&&', '/\\'),
 
@@ -174,12 +245,12 @@ module.exports = grammar({
 
     exists: $ => prec.right(PREC.exists, seq(
       keyword('exists'),
-      choice(seq($._binders, ':', $._formula), seq('(', $._binders, ':', $._formula, ')')),
+      choice(seq(optional($._binders), ':', $._formula), seq('(', optional($._binders), ':', $._formula, ')')),
     )),
 
-    _binders: $ => separated(',', choice(field('name', $.identifier), alias($._binder, $.definition))),
+    _binders: $ => seq(separated(',', choice(field('name', $.identifier), alias($._binder, $.definition))), optional(',')),
 
-    _binder: $ => seq(field('name', $.identifier), '=', $._expression),
+    _binder: $ => seq(field('name', $.identifier), '=', $._branch),
 
     parenthesized_formula: $ => seq('(', $._formula, ')'),
 
@@ -193,33 +264,24 @@ module.exports = grammar({
 
     negation: $ => seq('-', $._term),
 
-    // A factor takes one `% n`, or, in this order, `* n`, `/ n` and `// n`.
-    _factor: $ => prec.right(choice($._divided, binary($._remainder), binary($._floor_division))),
+    ...factorFrom('_factor', $ => $._primary),
 
-    _remainder: $ => infix($._primary, choice('%', keyword('mod')), $._literal),
+    // That one side of a product is a number is left to the checker.
+    _multiplier: $ => choice($._literal, $._atom),
 
-    _floor_division: $ => infix($._divided, '//', $._literal),
+    _negative_multiplier: $ => seq('-', $._multiplier),
 
-    _divided: $ => prec.right(choice($._multiplied, binary($._division))),
+    _atom: $ => choice($.identifier, $.call, alias($._extreme, $.call), $.floor, $.parenthesized),
 
-    _division: $ => infix($._multiplied, '/', $._literal),
-
-    _multiplied: $ => prec.right(choice($._primary, binary($._product))),
-
-    _product: $ => infix($._multiplied, '*', choice($._literal, alias($._negative_literal, $.negation))),
-
-    _negative_literal: $ => seq('-', $._literal),
-
-    _primary: $ => prec.right(choice(
-      $.identifier, $._literal, $.call, alias($._extreme, $.call), $.floor, $.parenthesized, binary($._multiple),
-      $.implicit_product,
-    )),
+    _primary: $ => prec.right(choice($._atom, $._literal, binary($._multiple), $.implicit_product)),
 
     _multiple: $ => infix($._literal, '*', choice($._factor, alias($._negative_factor, $.negation))),
 
     _negative_factor: $ => seq('-', $._factor),
 
-    implicit_product: $ => seq($._literal, $._factor),
+    implicit_product: $ => seq($._literal, $._named),
+
+    ...factorFrom('_named', $ => $.identifier),
 
     _literal: $ => choice($.number, $.power),
 
@@ -229,15 +291,10 @@ module.exports = grammar({
 
     _extreme: $ => seq(field('function', extreme($)), '(', separated(',', $._expression), ')'),
 
-    floor: $ => seq('[', $._expression, ']'),
+    // Where a tuple can start, `[` starts one.
+    floor: $ => seq(alias(token(prec(-1, '[')), '['), $._expression, ']'),
 
-    parenthesized: $ => seq('(', separated(';', choice($._branch, $.slice, $.case)), ')'),
-
-    conditional: $ => seq($._formula, '?', $._branch, ':', $._branch),
-
-    _branch: $ => choice($._expression, $.conditional),
-
-    case: $ => seq($._expression, ':', $._formula),
+    parenthesized: $ => seq('(', $._expression, ')'),
 
     // Polynomials
 
@@ -311,36 +368,38 @@ module.exports = grammar({
 
     infix: $ => prec.left(infix($._script_expression, choice(...SCRIPT_INFIXES, seq('->', choice('*', '-'))), $._operand)),
 
-    _operand: $ => choice(
-      $.object, $.mapping, $.matrix, $.number, $.identifier, $.result, $.string, $.boolean, $.script_list, $.prefix,
-      $.postfix, $.phrase,
-    ),
+    _operand: $ => prec.right(choice($._script_primary, $.string, $.boolean, $.prefix, $.postfix, $.phrase)),
+
+    _script_primary: $ => choice($.object, $.mapping, $.matrix, $.number, $.identifier, $.result, $.script_list),
 
     result: $ => seq('$', $.number),
 
-    script_list: $ => seq('(', optional(separated(',', $._script_expression)), ')'),
+    script_list: $ => seq('(', optional(seq($._script_expression, repeat(seq(',', $._operand)))), ')'),
 
-    prefix: $ => prec(PREC.prefix, seq(
-      field('operator', choice(...SCRIPT_PREFIXES, 'assert', 'typeof', 'vertices')),
-      $._operand,
+    prefix: $ => prec.right(choice(
+      seq(field('operator', choice(...SCRIPT_PREFIXES)), $._operand),
+      seq(field('operator', choice('assert', 'typeof', 'vertices')), $._script_expression),
     )),
 
-    postfix: $ => prec(PREC.postfix, seq($._operand, choice(
+    postfix: $ => seq($._script_primary, choice(
       seq('^', choice('+', seq(optional('-'), $.number))),
       seq('[', $.number, ']'),
       seq('(', $._script_expression, ')'),
-    ))),
-
-    phrase: $ => prec.right(PREC.prefix, choice(
-      seq('read', $.string),
-      seq('write', $.string, $._operand),
-      seq('schedule', $._operand, repeat($._schedule_clause)),
-      seq(repeat1($._source_clause), 'before', $._operand, 'under', $._operand),
     )),
 
-    _schedule_clause: $ => prec(PREC.prefix, seq(choice('respecting', 'minimizing'), $._operand)),
+    phrase: $ => prec.right(choice(
+      seq('read', $.string),
+      seq('write', $.string, $._script_expression),
+      seq('schedule', $._operand, repeat($._schedule_clause)),
+      seq($._sources, 'before', $._operand, 'under', $._operand),
+    )),
 
-    _source_clause: $ => seq(choice('last', 'any'), $._operand),
+    _schedule_clause: $ => seq(choice('respecting', 'minimizing'), $._operand),
+
+    _sources: $ => choice(
+      seq('last', $._operand, optional(seq('any', $._operand))),
+      seq('any', $._operand, optional(seq('last', $._operand))),
+    ),
 
     // Tokens
 

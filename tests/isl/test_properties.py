@@ -51,7 +51,7 @@ def test_the_grammar_takes_valid_text_and_cuts_it_as_isl_does():
         if not read(text).diagnostics:
             tree = GRAMMAR.parse(text).tree
             assert not tree.root_node.has_error, text
-            assert list(leaves(tree, [])) == list(scanned(text)), text
+            assert list(leaves(tree)) == list(scanned(text)), text
 
 
 def result(document):

@@ -51,6 +51,17 @@ def check(file: str, text: str, options: IslOptions, wanted: rules.Wanted, earli
         gaps = corrected if attempts < _ATTEMPTS else []
 
 
+def around(document: Document, offset: int, space: str | None = None) -> Document:
+    """
+    A reading that keeps the gaps of the last keystroke, except at this place and for the pieces of this space.
+    It answers only questions about the piece at that place.
+    """
+    if not isinstance(document, _Postponed) or document.reusable is None:
+        return document
+    gaps = [part for gap in document.reusable.gaps for part in gap.apart_from(offset, space)]
+    return read(Document(document.file, document.text, document.options), document, gaps).document
+
+
 class _Postponed(Document):
     """Has its errors from a reading with gaps, and reads the whole text when first asked for tokens or nodes."""
 

@@ -70,6 +70,15 @@ class Gap(NamedTuple):
             first = index + MARGIN + 1
         return parts + self.part(first, len(self.summary.members))
 
+    def apart_from(self, offset: int, space: str | None) -> list["Gap"]:
+        """What is left when the member at an offset, and the pieces of a space, are read."""
+        read = set()
+        if self.start <= offset < self.end:
+            read.add(bisect_right(self.summary.offsets, offset - self.start) - 1)
+        if space in self.summary.spaces:
+            read.update(index for index, member in enumerate(self.summary.members) if member.space == space)
+        return self.without(sorted(read)) if read else [self]
+
 
 def after_change(gaps: Iterable[Gap], change: Change) -> Iterator[Gap]:
     """What an edit leaves of the gaps, in the offsets of the new text."""

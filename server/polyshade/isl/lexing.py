@@ -22,6 +22,7 @@ _BRACKET_OR_COMMENT = re.compile(r"#.*|[][(){}]")
 _TOKEN = re.compile(
     r"""[A-Za-z_]\w*'*|\d+|"[^"\n]*"?|#.*|->|[=:!]=|<<?=?|>>?=?|&&|\|\||/[/\\]|\\/|[^\x00-\x7f]+|\S""", re.ASCII
 )
+_PIECE_END = re.compile(r"\s*[;}]")
 _PUNCTUATION = frozenset(
     "( ) [ ] { } + - * / // % ^ ? @ $ , . ; : := -> = == != < <= > >= << <<= >> >>=".split()  # noqa: SIM905
 )
@@ -37,8 +38,8 @@ class Lexer:
     def __init__(self, file: str, text: str, holes: Sequence[tuple[int, int]] = (), gaps: Sequence[Gap] = ()) -> None:
         self._file = file
         self._gaps = gaps
-        self.pieces: dict[int, Node] = {}
-        """The syntax of each piece of a text that parses and has no holes, by where it starts."""
+        self.branches: dict[tuple[int, str], Node] = {}
+        """The sound statements, objects and pieces of the tree of a text without holes, by their start and type."""
         self._holes = sorted(holes)
         self._lines = LineIndex(text)
         self._mark_width = int(text.startswith("\ufeff"))
@@ -57,8 +58,7 @@ class Lexer:
         self._refuse_deep_nesting(text, joints, shifts)
         parsed = GRAMMAR.parse(text, previous)
         tokens, comments = [], []
-        pieces: list[Node] = []
-        for first, last in _ranges(parsed, pieces):
+        for first, last in _ranges(parsed):
             word = text[first:last]
             token_start = first + shifts[bisect_right(joints, first)]
             token_end = last + shifts[bisect_right(joints, last - 1)]
@@ -68,8 +68,8 @@ class Lexer:
                 )
             else:
                 tokens.append(_token(word, token_start, token_end))
-        for piece in () if self._holes else pieces:
-            self.pieces[piece.start_byte + shifts[bisect_right(joints, piece.start_byte)]] = piece
+        for node in () if self._holes else _sound_branches(parsed):
+            self.branches[node.start_byte + shifts[bisect_right(joints, node.start_byte)], node.type] = node
         self._mark_holes(tokens, start, end)
         self.place(tokens)
         return Lexed(tokens, comments, parsed)
@@ -126,28 +126,39 @@ def too_deep(span: Span) -> limits.LimitExceeded:
     return limits.LimitExceeded(f"this is nested deeper than the limit of {limits.NESTING} levels", span)
 
 
-def _ranges(parsed: Parsed, pieces: list[Node]) -> Iterator[tuple[int, int]]:
+def _ranges(parsed: Parsed) -> Iterator[tuple[int, int]]:
     # Around a mistake tree-sitter cuts tokens to suit its state, and isl does not.
     # It may also skip a last backslash, as the start of a line continuation.
     is_sound = not (parsed.tree.root_node.has_error or parsed.text.endswith("\\"))
-    return leaves(parsed.tree, pieces) if is_sound else scanned(parsed.text)
+    return leaves(parsed.tree) if is_sound else scanned(parsed.text)
 
 
 def scanned(text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in _TOKEN.finditer(text))
 
 
-def leaves(tree: Tree, pieces: list[Node]) -> Iterator[tuple[int, int]]:
-    """Adds the pieces that it comes by to `pieces`."""
+def leaves(tree: Tree) -> Iterator[tuple[int, int]]:
     pending = tree.root_node.children[::-1]
     while pending:
         node = pending.pop()
         if node.child_count:
             pending.extend(reversed(node.children))
-            if node.type == "piece":
-                pieces.append(node)
         else:
             yield node.byte_range
+
+
+def _sound_branches(parsed: Parsed) -> Iterator[Node]:
+    """Recovery from an error may have cut a piece short, so one counts only if its end follows."""
+    pending = [parsed.tree.root_node]
+    while pending:
+        node = pending.pop()
+        if node.type == "piece":
+            if not node.has_error and _PIECE_END.match(parsed.text, node.end_byte):
+                yield node
+            continue
+        if node.type in ("statement", "object") and not node.has_error:
+            yield node
+        pending += node.named_children
 
 
 def _token(word: str, start: int, end: int) -> Token:

@@ -14,8 +14,11 @@ _STEP = re.compile(r"process version:.*row:(\d+)")
 _FAILURE = "resume version"
 
 
-def lines_taken(language: Language, lines: Sequence[str]) -> int:
-    """How many of the lines, each of whole tokens, the parser takes before it meets a token that cannot follow."""
+def lines_taken(language: Language, lines: Sequence[str], known: int = 0) -> int:
+    """
+    How many of the lines, each of whole tokens, the parser takes before it meets a token that cannot follow.
+    The first `known` are known to be taken. The log is slow, so their nodes are made without it, and reused.
+    """
     data = [line.encode("ascii", "replace") + b"\n" for line in lines]
     last_row = 0
     failed = False
@@ -32,5 +35,11 @@ def lines_taken(language: Language, lines: Sequence[str]) -> int:
         row, column = point
         return b"\n" if row == 0 else b"" if failed or row > len(data) else data[row - 1][column:]
 
-    Parser(language, logger=note).parse(read)
+    if known:
+        start = b"\n" + b"".join(data[:known])
+        tree, end = Parser(language).parse(start), (known + 1, 0)
+        tree.edit(len(start), len(start), len(start) + sum(map(len, data[known:])), end, end, (len(data) + 1, 0))
+        Parser(language, logger=note).parse(read, tree)
+    else:
+        Parser(language, logger=note).parse(read)
     return min(last_row, len(data))

@@ -1,7 +1,7 @@
 import pytest
 
 from polyshade.ide.isl import vocabulary
-from polyshade.isl.read.iscc_words import INFIXES, RESERVED
+from polyshade.isl.read.iscc_words import RESERVED
 from polyshade.isl.read.schema import VALUE_TYPES
 from polyshade.isl.token import KEYWORDS
 from tests.ide.isl.cursor import at
@@ -101,6 +101,9 @@ def test_no_signature_help_after_the_call():
 
 def test_every_word_has_a_meaning():
     assert set(KEYWORDS.values()) == {*vocabulary.KEYWORDS, *vocabulary.FUNCTIONS}
-    assert {*vocabulary.SCRIPT_WORDS, *vocabulary.SCRIPT_OPERATORS} >= RESERVED | INFIXES
+    assert {*vocabulary.SCRIPT_WORDS, *vocabulary.SCRIPT_OPERATORS} >= {
+        *RESERVED,
+        *"+ - * . % @ -> = == < <= > >= << <<= >> >>=".split(),
+    }  # noqa: SIM905
     for family, keys in VALUE_TYPES.items():
         assert keys.keys() <= vocabulary.keys_of(family).keys()

@@ -39,10 +39,11 @@ class IslFeatures(Features):
         return names.symbols(self._document)
 
     def hover(self, offset: int) -> Hover | None:
-        found = names.symbol_at(self._symbols, offset)
-        words = name_hover(self._document, *found) if found else word_hover(self._document, offset)
+        document = meaning_hover.enough_for(self._document, offset)
+        found = names.symbol_at(self._symbols if document is self._document else names.symbols(document), offset)
+        words = name_hover(document, *found) if found else word_hover(document, offset)
         with Budget(TEXT_STEPS):
-            meaning = meaning_hover.hover(self._document, offset)
+            meaning = meaning_hover.hover(document, offset)
         if words and meaning:
             return Hover(words.span, f"{words.markdown}\n\n---\n\n{meaning.markdown}")
         return words or meaning

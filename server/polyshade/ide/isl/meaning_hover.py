@@ -7,6 +7,7 @@ from polyshade.ide.isl.meaning_facts import describe, isl_block, listing
 from polyshade.ide.isl.meaning_outline import marks
 from polyshade.ide.markdown import escaped, inline_code
 from polyshade.ide.records import Hover
+from polyshade.isl.checking import around
 from polyshade.isl.document import Document
 from polyshade.isl.meaning.loops import WITH_LOOPS, Places, is_sound
 from polyshade.isl.meaning.readers import noun_for, reading_of
@@ -25,9 +26,23 @@ from polyshade.source.span import Span
 _BETWEEN_INSTANCES = ("validity", "proximity", "coincidence")
 
 
-def hover(document: Document, offset: int) -> Hover | None:
+def enough_for(document: Document, offset: int) -> Document:
+    """In a piece, a hover is about a variable or about the pieces of its space, so the rest need not be read."""
+    near = around(document, offset)
+    token, path = _place(near, offset)
+    piece = next((node for node in reversed(path) if isinstance(node, Piece)), None)
+    if piece is None:
+        return document
+    return near if token and _variable(path[-1], token) else around(document, offset, space_of(piece))
+
+
+def _place(document: Document, offset: int) -> tuple[Token | None, list[Node]]:
     token = document.token_at(offset)
-    path = document.path(min(max(offset, token.start), token.end - 1) if token else offset)
+    return token, document.path(min(max(offset, token.start), token.end - 1) if token else offset)
+
+
+def hover(document: Document, offset: int) -> Hover | None:
+    token, path = _place(document, offset)
     owner = next((node for node in reversed(path) if isinstance(node, Object)), None)
     if owner is None:
         return _outside_objects(document, path, token) if token else None

@@ -1,153 +1,113 @@
-"""Constraints and the connectives between them."""
+"""The nodes of constraints, of the connectives between them, and of values that depend on them."""
 
-from polyshade.isl.nodes import Comparison, Constant, Element, Exists, Group, Missing, Node, Operation
-from polyshade.isl.read.affine import affine, affine_list
+from polyshade.isl.nodes import Comparison, Constant, Element, Exists, Group, Node, Operation
+from polyshade.isl.read.branches import Syntax, members
+from polyshade.isl.read.expressions import affine
 from polyshade.isl.read.scope import Scope
-from polyshade.isl.read.stream import CLOSERS, OPENERS, Mistake, Stream
 from polyshade.isl.token import COMPARATORS, LEXICOGRAPHIC, Token
 from polyshade.source.diagnostic import Related
 from polyshade.source.wording import counted
 
-CONDITION_STARTS = frozenset({"exists", "not", "true", "false"})
 _CONSTRAINT_ENDS = frozenset({"and", "or", "implies", ";", "}", ")", "]", "?", "end"})
 
 
-def formula(scope: Scope, first: Node | None = None) -> Node:
-    """`first` is an expression or a parenthesised formula that has been read already."""
-    stream = scope.stream
-    premise = _joined(scope, "or", first)
-    operator = stream.accept("implies")
-    if operator is None:
-        return premise
-    conclusion = _joined(scope, "or")
-    if stream.next.type == "implies":
-        raise stream.fail("syntax-error", "a second 'implies' needs parentheses", stream.span(stream.next))
-    return Operation(stream.since(premise), "implies", (premise, conclusion), (operator,))
-
-
-def _joined(scope: Scope, connective: str, first: Node | None = None) -> Node:
-    stream = scope.stream
-    if connective == "or" and first is None and stream.next.type == "}":
-        return Constant(stream.span(stream.next)._replace(end=stream.next.start), "true")
-    operands: list[Node] = []
-    operators: list[Token] = []
-    while True:
-        operands.append(_joined(scope, "and", first) if connective == "or" else _mended_conjunct(scope, first))
-        first = None
-        operator = stream.accept(connective)
-        if operator is None:
-            break
-        operators.append(operator)
-    return Operation(stream.since(operands[0]), connective, operands, operators) if operators else operands[0]
-
-
-def _mended_conjunct(scope: Scope, first: Node | None) -> Node:
-    """After a mistake in one constraint, goes on with the next, provided that it is clear where that starts."""
-    stream = scope.stream
-    start = stream.position
-    try:
-        negation = stream.accept("not") if first is None else None
-        result = _conjunct(scope, first)
-        if stream.next.type not in _CONSTRAINT_ENDS and stream.next.type not in (":", ",", "[", "{"):
-            raise stream.expected("'and', 'or' or the end of the constraints")
-        return Operation(stream.since(negation), "not", (result,), (negation,)) if negation else result
-    except Mistake:
-        end = _next_connective(stream, start)
-        if end is None or end < stream.position:
-            raise
-        scope.skipped(stream.tokens[start:end])
-        stream.seek(end)
-        return Missing(stream.since(first or stream.tokens[start]))
-
-
-def _next_connective(stream: Stream, position: int) -> int | None:
-    depth = 0
-    while True:
-        type = stream.tokens[position].type
-        if type in ("and", "or") and depth == 0:
-            return position
-        depth += (type in OPENERS) - (type in CLOSERS)
-        if depth < 0 or type in (":", ";", "->", "{", "}", "exists", "end"):
-            return None
-        position += 1
-
-
-def _conjunct(scope: Scope, first: Node | None) -> Node:
+def formula(scope: Scope, syntax: Syntax) -> Node:
     stream = scope.stream
     token = stream.next
-    if first is None:
-        if token.type == "(":
-            first = parenthesised(scope)
-        elif token.type == "exists":
-            return _exists(scope)
-        elif token.type in ("true", "false"):
-            return Constant(stream.span(stream.take()), token.type)
-        elif token.type == "not":
-            raise stream.fail("syntax-error", "a second 'not' needs parentheses", stream.span(token))
-        elif token.type in _CONSTRAINT_ENDS:
-            raise stream.expected(f"a constraint after '{stream.previous.text}'")
-    return first if first is not None and is_formula(first) else _comparison(scope, first)
+    if token.type == "}" and stream.previous.type in (":", "implies"):
+        return Constant(stream.span(token)._replace(end=token.start), "true")
+    if token.type in _CONSTRAINT_ENDS:
+        raise stream.expected(f"a constraint after '{stream.previous.text}'")
+    result: Node
+    match syntax.type:
+        case "connective":
+            return _connective(scope, syntax)
+        case "comparison":
+            result = _comparison(scope, syntax)
+        case "exists":
+            result = _exists(scope, syntax)
+        case "boolean":
+            result = Constant(stream.span(stream.take()), token.type)
+        case "not":
+            stream.take()
+            if stream.next.type == "not":
+                raise stream.fail("syntax-error", "a second 'not' needs parentheses", stream.span(stream.next))
+            operand = formula(scope, members(syntax)[0])
+            result = Operation(stream.since(token), "not", (operand,), (token,))
+        case _:
+            stream.take()
+            inner = formula(scope, members(syntax)[0])
+            stream.close(token)
+            result = Group(stream.since(token), inner, True, scope.visible())
+    if stream.next.type not in _CONSTRAINT_ENDS and stream.next.type not in (":", ",", "[", "{"):
+        raise stream.expected("'and', 'or' or the end of the constraints")
+    return result
 
 
-def is_formula(node: Node) -> bool:
-    return isinstance(node, Group) and node.is_formula
+def _connective(scope: Scope, syntax: Syntax) -> Node:
+    """A run of one connective is one node."""
+    stream, rights = scope.stream, []
+    while syntax.type == "connective":
+        syntax, right = members(syntax)
+        rights.append(right)
+    operands = [formula(scope, syntax)]
+    operators: list[Token] = []
+    for right in reversed(rights):
+        if operators and operators[0].type == "implies":
+            raise stream.fail("syntax-error", "a second 'implies' needs parentheses", stream.span(stream.next))
+        if operators and operators[0].type != stream.next.type:
+            operands, operators = [Operation(stream.since(operands[0]), operators[0].type, operands, operators)], []
+        operators.append(stream.take())
+        operands.append(formula(scope, right))
+    return Operation(stream.since(operands[0]), operators[0].type, operands, operators)
 
 
-def parenthesised(scope: Scope) -> Group:
-    """Only the content tells whether parentheses hold a formula or the start of an expression."""
+def _comparison(scope: Scope, syntax: Syntax) -> Node:
     stream = scope.stream
-    opener = stream.take()
-    first: Node | None = parenthesised(scope) if stream.next.type == "(" else None
-    if not (is_formula(first) if first else stream.next.type in CONDITION_STARTS):
-        first = affine(scope, first)
-        if stream.accept(")"):
-            return Group(stream.since(opener), first, False, scope.visible())
-    inner = formula(scope, first)
-    stream.close(opener)
-    return Group(stream.since(opener), inner, True, scope.visible())
-
-
-def _comparison(scope: Scope, first: Node | None) -> Node:
-    stream = scope.stream
+    first, *rest = members(syntax)
+    sides = [[value(scope, first)]]
+    comparators: list[Token] = []
     commas: list[Token] = []
-    sides = [affine_list(scope, commas, first)]
-    comparators = []
-    while stream.next.type in COMPARATORS:
-        comparator = stream.take()
-        comparators.append(comparator)
-        sides.append(affine_list(scope, commas))
-        if comparator.type in LEXICOGRAPHIC and len(sides[-2]) != len(sides[-1]):
+    for member in rest:
+        if stream.next.type == ",":
+            commas.append(stream.take())
+        elif stream.next.type in COMPARATORS:
+            comparators.append(stream.take())
+            sides.append([])
+        else:
+            break
+        sides[-1].append(affine(scope, member))
+    if not comparators:
+        raise stream.expected("a comparison such as '<=' or '=' after this expression")
+    for comparator, left, right in zip(comparators, sides, sides[1:], strict=False):
+        if comparator.type in LEXICOGRAPHIC and len(left) != len(right):
             message = (
                 f"'{comparator.text}' compares lists of one length, but has "
-                f"{counted(len(sides[-2]), 'expression')} on its left and {len(sides[-1])} on its right"
+                f"{counted(len(left), 'expression')} on its left and {len(right)} on its right"
             )
             stream.fail("syntax-error", message, stream.span(comparator))
-    if comparators:
-        return Comparison(stream.since(sides[0][0]), sides, comparators, commas)
-    if stream.previous.type == "hole":
-        return Missing(stream.since(sides[0][0]))
-    raise stream.expected("a comparison such as '<=' or '=' after this expression")
+    return Comparison(stream.since(sides[0][0]), sides, comparators, commas)
 
 
-def _exists(scope: Scope) -> Node:
+def _exists(scope: Scope, syntax: Syntax) -> Node:
     stream = scope.stream
-    keyword = stream.take()
-    opener = stream.accept("(")
+    keyword, opener = stream.take(), stream.accept("(")
+    *binders, inner = members(syntax)
     elements = []
-    while stream.next.type != ":":
-        elements.append(_binder(scope))
-        if not stream.accept(","):
-            break
+    for binder in binders:
+        elements.append(_binder(scope, binder))
+        stream.accept(",")
     if not stream.accept(":"):
-        raise stream.expected("',' or ':' after the variable of 'exists'")
-    body = formula(scope)
+        wanted = "a name for" if stream.previous.type in ("exists", "(", ",") else "',' or ':' after"
+        raise stream.expected(f"{wanted} the variable of 'exists'")
+    body = formula(scope, inner)
     if opener:
         stream.close(opener)
     scope.forget([element.variable for element in elements if element.variable])
     return Exists(stream.since(keyword), elements, body)
 
 
-def _binder(scope: Scope) -> Element:
+def _binder(scope: Scope, syntax: Syntax) -> Element:
     stream = scope.stream
     token = stream.next
     variable = None
@@ -155,26 +115,64 @@ def _binder(scope: Scope) -> Element:
         scope.open = True
     elif token.type != "ident":
         raise stream.expected("a name for the variable of 'exists'")
-    elif token.text in scope.names and not scope.names[token.text].implicit:
+    elif token.text in scope.names and not (scope.names[token.text].implicit or token.text in scope.excused):
         related = (Related(scope.names[token.text].span, "it is declared here"),)
         message = f"'{token.text}' is already declared; 'exists' needs a new name"
         stream.report("redeclaration", message, stream.span(token), related=related)
     else:
         variable = scope.declare(token, "existential")
     stream.take()
-    definition = conditional(scope) if stream.accept("=") else None
+    definition = value(scope, members(syntax)[1]) if stream.accept("=") else None
     return Element(stream.since(token), variable, definition)
 
 
-def conditional(scope: Scope, first: Node | None = None) -> Node:
-    """An expression, or `condition ? a : b`."""
+def value(scope: Scope, syntax: Syntax) -> Node:
+    """An expression, a range such as `0:5`, or what conditions choose."""
     stream = scope.stream
-    first = affine(scope, first)
-    if stream.next.type not in COMPARATORS:
-        return first
-    condition = formula(scope, first)
-    question = stream.expect("?", "after this condition (constraints belong after the ':' of the piece)")
-    then = conditional(scope)
-    colon = stream.expect(":", "and the value for when the condition fails")
-    otherwise = conditional(scope)
-    return Operation(stream.since(condition), "?", (condition, then, otherwise), (question, colon))
+    first = stream.next
+    match syntax.type:
+        case "conditional":
+            condition, then, otherwise = members(syntax)
+            operands = [formula(scope, condition)]
+            question = stream.expect("?", "after this condition (constraints belong after the ':' of the piece)")
+            operands.append(value(scope, then))
+            colon = stream.expect(":", "and the value for when the condition fails")
+            operands.append(value(scope, otherwise))
+            return Operation(stream.since(first), "?", operands, (question, colon))
+        case "slice" | "case":
+            return _after_colon(scope, syntax)
+        case "cases":
+            head, *rest = members(syntax)
+            cases = [value(scope, head)]
+            # No expression starts with `B[`, so before that a `]` is missing.
+            while rest and not (stream.peek(1).type == "ident" and stream.peek(2).type == "[") and stream.accept(";"):
+                cases.append(value(scope, rest.pop(0)))
+            return Operation(stream.since(first), "cases", cases)
+        case "case_group":
+            stream.take()
+            inner = value(scope, members(syntax)[0])
+            stream.close(first)
+            return Group(stream.since(first), inner, False, None)
+    return affine(scope, syntax, value if syntax.type == "case_binary" else None)
+
+
+def _after_colon(scope: Scope, syntax: Syntax) -> Node:
+    """`0:5` and its open forms, or `1 : i > 0`."""
+    stream, parts = scope.stream, members(syntax)
+    first = stream.next
+    has_left = syntax.children[0].type != ":"
+    operands = [value(scope, parts.pop(0))] if has_left else []
+    colon = stream.expect(":", "and a bound or a condition")
+    if parts:
+        operands.append((formula if syntax.type == "case" else affine)(scope, parts[0]))
+    elif stream.next.type not in (",", "]"):
+        raise stream.expected("an expression after ':'")
+    ranges = ("slice" if parts else "from") if has_left else ("upto" if parts else "all")
+    return Operation(stream.since(first), "when" if syntax.type == "case" else ranges, operands, (colon,))
+
+
+def is_range(node: Node | None) -> bool:
+    """Whether a tuple element stands for several values."""
+    return node is None or any(
+        isinstance(part, Operation) and part.op in ("slice", "from", "upto", "all") for part in node.walk()
+    )

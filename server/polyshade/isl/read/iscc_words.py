@@ -18,9 +18,6 @@ PREFIXES: dict[str, dict[str, str | None]] = {
 """For each prefix operator, whether it takes a set and a map, and which of the two it then gives, if either."""
 
 NAMED_INFIXES = ("after", "before", "cross", "cross_range")
-INFIXES = frozenset(
-    {"+", "-", "*", ".", "%", "@", "->", "=", "==", "<", "<=", ">", ">=", "<<", "<<=", ">>", ">>=", *NAMED_INFIXES}
-)
 COMMANDS = ("print", "source", "codegen")
 PHRASES = ("assert", "typeof", "vertices", "read", "write", "schedule", "last", "any")
 CLAUSES = ("using", "respecting", "minimizing", "under")

@@ -15,12 +15,10 @@ def small_value(token: Token) -> int | None:
 def number(stream: Stream, what: str) -> Constant:
     """A literal, or a power of two literals, which isl treats as one."""
     first = stream.next
-    if stream.accept("hole"):
-        return Constant(stream.span(first), first.text)
-    if first.type != "value":
+    if first.type not in ("value", "hole"):
         raise stream.expected(what)
     stream.take()
-    base = small_value(first)
+    base = small_value(first) if first.type == "value" else None
     if not stream.accept("^"):
         return Constant(stream.span(first), first.text, base)
     if stream.next.type not in ("value", "hole"):

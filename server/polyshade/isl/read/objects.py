@@ -5,6 +5,7 @@ from collections.abc import Callable
 from polyshade.isl.document import joined
 from polyshade.isl.nodes import Constant, Element, Entry, Node, Object, ObjectKind, Operation, Piece
 from polyshade.isl.read import kinds, numbers, pieces, polylib
+from polyshade.isl.read.branches import Syntax, branch, members
 from polyshade.isl.read.scope import Scope
 from polyshade.isl.read.stream import Mistake, Stream
 from polyshade.isl.read.tuples import declaring_tuple, starts_tuple, tuple_of
@@ -95,10 +96,10 @@ def _guess_reader(stream: Stream) -> str | None:
         return "Vec" if stream.position == 0 and polylib.is_vector(stream) else None
     if first.type in ("value", "-", "infty", "nan"):
         return "Val"
-    if first.type == "(":
-        return "MultiUnionPwAff" if _starts_function_tuple(stream, 1) else "List"
-    if _starts_function_tuple(stream, 0):
-        return "MultiUnionPwAff"
+    if (first.type == "(" or starts_tuple(stream)) and not _has_braces_after_parameters(stream):
+        datum = branch(stream, "datum").type
+        if datum != "object":
+            return "List" if datum == "list" else "MultiUnionPwAff"
     if first.type == "{" and second.type == "ident" and stream.peek(2).type == ":":
         value = stream.peek(3).type
         if value in ("{", "[") or (value in ("ident", "string") and stream.peek(4).type in (",", "}")):
@@ -106,19 +107,11 @@ def _guess_reader(stream: Stream) -> str | None:
     return "MultiVal" if _is_value_tuple(stream) else None
 
 
-def _starts_function_tuple(stream: Stream, ahead: int) -> bool:
-    """`[{ ... }]`, `L[]` or `[n] -> ([] : { ... })`, as opposed to `[n] -> { ... }`."""
-    while stream.peek(ahead).type == "(":
-        ahead += 1
-    if not starts_tuple(stream, ahead):
-        return False
-    opener = ahead + (stream.peek(ahead).type != "[")
-    inside, after = stream.peek(opener + 1).type, stream.after_group(opener)
-    if inside == "{" or starts_tuple(stream, opener + 1):
-        return True
-    if stream.peek(after).type != "->":
-        return inside == "]" and stream.peek(after).type != "{"
-    return opener == ahead and stream.peek(after + 1).type != "{" and _starts_function_tuple(stream, after + 1)
+def _has_braces_after_parameters(stream: Stream) -> bool:
+    """The tree cannot tell this past a mistake in the parameters."""
+    after = stream.after_group(0)
+    braces = stream.peek(after + (stream.peek(after).type == "->")).type == "{"
+    return braces and stream.next.type == "[" and stream.peek(1).type != "{"
 
 
 def _is_value_tuple(stream: Stream) -> bool:
@@ -154,7 +147,7 @@ def _read(scope: Scope, reader: str | None, mistakes: int) -> None:
         _constant_tuple(scope, numbers.value if reader == "MultiVal" else identifier)
     elif reader == "MultiUnionPwAff":
         found.kind = "multi_union_pw_aff"
-        _function_tuple(scope, outermost=True)
+        _function_tuple(scope, branch(stream, "multi_function"), outermost=True)
     elif reader == "Vec":
         polylib.vector(stream, found)
     elif reader and reader.endswith("List"):
@@ -185,7 +178,7 @@ def _general(scope: Scope, mistakes: int) -> None:
         kinds.check_pieces_agree(stream, found.pieces)
 
 
-def _parameters(scope: Scope) -> None:
+def _parameters(scope: Scope, owner: Syntax | None = None) -> None:
     """`[n, m] ->`, if present. After a mistake in it, the braces are still read."""
     stream, start = scope.stream, scope.stream.position
     if stream.next.type == "{":
@@ -197,7 +190,8 @@ def _parameters(scope: Scope) -> None:
     try:
         if stream.next.type != "[":
             raise stream.expected("'{', or parameters such as '[n] ->', to start the object")
-        written = scope.owner.parameter_tuple = declaring_tuple(scope, "parameter")
+        syntax = members(owner or branch(stream, "object"))[0]
+        written = scope.owner.parameter_tuple = declaring_tuple(scope, syntax, "parameter")
         if written.nested:
             raise stream.fail("malformed-tuple", "parameters cannot be nested", written.span)
         for element in written.elements:
@@ -259,40 +253,40 @@ def refuse_open_string(stream: Stream) -> None:
 def _constant_tuple(scope: Scope, read_constant: Callable[[Stream], Constant]) -> None:
     stream = scope.stream
 
-    def element() -> Element:
+    def element(_: Syntax) -> Element:
         constant = read_constant(stream)
         return Element(constant.span, None, constant)
 
     _parameters(scope)
     opener = stream.expect("{", "to start the object")
-    constants = tuple_of(stream, element)
+    constants = tuple_of(stream, branch(stream, "tuple"), element)
     piece = Piece(constants.span)
     piece.tuples.append(constants)
     scope.owner.pieces.append(piece)
     stream.close(opener)
 
 
-def _function_tuple(scope: Scope, outermost: bool) -> None:
+def _function_tuple(scope: Scope, syntax: Syntax, outermost: bool) -> None:
     """`[n] -> L[{ A[i] -> [i] }]`, where parentheses around it, or after the arrow, can add a domain."""
     stream, found = scope.stream, scope.owner
+
+    def element(_: Syntax) -> Element:
+        member = _member(scope, "union_pw_aff", pieces.single_function)
+        return Element(member.span, None, None)
+
     opener = stream.accept("(")
-    inside = stream.peek(1).type
-    listed = stream.next.type == "[" and inside != "{" and not starts_tuple(stream, 1)
-    if outermost and listed and (inside != "]" or stream.peek(2).type == "->"):
-        if inside == "]":
+    if opener:
+        syntax = _inner(syntax, "multi_function")
+    if outermost and syntax.child_by_field_name("parameters") and stream.next.type == "[":
+        if stream.peek(1).type == "]":
             span = stream.span(stream.next)._replace(end=stream.peek(2).end)
             fix = Fix("Remove '[] ->'", (Edit(span._replace(end=stream.peek(3).start), ""),), safe=True)
             message = "isl takes this '[]' for the whole tuple of functions; with no parameters, leave out '[] ->'"
             stream.report("malformed-tuple", message, span, (fix,))
-        _parameters(scope)
-        _function_tuple(scope, outermost=False)
+        _parameters(scope, syntax)
+        _function_tuple(scope, syntax, outermost=False)
     else:
-
-        def element() -> Element:
-            member = _member(scope, "union_pw_aff", pieces.single_function)
-            return Element(member.span, None, None)
-
-        tuple_of(stream, element)
+        tuple_of(stream, _inner(syntax, "function_tuple"), element)
     if opener is None:
         return
     if stream.accept(":"):
@@ -305,6 +299,10 @@ def _function_tuple(scope: Scope, outermost: bool) -> None:
             if _is_sound(stream, mistakes):
                 kinds.check_reader(stream, domain, "UnionSet")
     stream.close(opener)
+
+
+def _inner(syntax: Syntax, type: str) -> Syntax:
+    return next((member for member in members(syntax) if member.type == type), syntax)
 
 
 def _member(scope: Scope, kind: ObjectKind, read_piece: pieces.PieceReader) -> Object:

@@ -1,21 +1,22 @@
-"""The braces of an object, and the reading of those pieces between them that the tree does not settle."""
+"""The row of pieces between the braces of an object, and the nodes of each."""
 
 from collections.abc import Callable
 
-from polyshade.isl.nodes import Element, Piece, Tuple
-from polyshade.isl.read.affine import affine
-from polyshade.isl.read.formula import formula
-from polyshade.isl.read.mapped_pieces import Form, mapped
-from polyshade.isl.read.polynomial import polynomial_or_fold
+from polyshade.isl.nodes import Element, Missing, Piece, Role, Tuple
+from polyshade.isl.read.branches import Syntax, branch
+from polyshade.isl.read.expressions import affine, missing_operand, polynomial
+from polyshade.isl.read.formula import formula, is_range
 from polyshade.isl.read.rows import Cell
 from polyshade.isl.read.scope import Scope
-from polyshade.isl.read.stream import Mistake, Stream
-from polyshade.isl.read.tuples import declaring_tuple, is_range, starts_tuple, tuple_of
+from polyshade.isl.read.stream import CLOSERS, OPENERS, Mistake, Stream
+from polyshade.isl.read.tuples import declaring_tuple, elements_of, starts_tuple, tuple_of
 from polyshade.isl.token import COMPARATORS
 from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
-PieceReader = Callable[[Scope, Piece], None]
+PieceReader = Callable[[Scope, Piece, Syntax], None]
+
+_NO_EXPRESSIONS = ("*", "tuple", "definition", "conditional", "slice", "case", "cases", "case_group", "case_binary")
 
 
 def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semicolon: bool = True) -> None:
@@ -26,16 +27,13 @@ def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semi
     if read_piece is relation and stream.next.text == "Sym":
         stream.take()
         stream.expect("=", "after 'Sym', which lists the parameters")
-        declaring_tuple(scope, "parameter", c_style=False)
+        declaring_tuple(scope, branch(stream, "tuple"), "parameter", c_style=False)
     row = stream.row(read_piece, owner=scope.owner)
     while stream.next.type != "}":
         if stream.next.type == "end" or stream.peek(1).type == ":=":
             break
         start, mistakes = stream.next.start, stream.reading.mistakes - scope.excused_uses
-        piece = mapped(scope, _FORMS[read_piece]) if read_piece in _FORMS else None
-        if piece:
-            pieces.append(piece)
-        whole = piece is not None or _mended_piece(scope, read_piece, pieces)
+        whole = _piece(scope, read_piece, pieces)
         row.cells.append(Cell(start, pieces[-1], stream.reading.mistakes - scope.excused_uses == mistakes))
         semicolon = stream.accept(";")
         if semicolon is None:
@@ -48,13 +46,13 @@ def braces(scope: Scope, read_piece: PieceReader, pieces: list[Piece], last_semi
     stream.close(opener)
 
 
-def _mended_piece(scope: Scope, read_piece: PieceReader, pieces: list[Piece]) -> bool:
+def _piece(scope: Scope, read_piece: PieceReader, pieces: list[Piece]) -> bool:
     stream = scope.stream
     first, start, was_open = stream.next, stream.position, scope.open
     piece = scope.piece = Piece(stream.span(first))
     pieces.append(piece)
     try:
-        read_piece(scope, piece)
+        read_piece(scope, piece, branch(stream, "piece"))
         _expect_end(stream, piece)
         return True
     except Mistake:
@@ -95,70 +93,108 @@ def _skip_piece(stream: Stream, start: int) -> None:
     stream.seek(max(stream.position, failed))
 
 
-def relation(scope: Scope, piece: Piece) -> None:
+def _head(syntax: Syntax) -> list[Syntax | None]:
+    return [syntax.child_by_field_name(field) for field in ("domain", "range", "value")]
+
+
+def relation(scope: Scope, piece: Piece, syntax: Syntax) -> None:
     """A piece of a set, a map, a polynomial or a fold."""
     stream = scope.stream
+    domain, range_, value = _head(syntax)
     if stream.next.type == "rat" and stream.peek(1).type == ":":
         stream.seek(stream.position + 2)
         piece.rational = True
-    if starts_tuple(stream):
-        piece.tuples.append(declaring_tuple(scope, "set"))
-        if _arrow(scope, piece):
-            if starts_tuple(stream):
-                piece.tuples.append(declaring_tuple(scope, "output"))
-            else:
-                piece.value = polynomial_or_fold(scope)
-    elif stream.next.type != ":":
-        if stream.next.type == "ident" and stream.next.text not in scope.names and stream.peek(1).type in (",", "]"):
-            raise stream.expected("'[' to start the tuple", "malformed-tuple")
-        piece.value = polynomial_or_fold(scope)
-    _constraints(scope, piece)
+    if domain:
+        piece.tuples.append(declaring_tuple(scope, domain, "input" if range_ or value else "set"))
+        stream.accept("->")
+    elif stream.next.type == "ident" and stream.next.text not in scope.names and stream.peek(1).type in (",", "]"):
+        raise stream.expected("'[' to start the tuple", "malformed-tuple")
+    elif not value and stream.next.type != ":":
+        raise missing_operand(stream)
+    if range_:
+        piece.tuples.append(declaring_tuple(scope, range_, "output"))
+    elif value:
+        piece.value = polynomial(scope, value)
+    _constraints(scope, piece, syntax)
 
 
-def _arrow(scope: Scope, piece: Piece) -> bool:
-    if not scope.stream.accept("->"):
-        return False
-    for variable in piece.variables:
-        if variable.role == "set":
-            variable.role = "input"
-    return True
-
-
-def _constraints(scope: Scope, piece: Piece) -> None:
+def _constraints(scope: Scope, piece: Piece, syntax: Syntax) -> None:
+    """After a mistake in one constraint, goes on with the next, provided that it is clear where that starts."""
     stream = scope.stream
-    if stream.next.type == ":" or stream.next.text == "|":
-        stream.take()
-        if stream.next.type != "}":
-            piece.formula = formula(scope)
+    if stream.next.type != ":" and stream.next.text != "|":
+        return
+    stream.take()
+    first = start = stream.position
+    constraints = syntax.child_by_field_name("constraints")
+    while stream.next.type != "}" or start > first:
+        try:
+            piece.formula = formula(scope, constraints or branch(stream, "formula"))
+            break
+        except Mistake:
+            connective = _next_connective(stream, start)
+            if connective is None:
+                raise
+            scope.skipped(stream.tokens[start:connective])
+            # It is not known how far their `exists` reaches.
+            scope.excused.update(variable.name for variable in piece.variables if variable.role == "existential")
+            start, constraints = connective + 1, None
+            stream.seek(start)
+    if start > first:
+        piece.formula = Missing(stream.since(stream.tokens[first]))
+        stream.hush()
 
 
-def _has_domain(stream: Stream) -> bool:
-    return starts_tuple(stream) and stream.peek(stream.after_group(stream.next.type != "[")).type == "->"
+def _next_connective(stream: Stream, start: int) -> int | None:
+    """The first that is outside all brackets and the variables of an `exists`, and not before the mistake."""
+    depth, is_binding = 0, False
+    for position in range(start, len(stream.tokens)):
+        type, is_ahead = stream.tokens[position].type, position >= stream.position
+        if type in ("and", "or") and depth == 0 and is_ahead and not is_binding:
+            return position
+        depth += (type in OPENERS) - (type in CLOSERS)
+        is_binding = type == "exists" or (is_binding and type != ":")
+        if depth < 0 or (is_ahead and type in (":", ";", "->", "{", "}", "exists")):
+            break
+    return None
 
 
-def single_function(scope: Scope, piece: Piece) -> None:
+def _function_head(scope: Scope, piece: Piece, syntax: Syntax) -> Syntax:
+    """Takes the inputs, if there are any, and gives the tuple of values."""
+    stream = scope.stream
+    domain, range_, _ = _head(syntax)
+    if domain is None or not starts_tuple(stream):
+        return syntax
+    # The tree ends at a mistake in the tuple, so only the tokens show an arrow after that.
+    if stream.peek(stream.after_group(stream.next.type != "[")).type != "->":
+        return domain
+    piece.tuples.append(declaring_tuple(scope, domain, "input"))
+    stream.take()
+    return range_ or syntax
+
+
+def single_function(scope: Scope, piece: Piece, syntax: Syntax) -> None:
     """`[i] -> [i + 1] : i > 0`, with exactly one expression."""
     stream = scope.stream
-    if _has_domain(stream) or stream.next.type != "[":
-        piece.tuples.append(declaring_tuple(scope, "input"))
-        stream.expect("->", "and the function's value")
+    values = _function_head(scope, piece, syntax)
+    if not piece.tuples and stream.next.type != "[":
+        declaring_tuple(scope, values, "input")
+        raise stream.expected("'->' and the function's value")
     opener = stream.expect("[", "before the function's value, which has no name")
-    value = affine(scope)
+    written = next((each for each in elements_of(values)[:1] if each.type not in _NO_EXPRESSIONS), None)
+    value = affine(scope, written or branch(stream, "expression"))
     if stream.next.type == ",":
         raise stream.fail("wrong-kind", "this function has one value, not a list of them", stream.span(stream.next))
     stream.close(opener)
     piece.tuples.append(Tuple(stream.since(opener), None, [Element(value.span, None, value)]))
-    _constraints(scope, piece)
+    _constraints(scope, piece, syntax)
 
 
-def multi_function(scope: Scope, piece: Piece) -> None:
+def multi_function(scope: Scope, piece: Piece, syntax: Syntax) -> None:
     """`[i] -> B[i, i + 1] : i > 0`."""
     stream = scope.stream
-    if _has_domain(stream):
-        piece.tuples.append(declaring_tuple(scope, "input"))
-        stream.take()
+    values = _function_head(scope, piece, syntax)
     declared = len(piece.variables)
-    outputs = declaring_tuple(scope, "output")
+    outputs = declaring_tuple(scope, values, "output")
     piece.tuples.append(outputs)
     for element in outputs.elements:
         if is_range(element.value) and not scope.open and stream.next.type != "hole":
@@ -168,29 +204,23 @@ def multi_function(scope: Scope, piece: Piece) -> None:
                 "unknown-name" if element.variable and not element.value else "wrong-kind", message, element.span
             )
     scope.forget(piece.variables[declared:])
-    _constraints(scope, piece)
+    _constraints(scope, piece, syntax)
 
 
-def space(scope: Scope, piece: Piece) -> None:
+def space(scope: Scope, piece: Piece, syntax: Syntax) -> None:
     """`A[i, *] -> B[j]`, or `:`."""
     stream = scope.stream
+    domain, range_, value = _head(syntax)
 
-    def element() -> Element:
+    def element(_: Syntax) -> Element:
         token = stream.next
         if token.type not in ("*", "ident", "hole") or token.text in scope.names:
             raise stream.expected("a new name or '*', as this is a space", "malformed-tuple")
         stream.take()
-        variable = scope.declare(token, "output" if piece.tuples else "set") if token.type == "ident" else None
-        return Element(stream.span(token), variable, None)
+        role: Role = "output" if piece.tuples else "input" if range_ or value else "set"
+        return Element(stream.span(token), scope.declare(token, role) if token.type == "ident" else None, None)
 
     if not stream.accept(":"):
-        piece.tuples.append(tuple_of(stream, element, c_style=False))
-        if _arrow(scope, piece):
-            piece.tuples.append(tuple_of(stream, element, c_style=False))
-
-
-_FORMS: dict[PieceReader, Form] = {
-    relation: "relation",
-    single_function: "single_function",
-    multi_function: "multi_function",
-}
+        piece.tuples.append(tuple_of(stream, domain or syntax, element, c_style=False))
+        if stream.accept("->"):
+            piece.tuples.append(tuple_of(stream, range_ or syntax, element, c_style=False))

@@ -2,14 +2,14 @@
 
 from polyshade.isl.gaps import ASSIGNED, Binding
 from polyshade.isl.nodes import Constant, Missing, Name, Node, Object, Operation, Variable
-from polyshade.isl.read.iscc_words import INFIXES, PREFIXES, RESERVED
+from polyshade.isl.read.branches import Syntax, branch, members
+from polyshade.isl.read.iscc_words import PREFIXES, RESERVED
 from polyshade.isl.read.numbers import small_value
 from polyshade.isl.read.objects import identifier, read_object
 from polyshade.isl.read.rows import Cell, Row
 from polyshade.isl.read.scope import similar
 from polyshade.isl.read.stream import Mistake, Stream, shortened
 from polyshade.isl.read.yaml import read_yaml
-from polyshade.isl.token import Token
 from polyshade.source.diagnostic import Fix
 from polyshade.source.span import Edit, Span
 
@@ -97,19 +97,22 @@ class _Script:
     def _statement(self) -> Node:
         stream = self.stream
         first = stream.next
-        if stream.peek(1).type == ":=":
-            return self._assignment()
         try:
-            if self._accept("source"):
-                self.open = True
-                return self._operation(first, [self._file_name()])
-            if self._accept("codegen"):
-                return self._codegen(first)
-            return self._operation(first, [self._expression()]) if self._accept("print") else self._expression()
+            syntax = branch(stream, "statement")
+            if stream.peek(1).type == ":=":
+                return self._assignment(members(syntax)[0])
+            if syntax.children[0].is_named:
+                return self._node(syntax.children[0])
+            self.open = self.open or first.text == "source"
+            command = self._phrase(syntax.children[:-1])
         except Mistake:
             return Missing(stream.since(first))
+        if command.op == "codegen" and self.sorts.get(command.operands[0]) == "set":
+            message = "'codegen' takes a schedule or a map, not a set; write 'codegen (identity S)'"
+            stream.report("wrong-kind", message, command.operands[0].span)
+        return command
 
-    def _assignment(self) -> Node:
+    def _assignment(self, syntax: Syntax) -> Node:
         stream = self.stream
         token, operator = stream.take(), stream.take()
         if token.type == "hole":
@@ -121,7 +124,7 @@ class _Script:
             )
         first = stream.next
         try:
-            value = self._expression()
+            value = self._node(members(syntax)[1])
         except Mistake:
             value = Missing(stream.since(first))
         variable = self.variables.get(token.text)
@@ -137,38 +140,49 @@ class _Script:
             stream.since(token), ":=", (Name(stream.span(token), token.text, variable), value), (operator,)
         )
 
-    def _codegen(self, keyword: Token) -> Node:
-        operands = [self._operand()]
-        if self.sorts.get(operands[0]) == "set":
-            message = "'codegen' takes a schedule or a map, not a set; write 'codegen (identity S)'"
-            self.stream.report("wrong-kind", message, operands[0].span)
-        if self._accept("using"):
-            operands.append(self._operand())
-        return self._operation(keyword, operands)
+    def _node(self, syntax: Syntax) -> Node:
+        match syntax.type:
+            case "infix":
+                return self._infix(syntax)
+            case "prefix" | "phrase":
+                return self._applied(self._phrase(syntax.children))
+            case "postfix":
+                return self._postfix(syntax)
+            case "script_list":
+                return self._parenthesised(syntax)
+            case "object" | "mapping" | "matrix":
+                return self._literal()
+        return self._leaf()
 
-    def _accept(self, word: str) -> Token | None:
-        return self.stream.take() if self.stream.next.text == word else None
-
-    def _operation(self, keyword: Token, operands: list[Node]) -> Operation:
-        return Operation(self.stream.since(keyword), keyword.text, operands, (keyword,))
-
-    def _file_name(self) -> Node:
-        if self.stream.next.type != "string":
-            raise self.stream.expected("a file name in double quotes")
-        return identifier(self.stream)
-
-    def _expression(self) -> Node:
-        """All infix operators share one precedence."""
+    def _phrase(self, children: list[Syntax]) -> Operation:
+        """Words and their operands. The first word names it."""
         stream = self.stream
-        result = self._operand()
-        while stream.next.text in INFIXES:
-            tokens = [stream.take()]
-            if tokens[0].type == "->" and stream.next.type in ("*", "-"):
-                tokens.append(stream.take())
-            op = "".join(token.text for token in tokens)
-            right = self._operand()
-            sorts = self.sorts.get(result), self.sorts.get(right)
-            result = Operation(stream.since(result), op, (result, right), tokens)
+        keyword, operands = stream.next, []
+        for child in children:
+            if child.type == "string" and stream.next.type != "string":
+                raise stream.expected("a file name in double quotes")
+            if child.is_named:
+                operands += [] if child.is_extra else [self._node(child)]
+            elif stream.next.text == child.type:
+                stream.take()
+            else:
+                raise stream.expected(f"'{child.type}', as in '{keyword.text} Write before Read under Schedule'")
+        return Operation(stream.since(keyword), keyword.text, operands, (keyword,))
+
+    def _infix(self, syntax: Syntax) -> Node:
+        stream, rights = self.stream, []
+        while syntax.type == "infix":
+            operators = [child.type for child in syntax.children if not child.is_named]
+            syntax, right = members(syntax)
+            rights.append((operators, right))
+        result = self._node(syntax)
+        for operators, operand in reversed(rights):
+            if stream.next.text != operators[0]:
+                break
+            op, tokens = "".join(operators), [stream.take() for _ in operators]
+            second = self._node(operand)
+            sorts = self.sorts.get(result), self.sorts.get(second)
+            result = Operation(stream.since(result), op, (result, second), tokens)
             if op == "==" and any(sorts):
                 fix = stream.replacement(tokens[0], "=", safe=True)
                 message = "'==' compares polynomials; sets and maps are compared with '='"
@@ -179,22 +193,13 @@ class _Script:
                 self.sorts[result] = "map"
         return result
 
-    def _operand(self) -> Node:
+    def _leaf(self) -> Node:
         stream = self.stream
         token = stream.next
         if token.type == "string":
             return identifier(stream)
         if token.type in ("true", "false"):
             return Constant(stream.span(stream.take()), token.text)
-        if token.type == "reserved":
-            return self._prefixed()
-        return self._postfixed(self._primary())
-
-    def _primary(self) -> Node:
-        stream = self.stream
-        token = stream.next
-        if token.type == "(":
-            return self._parenthesised()
         if token.type == "ident":
             return self._name()
         if token.type == "hole":
@@ -202,12 +207,14 @@ class _Script:
         if token.type == "$" and stream.peek(1).type == "value":
             text = stream.take().text + stream.take().text
             return Constant(stream.since(token), text)
-        if token.type == "value" and stream.peek(1).type != "value":
+        if token.type == "value":
             return Constant(stream.span(stream.take()), token.text, small_value(token))
-        if token.type == "{" and stream.peek(1).text == '"domain"':
+        raise stream.expected(f"an operand after '{stream.previous.text}'" if stream.position else "a statement")
+
+    def _literal(self) -> Node:
+        stream = self.stream
+        if stream.next.type == "{" and stream.peek(1).text == '"domain"':
             return read_yaml(stream, "tree")
-        if token.type not in ("{", "[", "value"):
-            raise stream.expected(f"an operand after '{stream.previous.text}'" if stream.position else "a statement")
         found = read_object(stream, "Any")
         if found.valid and found.pieces and not _may_be_anything(found):
             self.sorts[found] = {"set": "set", "map": "map"}.get(found.kind.removeprefix("union_"))
@@ -233,20 +240,20 @@ class _Script:
             stream.hush()
         return name
 
-    def _parenthesised(self) -> Node:
+    def _parenthesised(self, syntax: Syntax) -> Node:
         stream = self.stream
-        opener = stream.take()
-        members = [] if stream.next.type == ")" else [self._expression()]
-        while members and stream.accept(","):
-            members.append(self._operand())
+        opener, inside = stream.take(), members(syntax)
+        found = [self._node(inside[0]) if inside else self._leaf()] if stream.next.type != ")" else []
+        found += [self._node(member) for member in inside[1:] if stream.accept(",")]
         stream.close(opener)
-        result = Operation(stream.since(opener), "group" if len(members) == 1 else "list", members, (opener,))
-        if len(members) == 1:
-            self.sorts[result] = self.sorts.get(members[0])
+        result = Operation(stream.since(opener), "group" if len(found) == 1 else "list", found, (opener,))
+        if len(found) == 1:
+            self.sorts[result] = self.sorts.get(found[0])
         return result
 
-    def _postfixed(self, operand: Node) -> Node:
-        stream = self.stream
+    def _postfix(self, syntax: Syntax) -> Node:
+        stream, parts = self.stream, members(syntax)
+        operand = self._node(parts[0])
         token = stream.next
         if stream.accept("^"):
             if not stream.accept("+"):
@@ -261,53 +268,21 @@ class _Script:
                 raise stream.expected("a number as the index")
             stream.close(token)
             return Operation(stream.since(operand), "index", (operand,), (token,))
-        if stream.accept("("):
-            argument = self._expression()
+        if parts[1:] and stream.accept("("):
+            argument = self._node(parts[1])
             stream.close(token)
             return Operation(stream.since(operand), "apply", (operand, argument), (token,))
         return operand
 
-    def _prefixed(self) -> Node:
-        stream = self.stream
-        token, word = stream.next, stream.next.text
-        if word in PREFIXES:
-            stream.take()
-            return self._applied(token, self._operand())
-        if word not in ("assert", "typeof", "vertices", "read", "write", "schedule", "last", "any"):
-            raise stream.expected("an operand")
-        stream.take()
-        operands: list[Node] = []
-        if word in ("read", "write"):
-            operands.append(self._file_name())
-        if word in ("assert", "typeof", "vertices", "write"):
-            operands.append(self._expression())
-        elif word == "schedule":
-            operands.append(self._operand())
-            while self._accept("respecting") or self._accept("minimizing"):
-                operands.append(self._operand())
-        elif word != "read":
-            operands = self._dataflow(word)
-        return self._operation(token, operands)
-
-    def _applied(self, operator: Token, operand: Node) -> Node:
-        result = self._operation(operator, [operand])
-        sort, takes = self.sorts.get(operand), PREFIXES[operator.text]
-        if sort in takes:
-            self.sorts[result] = takes[sort]
-        elif sort:
-            wanted = f"a {next(iter(takes))}" if takes else "a schedule" if operator.text == "map" else "a polynomial"
-            self.stream.report("wrong-kind", f"'{operator.text}' takes {wanted}, not a {sort}", result.span)
+    def _applied(self, result: Operation) -> Node:
+        if result.op in PREFIXES:
+            sort, takes = self.sorts.get(result.operands[0]), PREFIXES[result.op]
+            if sort in takes:
+                self.sorts[result] = takes[sort]
+            elif sort:
+                wanted = f"a {next(iter(takes))}" if takes else "a schedule" if result.op == "map" else "a polynomial"
+                self.stream.report("wrong-kind", f"'{result.op}' takes {wanted}, not a {sort}", result.span)
         return result
-
-    def _dataflow(self, word: str) -> list[Node]:
-        operands = [self._operand()]
-        if self._accept("any" if word == "last" else "last"):
-            operands.append(self._operand())
-        for clause in ("before", "under"):
-            if not self._accept(clause):
-                raise self.stream.expected(f"'{clause}', as in '{word} Write before Read under Schedule'")
-            operands.append(self._operand())
-        return operands
 
 
 def _may_be_anything(found: Object) -> bool:
