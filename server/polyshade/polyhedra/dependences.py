@@ -20,7 +20,8 @@ class Dependences(NamedTuple):
     coincidence: tuple[str, ...] = ()
     """These may run in any order, but not at once."""
     conditional: tuple[str, ...] = ()
-    """isl's conditional validity and its conditions, which may or may not have to be kept."""
+    """Such a pair must be kept once the schedule parts the ends of a condition that it touches."""
+    conditions: tuple[str, ...] = ()
     context: str = "{ : }"
     instances: str | None = None
     """If given, only pairs of these count."""
@@ -40,11 +41,13 @@ class Pairs(NamedTuple):
     exclusive: isl.UnionMap
     """Validity and coincidence."""
     conditional: isl.UnionMap
+    conditions: isl.UnionMap
 
     @staticmethod
     def read(dependences: Dependences) -> Pairs:
-        validity, coincidence, conditional = map(united, dependences[:3])
-        pairs = Pairs(validity, validity.union(coincidence), conditional.union(conditional.factor_domain()))
+        validity, coincidence = map(united, dependences[:2])
+        untagged = (tagged(texts).factor_domain() for texts in (dependences.conditional, dependences.conditions))
+        pairs = Pairs(validity, validity.union(coincidence), *untagged)
         context = read("Set", dependences.context).params()
         pairs = Pairs(*(part.intersect_params(context) for part in pairs))
         return pairs if dependences.instances is None else pairs.among(read("UnionSet", dependences.instances))
@@ -54,6 +57,15 @@ class Pairs(NamedTuple):
 
     def mapped(self, function: isl.UnionMap) -> Pairs:
         return Pairs(*(part.apply_domain(function).apply_range(function) for part in self))
+
+
+def tagged(texts: tuple[str, ...]) -> isl.UnionMap:
+    """As `[instance -> tag] -> [instance -> tag]`. Pairs without tags get one that they all share."""
+    result = isl.UnionMap("{ }")
+    for part in maps_of(united(texts)):
+        with_tags = part if part.can_zip() else part.product(isl.Map("{ _[] -> _[] }"))
+        result = result.union(isl.UnionMap.from_map(with_tags))
+    return result
 
 
 def example(pairs: isl.UnionMap) -> Pair | None:

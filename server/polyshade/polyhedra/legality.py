@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polyshade.polyhedra import isl, query
-from polyshade.polyhedra.dependences import Dependences, Pair, Pairs, distances_in_words, example
+from polyshade.polyhedra.dependences import Dependences, Pair, Pairs, distances_in_words, example, tagged
 from polyshade.polyhedra.program import Carried
 from polyshade.polyhedra.reading import enum_name, read, sets_of, simplified
 from polyshade.source.records import NamedTuple
@@ -16,7 +16,6 @@ class Violation(NamedTuple):
     node: tuple[str, int] | None
     """The `band`, `sequence` or `set` that decides, and its number among those in the order of the text."""
     member: int = 0
-    is_conditional: bool = False
 
 
 class Member(NamedTuple):
@@ -30,11 +29,14 @@ class Member(NamedTuple):
 
 class Band(NamedTuple):
     members: tuple[Member, ...]
-    tileable: bool | None
     backward: Pair | None
     """What keeps it from being tiled: a pair with a negative distance."""
     distances: str
     """The vectors, as a set."""
+
+    @property
+    def tileable(self) -> bool:
+        return self.backward is None
 
 
 class Judgement(NamedTuple):
@@ -43,10 +45,8 @@ class Judgement(NamedTuple):
     """In the order of the text. The dimensions of a map are taken in the longest runs that can be tiled."""
 
     @property
-    def legal(self) -> bool | None:
-        if any(not violation.is_conditional for violation in self.violations):
-            return False
-        return None if self.violations else True
+    def legal(self) -> bool:
+        return not self.violations
 
 
 def _member(schedule: isl.MultiUnionPwAff, position: int) -> isl.MultiUnionPwAff:
@@ -70,34 +70,49 @@ def _distances(pairs: isl.UnionMap, members: list[isl.MultiUnionPwAff]) -> isl.U
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, dependences: Dependences, instances: isl.UnionSet) -> None:
+        # An instance that depends on itself asks nothing of a schedule.
+        pairs = Pairs.read(dependences).among(instances)
+        self.pairs = Pairs(*(part.subtract(instances.universe().identity()) for part in pairs))
+        self._conditional, self._conditions = tagged(dependences.conditional), tagged(dependences.conditions)
         self.violations: list[Violation] = []
         self.bands: list[Band] = []
         self._seen = {"sequence": 0, "set": 0}
 
-    def report(self, broken: Pairs, place: Violation) -> None:
-        if pair := example(broken.validity):
+    def _binding(self, live: Pairs, unparted: isl.UnionMap) -> Pairs:
+        """Conditional pairs count as validity where they touch a condition other than these."""
+        if live.conditional.is_empty():
+            return live
+        parted = self._conditions.zip().intersect_domain(self.pairs.conditions.subtract(unparted).wrap()).zip()
+        before = self._conditional.intersect_range(parted.domain())
+        after = self._conditional.intersect_domain(parted.range())
+        bound = live.conditional.intersect(before.union(after).factor_domain())
+        return live._replace(validity=live.validity.union(bound), exclusive=live.exclusive.union(bound))
+
+    def report(self, broken: isl.UnionMap, place: Violation) -> None:
+        if pair := example(broken):
             self.violations.append(place._replace(pair=pair))
-        elif place.is_reversed and (pair := example(broken.conditional)):
-            self.violations.append(place._replace(pair=pair, is_conditional=True))
+
+    def unordered(self, live: Pairs, node: tuple[str, int] | None) -> None:
+        self.report(self._binding(live, isl.UnionMap("{ }")).validity, Violation(_NOBODY, False, node))
 
     def band(self, members: list[isl.MultiUnionPwAff], entering: Pairs, first: int = 0) -> Pairs:
         """Gives the pairs that it leaves in one iteration."""
         live, verdicts = entering, []
         for position, member in enumerate(members, first):
-            broken = Pairs(*(_backward(part, member) for part in live))
-            self.report(broken, Violation(_NOBODY, True, ("band", len(self.bands)), position))
+            live = self._binding(live, live.conditions.eq_at_multi_union_pw_aff(member))
+            self.report(_backward(live.validity, member), Violation(_NOBODY, True, ("band", len(self.bands)), position))
             carried = _crossing(live.exclusive, member)
             pair = example(carried)
             parallel = False if pair else _crossing(live.conditional, member).is_empty() or None
             distances = distances_in_words(_distances(carried, [member]).as_set()) if pair else ""
             verdicts.append(Member(Carried(parallel, distances), pair, example(_crossing(entering.exclusive, member))))
             live = Pairs(*(part.eq_at_multi_union_pw_aff(member) for part in live))
-        backward = next(filter(None, (example(_backward(entering.validity, member)) for member in members)), None)
-        is_sure = all(_backward(entering.conditional, member).is_empty() for member in members)
-        vectors = _distances(entering.validity, members).project_out_all_params() if members else None
+        validity = self._binding(entering, live.conditions).validity
+        backward = next(filter(None, (example(_backward(validity, member)) for member in members)), None)
+        vectors = _distances(validity, members).project_out_all_params() if members else None
         shown = "" if vectors is None or vectors.is_empty() else str(simplified(vectors))
-        self.bands.append(Band(tuple(verdicts), False if backward else is_sure or None, backward, shown))
+        self.bands.append(Band(tuple(verdicts), backward, shown))
         return live
 
     def visit(self, node: isl.ScheduleNode, live: Pairs, band: int | None) -> None:
@@ -119,17 +134,18 @@ class _Walk:
             filters = [node.get_child(at).filter_get_filter() for at in range(node.n_children())]
             self.branches(kind, [each.preimage_union_pw_multi_aff(contraction) for each in filters], live)
         elif kind == "leaf":
-            self.report(live, Violation(_NOBODY, False, None if band is None else ("band", band)))
+            self.unordered(live, None if band is None else ("band", band))
         for at in range(node.n_children()):
             self.visit(node.get_child(at), live, band)
 
     def branches(self, kind: str, filters: list[isl.UnionSet], live: Pairs) -> None:
-        earlier, broken = isl.UnionSet("{ }"), Pairs(*[isl.UnionMap("{ }")] * 3)
+        earlier, wrong, unparted = isl.UnionSet("{ }"), isl.UnionMap("{ }"), isl.UnionMap("{ }")
         for own in filters:
             back = isl.UnionMap.from_domain_and_range(own, earlier)
-            wrong = back if kind == "sequence" else back.union(back.reverse())
-            broken = Pairs(*(known.union(part.intersect(wrong)) for known, part in zip(broken, live, strict=True)))
+            wrong = wrong.union(back if kind == "sequence" else back.union(back.reverse()))
+            unparted = unparted.union(live.conditions.intersect_domain(own).intersect_range(own))
             earlier = earlier.union(own)
+        broken = self._binding(live, unparted).validity.intersect(wrong)
         self.report(broken, Violation(_NOBODY, kind == "sequence", (kind, self._seen[kind])))
         self._seen[kind] += 1
 
@@ -145,29 +161,24 @@ class _Walk:
                 if run and not _backward(left.validity, member).is_empty():
                     left, run = self.band(run, left, position - len(run)), []
                 run.append(member)
-            self.report(self.band(run, left, size - len(run)), Violation(_NOBODY, False, None))
+            self.unordered(self.band(run, left, size - len(run)), None)
 
 
 _NOBODY = Pair("", "", "")
 
 
-def _between_others(dependences: Dependences, instances: isl.UnionSet) -> Pairs:
-    """An instance that depends on itself asks nothing of a schedule."""
-    pairs = Pairs.read(dependences).among(instances)
-    return Pairs(*(part.subtract(instances.universe().identity()) for part in pairs))
-
-
 @query
 def judge(schedule: str, is_tree: bool, dependences: Dependences) -> Judgement | None:
     """Of a schedule tree or a schedule map. None for a map that runs an instance more than once."""
-    walk = _Walk()
     if is_tree:
         tree: isl.Schedule = read("Schedule", schedule)
         instances = tree.get_domain().apply(tree.get_root().get_child(0).get_subtree_expansion())
-        walk.visit(tree.get_root(), _between_others(dependences, instances), None)
+        walk = _Walk(dependences, instances)
+        walk.visit(tree.get_root(), walk.pairs, None)
     else:
         times: isl.UnionMap = read("UnionMap", schedule)
         if not times.is_single_valued():
             return None
-        walk.flat(times, _between_others(dependences, times.domain()))
+        walk = _Walk(dependences, times.domain())
+        walk.flat(times, walk.pairs)
     return Judgement(tuple(walk.violations), tuple(walk.bands))

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from polyshade.workspace import embedded
 from polyshade.workspace.engines import catalog
 from polyshade.workspace.engines.model import Read
 from polyshade.workspace.files import languages
@@ -41,8 +42,9 @@ def is_ours(file: str, settings: Settings, read: Read) -> bool:
         return True
     source = read(file)
     if languages.is_host(file):
-        # A bundle that is too large, or a video called `.ts`, is no concern of ours.
-        return not source.problem
+        # A bundle that is too large, a video called `.ts` or an empty notebook is no concern of ours.
+        is_stray = embedded.lacks_cells(file, source.text) and not embedded.has_clue(file, source.text)
+        return not (source.problem or is_stray)
     has_own_suffix = languages.has_glsl_suffix(file) or languages.has_isl_suffix(file)
     if has_own_suffix and languages.content_agrees(file, source.text):
         return True

@@ -101,9 +101,7 @@ def test_no_signature_help_after_the_call():
 
 def test_every_word_has_a_meaning():
     assert set(KEYWORDS.values()) == {*vocabulary.KEYWORDS, *vocabulary.FUNCTIONS}
-    assert {*vocabulary.SCRIPT_WORDS, *vocabulary.SCRIPT_OPERATORS} >= {
-        *RESERVED,
-        *"+ - * . % @ -> = == < <= > >= << <<= >> >>=".split(),
-    }  # noqa: SIM905
+    infixes = {"+", "-", "*", ".", "%", "@", "->", "=", "==", "<", "<=", ">", ">=", "<<", "<<=", ">>", ">>="}
+    assert {*vocabulary.SCRIPT_WORDS, *vocabulary.SCRIPT_OPERATORS} >= RESERVED | infixes
     for family, keys in VALUE_TYPES.items():
         assert keys.keys() <= vocabulary.keys_of(family).keys()

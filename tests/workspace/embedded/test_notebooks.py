@@ -81,15 +81,16 @@ def test_one_cell_in_its_own_offsets():
     assert (region.reader, cell[region.span.start : region.span.end]) == ("Set", "{ [i] }")
 
 
-@pytest.mark.parametrize("text", [notebook(IMPORT)[:-3], '["islpy"]', "<<<<<<< ours\n" + notebook(IMPORT)])
+@pytest.mark.parametrize("text", [notebook(IMPORT)[:-3], '["islpy"]', "", "hello", "<<<<<<< ours\n" + notebook(IMPORT)])
 def test_a_damaged_notebook_is_not_called_clean(text):
     workspace = Workspace(isolated=True)
     workspace.set_buffer("a.ipynb", text)
     assert [found.code for found in workspace.analyse("a.ipynb").diagnostics] == ["unreadable-file"]
 
 
-def test_a_walk_takes_notebooks_and_not_their_checkpoints(tmp_path):
+def test_a_walk_takes_notebooks_and_not_their_checkpoints_or_empty_files(tmp_path):
     (tmp_path / ".ipynb_checkpoints").mkdir()
     for name in ("a.ipynb", ".ipynb_checkpoints/a-checkpoint.ipynb"):
         (tmp_path / name).write_text(notebook(IMPORT))
+    (tmp_path / "empty.ipynb").touch()
     assert list(Workspace([str(tmp_path)], isolated=True).files()) == [str(tmp_path / "a.ipynb")]

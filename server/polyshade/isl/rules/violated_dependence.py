@@ -52,7 +52,7 @@ def _violations(nest: Nest) -> Iterator[Diagnostic]:
     answer = nest.judgement()
     if answer.value:
         found = [_finding(nest, violation) for violation in answer.value.violations if _is_here(nest, violation)]
-        yield from {(finding.span, finding.severity): finding for finding in reversed(found)}.values()
+        yield from {finding.span: finding for finding in reversed(found)}.values()
     elif answer.failure in (None, "refused") and not nest.statements:
         yield _unjudged(nest.span, failure_reason(answer) if answer.failure else "it runs an instance more than once")
 
@@ -67,10 +67,7 @@ def _is_here(nest: Nest, violation: Violation) -> bool:
 
 
 def _finding(nest: Nest, violation: Violation) -> Diagnostic:
-    place = _place(nest, violation)
-    if violation.is_conditional:
-        return _unjudged(place, f"{broken(violation)}, but only under a condition")
-    return Diagnostic("violated-dependence", "warning", broken(violation), place, related(nest))
+    return Diagnostic("violated-dependence", "warning", broken(violation), _place(nest, violation), related(nest))
 
 
 def _place(nest: Nest, violation: Violation) -> Span:

@@ -61,7 +61,8 @@ def dependences_in(constraints: Record) -> Dependences:
         return tuple(found.text for key in keys if (found := constraints.object(key)))
 
     context, instances = (*texts("context"), "{ : }")[0], texts("domain")[0]
-    return Dependences(texts("validity"), texts("coincidence"), texts(*_TAGGED), context, instances)
+    validity, coincidence, conditional = texts("validity"), texts("coincidence"), texts("conditional_validity")
+    return Dependences(validity, coincidence, conditional, texts("condition"), context, instances)
 
 
 def _sources(record: Record, *keys: str) -> tuple[Span, ...]:
@@ -85,7 +86,7 @@ def _of_constraints(document: Document, root: Record) -> Study:
         for part in _tuples(root.object(key)):
             statement = part.nested[0] if key in _TAGGED and part.nested and part.space not in known else part
             mentions.append(Mention(statement.span, statement.space, known, "the domain"))
-    schedule, sources = schedule_of(document).value, _sources(root, "validity", "coincidence")
+    schedule, sources = schedule_of(document).value, _sources(root, "validity", "coincidence", "conditional_validity")
     return Study((Nest(schedule, dependences_in(root), root.span, sources),) if schedule else (), tuple(mentions))
 
 
@@ -113,5 +114,5 @@ def _of_tree(root: Record, beside: Beside) -> Study:
     own = {part.space for part in _tuples(constraints.object("domain"))}
     spaces = dict.fromkeys(part.space for part in _tuples(constraints.object("validity")) if part.space in own)
     mentions = tuple(Mention(place, space, known, f"this domain, unlike that of '{name}',") for space in spaces)
-    sources = _sources(constraints, "validity", "coincidence")
+    sources = _sources(constraints, "validity", "coincidence", "conditional_validity")
     return Study((Nest(Schedule(root.text, True), dependences_in(constraints), root.span, sources, root),), mentions)

@@ -22,16 +22,13 @@ def broken(violation: Violation) -> str:
 
 
 def legality(judgement: Judgement | None) -> str:
-    if judgement is None or judgement.legal is None:
+    if judgement is None:
         return "legality unknown"
-    first = next((violation for violation in judgement.violations if not violation.is_conditional), None)
-    return f"illegal: {broken(first)}" if first else "legal"
+    return "legal" if judgement.legal else f"illegal: {broken(judgement.violations[0])}"
 
 
 def tileability(band: Band) -> str:
-    return {True: "tileable", False: "not tileable", None: "tileable unless conditional validity forbids it"}[
-        band.tileable
-    ]
+    return "tileable" if band.tileable else "not tileable"
 
 
 def related(nest: Nest) -> tuple[Related, ...]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from polyshade.workspace.embedded.region import Region
 
-__all__ = ["code_tree", "is_host", "regions"]
+__all__ = ["code_tree", "has_clue", "is_host", "lacks_cells", "regions"]
 
 
 class _Host(NamedTuple):
@@ -44,12 +44,22 @@ def code_tree(file: str, text: str) -> "Node | None":
     return parse(file, text) if parse else None
 
 
-def regions(file: str, text: str) -> list["Region"]:
-    """In the order of the text."""
+def has_clue(file: str, text: str) -> bool:
     from polyshade.workspace.embedded.scanning import scan_of
 
     host = _host_of(file)
-    if host is None or not scan_of(file, text).has(re.compile(host.clue, re.IGNORECASE)):
+    return host is not None and scan_of(file, text).has(re.compile(host.clue, re.IGNORECASE))
+
+
+def lacks_cells(file: str, text: str) -> bool:
+    """Whether it is named like a notebook, and is plainly none."""
+    return host_language(file) == "notebook" and '"cells"' not in text and '"worksheets"' not in text
+
+
+def regions(file: str, text: str) -> list["Region"]:
+    """In the order of the text."""
+    host = _host_of(file)
+    if host is None or not (has_clue(file, text) or lacks_cells(file, text)):
         return []
     found: list[Region] = import_module(f"{__name__}.{host.module}").regions(file, text)
     return sorted(found, key=lambda region: region.span)

@@ -95,6 +95,8 @@ def _program_regions(file: str, cells: Sequence[str], language: str) -> list[Reg
 
 
 def _language(file: str, text: str) -> str:
+    if not text.strip():
+        raise _NoNotebook("the file is empty", Span(file, 0, 0))
     try:
         found = json.loads(text.replace("\ufeff", " ", 1))
     except json.JSONDecodeError as error:
