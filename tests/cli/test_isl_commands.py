@@ -44,6 +44,23 @@ def test_strings_of_a_program(project, with_islpy):
 
 
 @pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (
+            "sink: { A[i] -> x[i - 2] }\nmust_source: { A[i] -> x[i] }\n"
+            "schedule_map: [n] -> { A[i] -> [i] : 0 <= i < n }",
+            1,
+        ),
+        ("Dep := { A[i] -> A[i + 2] }; codegen { B[] -> [] };\ncodegen [n] -> { A[i] -> [i] : 0 <= i < n };", 2),
+    ],
+)
+def test_codegen_of_access_info_and_scripts(project, with_islpy, text, line):
+    project.write("a.isl", text)
+    assert project.run("codegen", "a.isl", "--line", str(line)).out == CODE
+    assert "// sequential, distance 2" in project.run("codegen", "a.isl", "--line", str(line), "--annotate").out
+
+
+@pytest.mark.parametrize(
     ("command", "text", "message"),
     [
         ("codegen", "{ [i] }", "has no schedule tree"),
@@ -51,6 +68,7 @@ def test_strings_of_a_program(project, with_islpy):
         ("codegen", TREE.replace("0 <= ", ""), "no first iteration"),
         ("plot", "{ [i] : i < }", "a.isl:1:13: expected"),
         ("plot", "{ [i, j, k, l] }", "one to three dimensions"),
+        ("codegen", "codegen { A[i] -> [i] };", "no first iteration"),
         ("plot", "3/4", "has no set or map"),
     ],
 )

@@ -90,10 +90,15 @@ range := Domain;  # error: syntax-error "reserved"
 A := { [range] };  # error: syntax-error "operator of iscc"
 B := Domain  # error: syntax-error "expected ';'"
 codegen Domain;  # error: wrong-kind "not a set"
+codegen B * Domain;  # error: syntax-error "in parentheses"
 Domain == Domain;  # error: wrong-kind "compared with '='"
 deltas Domain;  # error: wrong-kind "takes a map"
 last A under B;  # error: syntax-error "'before'"
 """)
+
+
+def test_a_script_is_told_by_its_first_word_without_a_semicolon():
+    check("card [n] -> { [i] : 0 <= i < n }  # error: syntax-error \"expected ';'\"")
 
 
 def test_a_sourced_file_may_define_anything_and_no_file_is_touched(tmp_path):

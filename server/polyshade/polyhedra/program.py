@@ -35,7 +35,7 @@ class Carried(NamedTuple):
 
     def __str__(self) -> str:
         if self.parallel is None:
-            return "parallel unless conditional validity forbids it"
+            return "sequential only by conditional validity"
         return "parallel" if self.parallel else f"sequential, {self.distances}"
 
 

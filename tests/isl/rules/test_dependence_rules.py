@@ -89,6 +89,10 @@ Both := {{ S[i, j] -> [i]; T[i] -> [i] }};
 Both * D;
 last Both before R under Order;  # warning: unknown-statement "does not have 'T'"
 """)
+    check("""
+Order := { Init[i] -> [0, i]; upd[i] -> [1, i]; Mul2[i] -> [2, i] };
+Order * { Init[0:3]; Upd[0:3]; Mul1[0:3] };  # warning: unknown-statement "did you mean 'Upd'"
+""")
 
 
 def test_statements_that_fail_or_are_not_run():

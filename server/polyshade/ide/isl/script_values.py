@@ -6,17 +6,15 @@ from polyshade.ide.isl.meaning_facts import describe, isl_block, listing, size_o
 from polyshade.ide.markdown import escaped
 from polyshade.ide.records import Hover, InlayHint
 from polyshade.isl.document import Document
-from polyshade.isl.meaning.schedules import loops_of
 from polyshade.isl.nodes import Object, Operation, Record
 from polyshade.isl.read.stream import shortened
 from polyshade.isl.script.outcomes import Outcome
 from polyshade.isl.script.running import run
-from polyshade.isl.study.records import Nest
-from polyshade.isl.study.scripts import study_script
+from polyshade.isl.study.scripts import judged_code
 from polyshade.isl.study.wording import legality
 from polyshade.polyhedra import available
 from polyshade.polyhedra.calculator.values import READERS, Value
-from polyshade.polyhedra.program import Statement, loops
+from polyshade.polyhedra.program import loops
 from polyshade.source.pacing import paced
 from polyshade.source.span import Span
 from polyshade.source.wording import counted
@@ -27,15 +25,6 @@ _LONGEST_HINT = 80
 def _outcomes(document: Document, end: int) -> list[Outcome]:
     count = sum(statement.span.start <= end for statement in document.roots) if available() else 0
     return [outcome for _, outcome in zip(range(count), paced(run(document)), strict=False)]
-
-
-def _judged(
-    document: Document, outcomes: list[Outcome], outcome: Outcome, code: Statement
-) -> tuple[Nest | None, Statement]:
-    """The loops of a `codegen` with what they carry, where dependences are known."""
-    nests = study_script(document, outcomes).nests
-    nest = next((nest for nest in nests if nest.span == outcome.statement.span), None)
-    return nest, (loops_of(nest.schedule, nest.dependences).value if nest else None) or code
 
 
 def hints(document: Document, start: int, end: int) -> Iterator[InlayHint]:
@@ -52,7 +41,7 @@ def _label(document: Document, outcomes: list[Outcome], outcome: Outcome) -> str
     if problem:
         return "" if problem.cause == "syntax" else "fails" if problem.cause in ("mistake", "assertion") else "not run"
     if outcome.code:
-        nest, code = _judged(document, outcomes, outcome, outcome.code)
+        nest, code = judged_code(document, outcomes, outcome, outcome.code)
         number = counted(sum(1 for _ in loops(code)), "loop")
         parallel = sum(bool(loop.carried and loop.carried.parallel) for loop in loops(code))
         return f"{number}, {parallel or 'none'} parallel; {legality(nest.judgement().value)}" if nest else number
@@ -76,7 +65,7 @@ def hover(document: Document, offset: int) -> Hover | None:
     if node in outcome.values:
         return Hover(node.span, _shown(outcome.values[node]))
     if outcome.code:
-        nest, code = _judged(document, outcomes, outcome, outcome.code)
+        nest, code = judged_code(document, outcomes, outcome, outcome.code)
         verdict = f": {escaped(legality(nest.judgement().value))}" if nest else ""
         return Hover(node.span, f"**Generated code**{verdict}\n\n{listing(code)}")
     if outcome.problem and outcome.problem.cause != "syntax":

@@ -57,7 +57,8 @@ def _is_script(stream: Stream) -> bool:
             return True
         ended = ended or (depth == 0 and token.type == ";")
     # A `;` outside braces may also mean that a `{` is missing.
-    return (ended and depth == 0) or (stream.next.text in RESERVED and stream.peek(1).type != "[")
+    is_tuple_name = stream.peek(1).type == "[" and stream.peek(stream.after_group(1)).type != "->"
+    return (ended and depth == 0) or (stream.next.text in RESERVED and not is_tuple_name)
 
 
 def _yaml_family(stream: Stream) -> str | None:

@@ -107,7 +107,10 @@ class _Script:
             command = self._phrase(syntax.children[:-1])
         except Mistake:
             return Missing(stream.since(first))
-        if command.op == "codegen" and self.sorts.get(command.operands[0]) == "set":
+        if command.op == "codegen" and stream.next.type in ("*", ".", "+"):
+            message = "'codegen' takes one operand; put the expression in parentheses, as in codegen (Order * Domain)"
+            stream.fail("syntax-error", message, stream.span(stream.next))
+        elif command.op == "codegen" and self.sorts.get(command.operands[0]) == "set":
             message = "'codegen' takes a schedule or a map, not a set; write 'codegen (identity S)'"
             stream.report("wrong-kind", message, command.operands[0].span)
         return command

@@ -46,12 +46,16 @@ def is_scop(document: Document) -> bool:
 
 def schedules_among(documents: list[Document]) -> list[Document]:
     """Those to generate loops for. A bare map counts only where there is nothing better."""
-    stated = [document for document in documents if document.kind in WITH_LOOPS or is_scop(document)]
+    stated = [document for document in documents if document.kind in (*WITH_LOOPS, "access_info") or is_scop(document)]
     return stated or [document for document in documents if is_bare_map(document) and not document.beside]
 
 
 def program_of(document: Document, is_annotated: bool = True) -> tuple[Answer[Statement], Nest | None]:
     """For a sound document that has loops. Where dependences are known, each loop tells what it carries."""
+    if document.kind == "access_info":
+        accesses = accesses_in(document)
+        flow = flow_of(accesses) if is_annotated else None
+        return loops_of(Schedule(*accesses[-2:]), Dependences((flow.possible,)) if flow else None), None
     nest = next(iter(study(document).nests), None)
     return loops_of(nest.schedule, nest.dependences if is_annotated else None) if nest else generate(document), nest
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from polyshade.isl.document import Document
+from polyshade.isl.meaning.schedules import loops_of
 from polyshade.isl.nodes import Name, Node, Object, Operation, Record
 from polyshade.isl.script.outcomes import Outcome, Stopped
 from polyshade.isl.script.phrases import clauses
@@ -12,8 +13,10 @@ from polyshade.isl.script.running import run, schedule_in
 from polyshade.isl.study.records import Mention, Nest, Study
 from polyshade.polyhedra.calculator.values import Value, spaces
 from polyshade.polyhedra.dependences import Dependences
+from polyshade.polyhedra.program import Statement
 from polyshade.source.records import NamedTuple
 from polyshade.source.span import Span
+from polyshade.source.spelling import closest
 
 _NAMED = re.compile(r"(deps?|dependenc(e|es|y|ies)|validity)(_\w*|\d*)", re.IGNORECASE)
 
@@ -37,6 +40,15 @@ def study_script(document: Document, outcomes: Iterable[Outcome] | None = None) 
     return Study(tuple(script.nests), tuple(script.mentions), tuple(problems))
 
 
+def judged_code(
+    document: Document, outcomes: list[Outcome], outcome: Outcome, code: Statement
+) -> tuple[Nest | None, Statement]:
+    """The loops of a `codegen` with what they carry, where dependences are known."""
+    nests = study_script(document, outcomes).nests
+    nest = next((nest for nest in nests if nest.span == outcome.statement.span), None)
+    return nest, (loops_of(nest.schedule, nest.dependences).value if nest else None) or code
+
+
 def _plain(value: Value) -> Value:
     """The map of a closure, or the dependences of a dataflow result."""
     return value.items[0] if value.kind == "list" and value.items else value
@@ -45,6 +57,13 @@ def _plain(value: Value) -> Value:
 def _statements(value: Value, ends: int = 1) -> frozenset[str]:
     """The spaces of a set or schedule, or of one or both ends of a map."""
     return frozenset(space for end in (spaces(_plain(value)) or ())[:ends] for space in end)
+
+
+def _meant_for(known: frozenset[str], used: frozenset[str]) -> set[str]:
+    """The known statements' names, and slips for those that are not used. `Mul2` is no slip for `Mul1`."""
+    names, used_names = ({space.partition("[")[0] for space in spaces} for spaces in (known, used))
+    near = ((name, closest(name, names - used_names)) for name in used_names - names if name)
+    return names | {name for name, meant in near if meant and re.findall(r"\d", name) == re.findall(r"\d", meant)}
 
 
 def _nodes(root: Node) -> Iterator[Node]:
@@ -109,7 +128,7 @@ class _Script:
             pairs, domain = node.operands
             known = _statements(values[domain])
             # A variable may well be cut down to some of its statements.
-            names = None if isinstance(pairs, Object) else {space.partition("[")[0] for space in known}
+            names = None if isinstance(pairs, Object) else _meant_for(known, _statements(values[pairs]))
             if any(not space.startswith("[") for space in known):
                 self._mention(pairs, values[pairs], known, "the set after '*'", only=names)
 
