@@ -6,7 +6,7 @@ from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
-from polyshade.source.cache import new_memo
+from polyshade.source.cache import Notes
 from polyshade.source.records import NamedTuple
 
 Reference = tuple[int, int, Declaration]
@@ -38,7 +38,7 @@ class Checked:
         self.callees: list[Function] = []
         """The user's functions that it calls."""
         self.body: Body | None = None
-        self.memo = new_memo()
+        self.memo = Notes()
         """For whoever derives something from this item alone and wants to keep it, under a key of their own."""
 
     def holds_in(self, dialect: Dialect, globals: dict[str, object]) -> bool:

@@ -55,7 +55,7 @@ def blank(text: str) -> str:
 
 def blank_lead(text: str) -> int:
     """The last line end of a long run of blank lines at the start, or else 0. A section may follow a megabyte."""
-    if not text[:_LONG_LEAD].isspace():
+    if not (text[:1].isspace() and text[:_LONG_LEAD].isspace()):
         return 0
     return _leads.remember((len(text), hash(text)), lambda: _measured_lead(text))
 

@@ -18,14 +18,13 @@ from polyshade.glsl.pieces import Piece, SharedPieces
 from polyshade.glsl.preprocess import Expansion
 from polyshade.glsl.symbols import Function
 from polyshade.glsl.types import Type
-from polyshade.source.cache import Cache, new_memo
+from polyshade.source.cache import Notes
 from polyshade.source.diagnostic import Diagnostic, Fix, Related
 from polyshade.source.limits import MOST_BROKEN_ITEMS
 from polyshade.source.span import Edit, Span
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _EXTENSION_LINE = re.compile(r"^[ \t]*#[ \t]*extension\b", re.MULTILINE)
-_MOST_GATHERED = 64
 
 Result = TypeVar("Result")
 Gather = Callable[[Checked], Result | None]
@@ -59,11 +58,11 @@ class Unit:
         """Of each piece."""
         self.checked_afresh: list[Checked] = []
         """The items that no earlier unit could supply."""
-        self.memo = new_memo()
+        self.memo = Notes()
         """For whoever derives something from the whole unit and wants to keep it, under a key of their own."""
 
-        self._gathered: Cache[Gather[Any], dict[Checked, Any]] = Cache(_MOST_GATHERED)
-        self._inherited: Cache[Gather[Any], dict[Checked, Any]] | None = None
+        self._gathered: dict[Gather[Any], dict[Checked, Any]] = {}
+        self._inherited: dict[Gather[Any], dict[Checked, Any]] = {}
         self._added: Set[Checked] = frozenset()
         self._removed: Set[Checked] = frozenset()
 
@@ -78,11 +77,11 @@ class Unit:
 
         `compute` looks at one item alone, and must be the same object each time.
         """
-        known = self._gathered.peek(compute)
-        return self._gathered.offer(compute, self._gather(compute)) if known is None else known
+        known = self._gathered.get(compute)
+        return self._gathered.setdefault(compute, self._gather(compute)) if known is None else known
 
     def _gather(self, compute: Gather[Result]) -> dict[Checked, Result]:
-        known = self._inherited.peek(compute) if self._inherited else None
+        known = self._inherited.get(compute)
         if known is None:
             return {item: result for _, item in self.items if (result := compute(item))}
         found = known | {item: result for item in self._added if (result := compute(item))}

@@ -11,7 +11,7 @@ from typing import Any, Generic, Protocol, TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-# One lock serves all caches: it is held for a few steps on a dictionary, and each top-level item has a cache.
+# One lock serves all caches, since it is held only for a few steps on a dictionary.
 _lock = allocate_lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
@@ -60,10 +60,6 @@ class Cache(Generic[Key, Value]):
         with _lock:
             if key in self._entries:
                 return self._entries[key]
-            if self._weigh is None and self._weight < self._limit:
-                self._entries[key] = value
-                self._weight += 1
-                return value
             _left = self._add(key, value)
         return value
 
@@ -105,9 +101,17 @@ def new_memo() -> Memo:
     return Cache(256)
 
 
+class Notes(dict[object, Any]):
+    """A memo whose keys are few and fixed, such as functions. So it needs no bound and no lock, and is quicker."""
+
+    __slots__ = ()
+    peek: Callable[..., Any] = dict.get
+    offer: Callable[..., Any] = dict.setdefault
+
+
 class _HasMemo(Protocol):
     @property
-    def memo(self) -> Memo: ...
+    def memo(self) -> Memo | Notes: ...
 
 
 Owner = TypeVar("Owner", bound=_HasMemo)

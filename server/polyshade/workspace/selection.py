@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 def _stated_kind(file: str, settings: Settings) -> str | None:
-    return next((kind for suffix, kind in settings.suffixes if file.lower().endswith(suffix)), None)
+    for suffix, kind in settings.suffixes:
+        if file.lower().endswith(suffix):
+            return kind
+    return None
 
 
 def has_shader_suffix(file: str, settings: Settings, read: Read) -> bool:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from polyshade.glsl.check import calls
+from polyshade.glsl.check import calls, functions
 from polyshade.glsl.printing import dump
 from polyshade.glsl.scalars import unrounded
 from polyshade.glsl.traversal import walk
@@ -48,4 +48,20 @@ def test_calls_of_built_in_functions(monkeypatch):
     """
     quick = outcome(source)
     monkeypatch.setattr(calls, "_plain_call", lambda name, types, dialect: None)
+    assert quick == outcome(source)
+
+
+@pytest.mark.parametrize("version", ["110", "450", "300 es"])
+def test_parameters(version, monkeypatch):
+    listed = [
+        "vec3 a, float b",
+        "void a",
+        "int gl_a, bool if2, mat2 class",
+        "float a, int a",
+        "vec2 a[2], vec2  b",
+        "float",
+    ]
+    source = f"#version {version}\n" + "".join(f"void f{n}({one}) {{ a; }}\n" for n, one in enumerate(listed))
+    quick = outcome(source)
+    monkeypatch.setattr(functions, "_plain_parameter", lambda c, syntax: None)
     assert quick == outcome(source)

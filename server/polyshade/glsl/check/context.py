@@ -55,7 +55,7 @@ class At(NamedTuple):
     end: int
 
 
-Where = Syntax | Node | At
+Where = Syntax | Node | At | Place
 
 
 def bounds(where: Where) -> At:

@@ -11,14 +11,34 @@ from polyshade.glsl.check.qualifiers import forbid
 from polyshade.glsl.check.statements import unscoped
 from polyshade.glsl.check.type_specifiers import ARRAY_SIZE, defines_struct, read_type, split_qualifiers, with_sizes
 from polyshade.glsl.checked import Body
+from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Aggregate, Node, Symbol
 from polyshade.glsl.symbols import Function, Qualifiers, Variable
 from polyshade.glsl.types import ERROR, UNSIZED, VOID, Type
 
 _HEADER, _ATTRIBUTES = kind("function_header"), kind("attributes")
+_BY_VALUE = Qualifiers("in")
 
 
 def _parameter(c: Context, syntax: Syntax) -> Variable:
+    variable = _plain_parameter(c, syntax) or _any_parameter(c, syntax)
+    # The header outlives edits of the body, so the scope ends wherever the item does.
+    variable.visible_until = sys.maxsize
+    return variable
+
+
+def _plain_parameter(c: Context, syntax: Syntax) -> Variable | None:
+    """Most are a basic type and a name, about which only the name is to be checked."""
+    start, end = syntax.start_byte, syntax.end_byte
+    word, _, name = c.text[start:end].partition(" ")
+    if c.es or word not in names.KEYWORD_TYPES or not name.isidentifier() or not c.is_sound:
+        return None
+    place = Place(c.item.origin, end - len(name), end)
+    names.check_new_name(c, place, name)
+    return Variable(name, names.KEYWORD_TYPES[word], "parameter", _BY_VALUE, place)
+
+
+def _any_parameter(c: Context, syntax: Syntax) -> Variable:
     qualifiers, (specifier, *declarators) = split_qualifiers(c, syntax.named_children, parameter=True)
     if defines_struct(specifier) and c.es:
         c.error(specifier, "invalid-function", "a struct cannot be defined in a parameter list")
@@ -44,8 +64,6 @@ def _parameter(c: Context, syntax: Syntax) -> Variable:
     variable = Variable(name, type, "parameter", qualifiers._replace(storage=direction), c.place(where))
     if declarators:
         specialization.note_sizes(c, declarators[0], variable)
-    # The header outlives edits of the body, so the scope ends wherever the item does.
-    variable.visible_until = sys.maxsize
     return variable
 
 
@@ -81,7 +99,8 @@ def _header(c: Context, syntax: Syntax, defines: bool) -> Function:
     for part in syntax.children:
         if part.kind_id == _ATTRIBUTES:
             attribute_names(c, part)
-    header = next(part for part in syntax.children if part.kind_id == _HEADER)
+        elif part.kind_id == _HEADER:
+            header = part
     qualifiers, (specifier, identifier, listing) = split_qualifiers(c, header.named_children)
     name = c.text_of(identifier)
     returns = read_type(c, specifier)
@@ -99,7 +118,7 @@ def _header(c: Context, syntax: Syntax, defines: bool) -> Function:
         c.error(specifier, "invalid-function", "a struct cannot be defined as a function's result")
     interface.check_storage_only_types(c, specifier, returns, "")
     returns = returns.qualified("", precision_of(c, specifier, returns, qualifiers))
-    variadic = any(part.type == "..." for part in listing.children)
+    variadic = "..." in c.text_of(listing) and any(part.type == "..." for part in listing.children)
     if variadic:
         c.require(listing, "'...'", "GL_EXT_spirv_intrinsics")
     parameters = _parameters(c, listing)

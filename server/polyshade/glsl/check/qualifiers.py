@@ -74,6 +74,7 @@ WORDS = {
     **dict.fromkeys(("spirv_by_reference", "spirv_literal", "spirv"), Word("other", "GL_EXT_spirv_intrinsics")),
     "layout": Word("layout"),
 }
+_ANY_ORDER = f"{gates.ANY_QUALIFIER_ORDER} GL_EXT_gpu_shader4"
 _ONE_EACH = ("storage", "auxiliary", "interpolation", "precision")
 _OLD_ORDER = {"precise": 0, "invariant": 1, "interpolation": 2, "auxiliary": 3, "storage": 4, "precision": 5}
 
@@ -88,8 +89,8 @@ def _words_of(groups: tuple[str, ...]) -> frozenset[str]:
 
 
 def forbid(c: Context, where: Where, qualifiers: Qualifiers, what: str, *groups: str) -> None:
-    if words := in_group(qualifiers, *groups):
-        c.error(where, "invalid-qualifier", f"{what} cannot have the qualifier '{words[0]}'")
+    if words := qualifiers.words & _words_of(groups):
+        c.error(where, "invalid-qualifier", f"{what} cannot have the qualifier '{min(words)}'")
 
 
 def read_qualifiers(c: Context, syntax: Syntax, parameter: bool) -> Qualifiers:
@@ -127,7 +128,7 @@ def read_qualifiers(c: Context, syntax: Syntax, parameter: bool) -> Qualifiers:
 
 def _clash(c: Context, earlier: list[str], word: str, parameter: bool) -> str | None:
     group = WORDS[word].group
-    any_order = c.dialect.has(f"{gates.ANY_QUALIFIER_ORDER} GL_EXT_gpu_shader4")
+    any_order = c.dialect.has(_ANY_ORDER)
     if word in earlier and word != "spirv":
         if word != "layout":
             return f"'{word}' is given twice"

@@ -15,6 +15,10 @@ _STATEMENT_END = re.compile(r"[;}]\r?\n")
 def cut(text: str, start: int, end: int) -> list[int]:
     """The ends of the blocks from `start` to `end`."""
     cuts = []
+    # A block ends after `#version` anyway, and this one is the same in most files.
+    if start == 0 and text.startswith("#version") and (first := _LINE_END.search(text)) and first.end() < end:
+        start = first.end()
+        cuts.append(start)
     # Each block costs a look at every keystroke, so a long text has longer ones.
     size = BLOCK_SIZE * (1 + len(text) // 80_000)
     while end - start > 2 * size:

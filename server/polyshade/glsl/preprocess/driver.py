@@ -59,8 +59,9 @@ class _Run:
         self._resolve = resolve
         self._known = KnownBlocks([other.known for other in earlier])
         self._context = context = Context(stated or config.version, config.target, config.partial)
-        macros = initial_macros(context, config.stage, config.defines, config.pinned)
-        self._scanner = Scanner(context, dict(macros), self._known.uses)
+        given = context, config.stage, config.defines, config.pinned
+        macros = initial_macros(*given)
+        self._scanner = Scanner(context, macros.copy(), hash(given), self._known.uses)
         self._is_es3_fragment = config.stage == "frag" and context.version == Version(300, "es")
         self._state = State()
         self._result = Expansion(context, macros, self._known)

@@ -21,10 +21,10 @@ _WORD = re.compile(r"#\s*(\w*)", re.ASCII)
 class Scanner:
     """Holds the macro table, which is always that after the last block read or replayed."""
 
-    def __init__(self, context: Context, macros: dict[str, Macro], shared: SharedUses) -> None:
+    def __init__(self, context: Context, macros: dict[str, Macro], names: int, shared: SharedUses) -> None:
         self._context = context
         self.macros = macros
-        self.names = hash(frozenset(macros))
+        self.names = names
         """Stands for the names in the table."""
         self._uses = KnownUses(macros, context, shared)
 

@@ -40,14 +40,13 @@ def _sound_bodies(unit: Unit) -> list[Checked]:
 
 def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
     """The rules that are quick enough for every keystroke. One that fails spares the others."""
-    chosen = {code: rule for code, rule in rules().items() if wanted(code, rule.default)}
     failures: dict[str, Diagnostic] = {}
     found: list[tuple[Checked, Finding]] = []
-    for code, rule in chosen.items():
+    for code, rule in rules().items():
         try:
-            if isinstance(rule, FunctionRule):
+            if isinstance(rule, FunctionRule) and wanted(code, rule.default):
                 found += per_item(unit, rule.check, bodies_only=True)
-            elif isinstance(rule, UnitRule):
+            elif isinstance(rule, UnitRule) and wanted(code, rule.default):
                 found += rule.check(unit)
         except Exception as error:
             failures[code] = _failure(unit, code, error)
@@ -56,21 +55,23 @@ def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
 
 def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callable[[], bool]) -> list[Diagnostic]:
     """The rules about loops, indexes and races. The answer is incomplete once `cancelled` is true."""
-    chosen = {code: rule for code, rule in rules().items() if wanted(code, rule.default)}
+    late = [(code, rule) for code, rule in rules().items() if isinstance(rule, (ProofRule, KernelRule))]
+    chosen = {code: rule for code, rule in late if wanted(code, rule.default)}
+    of_functions = [(code, rule.check) for code, rule in chosen.items() if isinstance(rule, ProofRule)]
     failures: dict[str, Diagnostic] = {}
     found: list[tuple[Checked, Finding]] = []
     for item in _sound_bodies(unit):
         if cancelled():
             break
-        for code, rule in chosen.items():
+        for code, of_function in of_functions:
             try:
-                if isinstance(rule, ProofRule):
-                    found += [(item, finding) for finding in rule.check(unit, item, settings)]
+                for finding in of_function(unit, item, settings):
+                    found.append((item, finding))
             except Exception as error:
                 failures[code] = _failure(unit, code, error)
     told = {(item, finding.code, finding.start) for item, finding in found}
     for code, rule in chosen.items() if unit.dialect.stage in KERNEL_STAGES else ():
-        check = rule.check if isinstance(rule, KernelRule) else rule.in_kernel if isinstance(rule, ProofRule) else None
+        check = rule.check if isinstance(rule, KernelRule) else rule.in_kernel
         try:
             if check and not cancelled():
                 found += [(item, each) for item, each in check(unit, settings) if (item, code, each.start) not in told]

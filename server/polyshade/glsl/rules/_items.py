@@ -28,8 +28,10 @@ def _kept(compute: Callable[[Checked], Iterable[Result]], bodies_only: bool) -> 
     def kept(item: Checked) -> list[Result]:
         if not (item.body.is_sound if item.body else item.nodes and not bodies_only and is_sound(item)):
             return []
-        results: list[Result] | None = item.memo.peek(compute)
-        return item.memo.offer(compute, [*compute(item)]) if results is None else results
+        results: list[Result] | None = item.memo.get(compute)
+        if results is None:
+            results = item.memo[compute] = [*compute(item)]
+        return results
 
     return kept
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import Literal
 
 from polyshade.glsl.lexing import without_comments
@@ -54,6 +55,7 @@ _FOREIGN_SIGNS = (
 )
 
 
+@lru_cache(maxsize=256)
 def suffix_of(file: str) -> str:
     return os.path.splitext(file)[1].lower()
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ def is_below(path: str, folder: str) -> bool:
     return path.startswith(os.path.join(folder, ""))
 
 
-def folders_up_to(folder: str, top: str) -> list[str]:
+@lru_cache(maxsize=256)
+def folders_up_to(folder: str, top: str) -> Sequence[str]:
     """Nearest first, with both ends."""
     folders = [folder]
     while is_below(folders[-1], top) and folders[-1] != top:

@@ -38,7 +38,7 @@ def kept(unit: Unit, item: Checked, key: str, given: Hashable, compute: Callable
             return old.result
         callees = Callees(unit)
         result = compute(callees)
-        item.memo.put(key, _Kept(given, callees.seen, result))
+        item.memo[key] = _Kept(given, callees.seen, result)
         return result
 
     result: Result = _results(unit).remember((item, key, given), current)
