@@ -4,6 +4,7 @@ import pytest
 
 from polyshade.glsl import rules
 from polyshade.glsl.proofs.pipeline import Pipeline
+from polyshade.glsl.proofs.races.invariants import Invariants
 from polyshade.glsl.proofs.races.report import report_of
 from polyshade.glsl.rules._rule import RuleSettings
 from polyshade.polyhedra import available
@@ -341,3 +342,11 @@ def test_long_chains_are_followed():
 def test_many_accesses_to_a_buffer_stay_within_the_budget():
     body = "".join(f"sums[t + {at % 4}u] = subgroupAdd(sums[v[{at}]]);" for at in range(120))
     assert examined(body)[0] == "ppp"
+
+
+def test_sums_in_a_deep_nest_of_loops_stay_cheap(monkeypatch):
+    settled, settle = [], Invariants._settled
+    monkeypatch.setattr(Invariants, "_settled", lambda self, loop: settled.append(loop) or settle(self, loop))
+    nest = "".join(f"for (uint i{at} = 0u; i{at} < n; i{at}++) " for at in range(7))
+    assert examined(f"uvec4 sum = uvec4(0u); {nest} {{ sum += v[t]; tile[t] = sum.x; }}")[0] == "ppp"
+    assert 7 <= len(settled) < 200

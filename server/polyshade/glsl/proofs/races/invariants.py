@@ -23,6 +23,8 @@ from polyshade.source.records import NamedTuple
 _MOST_TRIPS = 1 << 32
 _ROUNDS = 2
 _STEPPED = 16
+_DEEPEST_TRIAL = 2
+"""Each loop of a nest that is tried on its own settles all those inside once more."""
 _PICKING = ("subgroupBroadcast", "subgroupShuffle", "subgroupMin", "subgroupMax", "readFirstInvocation")
 
 
@@ -33,8 +35,9 @@ class Trips(NamedTuple):
 
 
 class Invariants:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, depth: int = 0) -> None:
         self.trace = trace
+        self._depth = depth
         self._meanings: dict[Term, Expr] = {}
         self._rewritten: dict[Term, Expr] = {}
         self._trips: dict[Repeat, Trips] = {}
@@ -148,11 +151,13 @@ class Invariants:
             if isinstance(variable, Term)
         }
         goes_on, trial = self._outside(loop.goes_on, loop), self._counter(loop, _MOST_TRIPS)
-        rules = {}
+        rules, inner = {}, None
         for variable, (start, following) in updates.items():
             basic = self.trace.sources[variable].detail
-            if any(self.trace.source(each).kind == "left" for each in terms.variables_of(following)):
-                following = self._through_inner_loops(self.trace.sources[variable].operands[1], loop)
+            is_nested = any(self.trace.source(each).kind == "left" for each in terms.variables_of(following))
+            if is_nested and self._depth < _DEEPEST_TRIAL:
+                inner = inner or self._for_inner_loops(loop)
+                following = inner.of(self.trace.sources[variable].operands[1])
             step = terms.subtract(terms.unwrap(following, variable.low, variable.high), variable)
             if basic != "bool" and not any(self.is_within(each, loop) for each in terms.variables_of(step)):
                 rules[variable] = induction.stepping(start, step, trial, basic)
@@ -177,12 +182,12 @@ class Invariants:
             found.loose[copy] = variable
         return found
 
-    def _through_inner_loops(self, value: Scalar, loop: Repeat) -> Expr:
-        """With the closed forms of the loops inside, for a loop of which nothing is known yet."""
-        inner = Invariants(self.trace)
+    def _for_inner_loops(self, loop: Repeat) -> Invariants:
+        """Gives the closed forms of the loops inside, for a loop of which nothing is known yet."""
+        inner = Invariants(self.trace, self._depth + 1)
         inner._trips = {**self._trips, loop: Trips(self._counter(loop, _MOST_TRIPS), {})}
         inner._meanings, inner._facts = dict(self._meanings), {**self._facts, loop: ()}
-        return inner.of(value)
+        return inner
 
     def _counter(self, loop: Repeat, most: int) -> Term:
         counter = self.trace.pool.variable("counter", 0, most)
