@@ -69,3 +69,10 @@ def test_isl_clears_the_clamp_flag():
     item = unit.bodies()[-1]
     settle_clamps(unit, item)
     assert [node.needs_clamp for node in item.body.dynamic_indexes] == [False, True]
+
+
+def test_a_bound_with_many_alternatives_is_not_multiplied_out():
+    steps = "".join(f"if (n <= {2 * step}) steps = {step}; else " for step in range(1, 31))
+    unit = analyse(source(f"int steps; {steps} steps = 31; for (int i = 0; i < steps; i++) sum += w[i & 7];"))
+    (item,) = (item for item in unit.bodies() if item.body.loops)
+    assert len(facts_of(unit, item).loops) == 1

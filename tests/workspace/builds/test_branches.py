@@ -4,7 +4,7 @@ import random
 import pytest
 
 from polyshade.workspace.builds.branches.logic import FALSE, TRUE, Logic
-from polyshade.workspace.builds.branches.trials import MOST_BUILDS
+from polyshade.workspace.builds.branches.trials import MOST_BUILDS, MOST_KERNELS
 
 
 def shader(body, head=""):
@@ -212,3 +212,21 @@ def test_no_jumble_of_directives_breaks_the_choice_of_builds(project):
         for name in ("a.frag", "b.glsl"):
             report = files.workspace.check(files.path(name))
             assert not [one.message for one in report.diagnostics if one.code == "internal-error"], text
+
+
+def modes_of_a_kernel(first):
+    stores = [first, *["cells[me] = 1u;"] * (MOST_KERNELS + 1)]
+    modes = "".join(f"#elif MODE == {n + 1}\n{store}\n" for n, store in enumerate(stores))
+    head = "#version 430\nlayout(local_size_x = 8) in;\nshared uint cells[8];\n"
+    return f"{head}void main() {{\nuint me = gl_LocalInvocationIndex;\n#if MODE == 0\n{modes}#endif\n}}\n"
+
+
+def test_branches_of_a_kernel_past_the_limit_say_that_races_were_not_sought(project):
+    files = project({"a.comp": modes_of_a_kernel("cells[me] = 2u;")})
+    assert [reason.startswith("races were not sought") for _, reason in holes(files, "a.comp")] == [True, True]
+
+
+def test_a_race_in_a_branch_lifts_that_limit(project):
+    files = project({"a.comp": modes_of_a_kernel("cells[0] = me;")})
+    assert told(files, "a.comp") == [("warning", "shared-memory-race")]
+    assert holes(files, "a.comp") == []

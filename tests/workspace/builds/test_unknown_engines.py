@@ -151,3 +151,77 @@ def test_a_missing_header_that_the_host_names_is_generated(project, host, is_gen
     files = project({"a.frag": WHOLE % ('#include "made.h"', "made"), "host.cpp": host})
     assert files.found("a.frag") == ["a.frag:2 include-not-found"] * (not is_generated)
     assert holes(files, "a.frag") == ["made.h"] * is_generated + ["made"]
+
+
+@pytest.mark.parametrize(
+    ("line", "others", "is_hosts"),
+    [
+        ("#repeat 3", {}, False),
+        ("#repeat 3", {"b.glsl": "#repeat 2\n"}, True),
+        ("#repeat 3", {"host.cpp": 'find("#repeat");'}, True),
+        ("#defnie A", {"b.glsl": "#defnie B\n"}, False),
+        ("#include shared,lights", {}, True),
+    ],
+)
+def test_a_directive_that_glsl_lacks_is_the_hosts_if_the_project_has_it_elsewhere(project, line, others, is_hosts):
+    files = project({"a.frag": WHOLE % (line, "0.0"), **others})
+    assert files.found("a.frag") == ["a.frag:2 invalid-directive"] * (not is_hosts)
+    assert holes(files, "a.frag") == [line] * is_hosts
+
+
+@pytest.mark.parametrize(
+    ("head", "others", "severities"),
+    [
+        ("#version GLSL_LEVEL", {}, ["error"]),
+        ("#version GLSL_LEVEL", {"host.cpp": 'replace("GLSL_LEVEL");'}, []),
+        ("#version %d", {}, []),
+        ("#define A\n#version 330", {"host.cpp": 'compile("#version 330");'}, ["error"]),
+        ("#define A\n#version 330", {"host.cpp": 'find("#version");'}, []),
+        ("#version 333", {"host.cpp": 'find("#version");'}, ["error"]),
+        ("// Ours.\n#version 300 es", {}, ["warning"]),
+        ("// Ours.\n#version 300 es", {"polyshade.toml": 'target = "webgl2"'}, ["error"]),
+    ],
+)
+def test_a_host_may_fill_in_or_move_the_version(project, head, others, severities):
+    found = project({"a.vert": head + "\nvoid main() { gl_Position = vec4(0); }\n", **others}).diagnostics("a.vert")
+    assert [(one.code, one.severity) for one in found] == [("invalid-version", each) for each in severities]
+
+
+@pytest.mark.parametrize("line", ["#import <ours:lib/twice.glsl>", "#include twice"])
+def test_an_include_may_name_a_package_or_lack_its_quotes(project, line):
+    files = project({"a.frag": WHOLE % (line, "twice()"), "lib/twice.glsl": TWICE})
+    assert files.found("a.frag") == ["a.frag:4 no-matching-overload"]
+
+
+@pytest.mark.parametrize(
+    ("extension", "found"),
+    [("", ("a.frag:4", "warning")), ("#extension GL_GOOGLE_include_directive : require", ("twice.glsl:1", "error"))],
+)
+def test_a_host_that_includes_for_opengl_may_need_no_guards(project, extension, found):
+    lines = f'{extension}\n#include "twice.glsl"\n#include "twice.glsl"'
+    files = project({"a.frag": WHOLE % (lines, "twice(1.0)"), "twice.glsl": TWICE})
+    assert files.found("a.frag") == [f"{found[0]} redeclaration"]
+    assert files.diagnostics("a.frag")[0].severity == found[1]
+
+
+def test_a_whole_shader_may_use_what_its_host_declares(project):
+    files = project({"a.frag": WHOLE % ("", "fetch() * gain"), "host.py": 'HEAD = "float fetch() { return 1.0; }"'})
+    assert [one.message.split("'")[1] for one in files.diagnostics("a.frag")] == ["gain"]
+
+
+def test_an_unseen_macro_before_a_parameter_does_not_change_the_count(project):
+    text = "float at(PRECISE int index) { return 1.0; }\nfloat first() { return at(0); }\n"
+    assert project({"a.glsl": text}).found("a.glsl") == []
+
+
+@pytest.mark.parametrize(("prefix", "stages"), [("XY", "vert, frag"), ("USE", None)])
+def test_stage_macros_may_have_the_engines_prefix(project, prefix, stages):
+    text = f"#ifdef {prefix}_VERTEX_SHADER\n#endif\n#ifdef {prefix}_FRAGMENT_SHADER\n#endif\nvoid main() {{}}\n"
+    assert project({"a.glsl": text}).aspect("a.glsl", "stage")[0] == stages
+
+
+def test_a_walk_tells_shaders_from_other_files_under_rare_suffixes(project):
+    shader = WHOLE % ("", "0.0")
+    others = {"b.ps": "%!PS\n/a 1 def\n", "b.geo": "Point(1) = {0, 0, 0};\n", "b.comp": "SRCS = \\\n  a.cpp\n"}
+    files = project({"a.ps": shader, "a.sdr": shader, "a.glsles": shader, **others})
+    assert files.names(files.workspace.files()) == ["a.glsles", "a.ps", "a.sdr"]

@@ -286,6 +286,22 @@ CASES["stage-lines"] = {
         out vec4 paint;
         void main() { paint = corner; } // error: unknown-name
     """,
+    "start.glsl": """
+        @start vertex
+        #version 150
+        void main() { gl_Position = vec4(0); }
+        @start fragment
+        #version 150
+        void main() { gl_Position = vec4(0); } // error: unavailable-feature
+    """,
+    "square.glsl": """
+        [vertex]
+        #version 150
+        void main() { gl_FragDepth = 0.0; } // error: unavailable-feature
+        [fragment]
+        #version 150
+        void main() { gl_FragDepth = 0.0; }
+    """,
 }
 
 CASES["three.js"] = {

@@ -30,12 +30,22 @@ void main() {{
         ("", "level = max(level,\n${least});"),
         ("", "${target} = level;"),
         ("", "\n#if @fog && @count > 1\nlevel = 2.0;\n#endif"),
+        ("uniform float gain#{id}, all[#{last#{group}} + 1];", "level = gain#{id} * $scale + $(bias) + $FAR$;"),
+        ("", "level = <transform.forward(level)> + ease_<kind>(level); <clipping>;"),
+        ("{% if fog %}\nuniform float fog;\n{% endif %}", "level = <%= gain %>;"),
+        ('#include "lib/$material"', ""),
+        ("uniform float gain;\n[break]\nuniform float gain;", "level = gain;"),
         ("// me@example.com ${x}", "float grid[1][1] = {{level}}; level = grid[0][0];"),
     ],
 )
 def test_the_slip_beside_a_placeholder_is_the_only_finding(project, outside, inside):
     text = SHADER.format(outside=outside, inside=inside)
     assert project({"a.frag": text}).found("a.frag") == [f"a.frag:{text.count(chr(10)) - 1} type-mismatch"]
+
+
+@pytest.mark.parametrize("inside", ["bool b = level <level> level;", "float all[2]; level = all\n[nowhere]\n;"])
+def test_operators_are_no_placeholders(project, inside):
+    assert len(project({"a.frag": SHADER.format(outside="", inside=inside)}).found("a.frag")) == 2
 
 
 def test_a_value_does_not_hide_unknown_names(project):

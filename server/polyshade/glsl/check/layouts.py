@@ -97,7 +97,9 @@ def check_placement(c: Context, where: Where, qualifiers: Qualifiers, holder: st
             continue
         if not _suits(c, row, storage) and "spirv" not in qualifiers.words:
             uses = listed([_describe_use(entry) for entry in row.storages.split()])
-            c.error(where, "invalid-layout", f"the layout qualifier '{name}' goes only with {uses}")
+            suits_a_stage = any(entry.endswith(f":{storage}") for entry in row.storages.split())
+            message = f"the layout qualifier '{name}' goes only with {uses}"
+            c.error(where, "invalid-layout", message, evidence=Evidence(lacks="stage" if suits_a_stage else ""))
             return False
         if holder not in row.holders:
             places = listed([_HOLDERS[each] for each in row.holders.split()])

@@ -43,6 +43,9 @@ def report_no_match(c: Context, callee: Syntax, own: Sequence[Function], argumen
     c.references.append((callee.start_byte, callee.end_byte, candidates[0]))
     if names.is_unreadable(c, name, callee.start_byte):
         return
+    # In `f(PRECISION int x)`, an unseen macro makes two parameters of one.
+    if any(one.type is ERROR and not one.name for function in own for one in function.parameters):
+        return
     if ERROR in shapes and (elsewhere or c.dropped or any(map(may_be_several, arguments))):
         return
     if exact := [function.gate for function in elsewhere if function.shapes == shapes]:

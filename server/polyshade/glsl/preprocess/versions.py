@@ -19,6 +19,12 @@ def leading_version(text: str) -> Version | None:
     return judge_version(int(match[1]), match[2])[0] if match else None
 
 
+def is_sound_version(text: str) -> bool:
+    """Whether the text starts with a `#version` that can be wrong only in its place or for its target."""
+    match = _LEADING.match(text)
+    return match is not None and judge_version(int(match[1]), match[2])[1] is None
+
+
 def version(reading: Reading, directive: Directive) -> None:
     words = [token[0] for token in directive.tokens]
     whole = directive.extent(None)

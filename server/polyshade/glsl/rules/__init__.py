@@ -53,7 +53,9 @@ def lint(unit: Unit, wanted: Wanted) -> list[Diagnostic]:
     return [*_diagnostics(unit, found), *failures.values()]
 
 
-def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callable[[], bool]) -> list[Diagnostic]:
+def prove(
+    unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callable[[], bool], as_kernel: bool = True
+) -> list[Diagnostic]:
     """The rules about loops, indexes and races. The answer is incomplete once `cancelled` is true."""
     late = [(code, rule) for code, rule in rules().items() if isinstance(rule, (ProofRule, KernelRule))]
     chosen = {code: rule for code, rule in late if wanted(code, rule.default)}
@@ -70,7 +72,7 @@ def prove(unit: Unit, wanted: Wanted, settings: RuleSettings, cancelled: Callabl
             except Exception as error:
                 failures[code] = _failure(unit, code, error)
     told = {(item, finding.code, finding.start) for item, finding in found}
-    for code, rule in chosen.items() if unit.dialect.stage in KERNEL_STAGES else ():
+    for code, rule in chosen.items() if as_kernel and unit.dialect.stage in KERNEL_STAGES else ():
         check = rule.check if isinstance(rule, KernelRule) else rule.in_kernel
         try:
             if check and not cancelled():

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 
-from polyshade.source.diagnostic import Related
+from polyshade.source.diagnostic import Diagnostic, Related
 from polyshade.source.wording import counted
 from polyshade.workspace.builds.build import Fault, Trial
 from polyshade.workspace.builds.running import Run, Runner
 from polyshade.workspace.builds.signs import signs_of
 from polyshade.workspace.builds.unknowns import DEFINE_IT, NAME_THE_FOLDER, is_capitals
 
+_INCLUDING = frozenset({"GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"})
 _FEWEST_FOR_A_MACRO = 3
 _FEWEST_IN_AN_AVALANCHE = 20
 
@@ -22,11 +23,36 @@ def by_cause(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
         from polyshade.workspace.builds.branches.missing_macros import reconsidered
 
         first, others = reconsidered(first, runner)
+    first = _with_headers_once(first, runner)
     groups: dict[object, list[Fault]] = {}
     for fault in _without_avalanche(first.trial):
         groups.setdefault(_cause(fault), []).append(fault)
     faults = [fault for group in groups.values() for fault in _joined(group)]
     return first._replace(trial=first.trial._replace(faults=faults)), others
+
+
+def _with_headers_once(run: Run, runner: Runner) -> Run:
+    """OpenGL has no `#include` of its own, and many of the hosts that give it one paste each header only once."""
+    build, expansion = run.trial.build, run.unit.expansion
+    if not build.target_is_guessed or build.config.target != "opengl" or _INCLUDING & run.unit.dialect.extensions:
+        return run
+    clashes = [one.diagnostic for one in run.trial.faults if one.diagnostic.code == "redeclaration"]
+    twice = {one.span.file for one in clashes if any(note.span == one.span for note in one.related)} - {build.file}
+    if not twice:
+        return run
+    warnings, seen = [], set()
+    for include in expansion.includes:
+        if include.file in twice and include.file in seen:
+            twice.remove(include.file)
+            build.includes.pasted_once.add(include.file)
+            message = (
+                f"'{include.name}' is included a second time and has no guard, "
+                "so this compiles only if the host pastes each header once"
+            )
+            warnings.append(Fault(Diagnostic("redeclaration", "warning", message, include.span)))
+        seen.add(include.file)
+    run = runner.run(build)
+    return run._replace(trial=run.trial._replace(faults=[*warnings[:1], *run.trial.faults]))
 
 
 def _without_avalanche(trial: Trial) -> list[Fault]:

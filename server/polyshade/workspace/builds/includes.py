@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -29,9 +29,17 @@ def is_ours(file: str) -> bool:
 
 
 class Includes:
-    def __init__(self, reader: Reader, section: Section, stated: Sequence[str], more: Sequence[str] = ()) -> None:
-        """Folders are inferred only where the settings state none."""
+    def __init__(
+        self,
+        reader: Reader,
+        section: Section,
+        stated: Sequence[str],
+        more: Sequence[str] = (),
+        is_usual: Callable[[str, str], bool] = lambda _word, _file: False,
+    ) -> None:
+        """Folders are inferred only where the settings state none. For `is_usual`, see the vocabulary."""
         self._reader = reader
+        self._is_usual = is_usual
         self._section = section
         self.infers = not stated
         # As in the reference compiler, the checked file's folder also serves its headers.
@@ -39,6 +47,8 @@ class Includes:
         self.inferred: dict[str, str] = {}
         """Each folder that was inferred, with a name that it serves."""
         self.prelude: Prepared | None = None
+        self.pasted_once: set[str] = set()
+        """Headers without a guard that the host is taken to paste only once."""
         self._found: dict[tuple[str, str], Prepared | str | None] = {}
         self._adapted: dict[Prepared, Prepared] = {}
         self._own_names: dict[tuple[str, str], str] = {}
@@ -54,10 +64,12 @@ class Includes:
         found = self._look_up(name, including_file)
         if isinstance(found, str):
             raise (IncludeTooLarge if found == TOO_LARGE else IncludeError)(f"cannot include '{name}': {found}")
-        return Included(found.file, found.text, self.is_once(name, including_file)) if found else None
+        return found and Included(found.file, found.text, self.is_once(name, including_file))
 
     def is_once(self, name: str, including_file: str) -> bool:
         """Engines that include in a way of their own mostly paste a file only once, so it needs no guard."""
+        if self.pasted_once and (found := self.find(name, including_file)) and found.file in self.pasted_once:
+            return True
         return (name, including_file) in self._own_names or (self._section.engine.includes_once and name[:1] != "@")
 
     @cached_property
@@ -129,13 +141,15 @@ class Includes:
         return (source.problem or headers.prepared(source)) if source else None
 
     def _adapt(self, prepared: Prepared) -> Prepared:
-        file = prepared.file
-        if not signs_of(file, prepared.text).has_own_syntax:
+        file, signs = prepared.file, signs_of(prepared.file, prepared.text)
+        if not signs.has_own_syntax:
             return prepared
         if prepared not in self._adapted:
             from polyshade.workspace.builds.own_directives import rewritten
 
-            self._adapted[prepared], names = rewritten(prepared, lambda name: bool(self._search(name, file)))
+            self._adapted[prepared], names = rewritten(
+                prepared, signs, lambda name: bool(self._search(name, file)), lambda word: self._is_usual(word, file)
+            )
             self._own_names |= {(written, file): name for written, name in names.items()}
         return self._adapted[prepared]
 

@@ -13,6 +13,7 @@ from polyshade.workspace.builds.scripted import Scripted, scripted_for
 from polyshade.workspace.builds.signs import Signs, signs_of
 from polyshade.workspace.builds.stages import Stages, stage_macros, stages_of
 from polyshade.workspace.builds.telling_words import OPENGL_WORDS, SPIRV_WORDS, VULKAN_WORDS
+from polyshade.workspace.builds.vocabulary import Vocabulary
 from polyshade.workspace.engines.recognition import Recognition, recognise
 from polyshade.workspace.engines.sections import Section, sections
 from polyshade.workspace.files.sources import Source
@@ -28,12 +29,12 @@ class Plan(NamedTuple):
     scripted: Scripted
 
 
-def plan(source: Source, settings: Settings, reader: Reader, is_fragment: bool = False) -> Plan:
+def plan(source: Source, settings: Settings, reader: Reader, vocabulary: Vocabulary, is_fragment: bool = False) -> Plan:
     recognition = recognise(source, settings, reader.source)
     scripted = scripted_for(source.file, reader)
     builds: list[Build] = []
     for section in sections(source, recognition.engine, reader.source, settings.include):
-        includes = Includes(reader, section, settings.include, scripted.include_folders)
+        includes = Includes(reader, section, settings.include, scripted.include_folders, vocabulary.is_usual)
         if settings.prelude and settings.prelude != source.file:
             includes.prelude = section.headers.prepared(reader.source(settings.prelude))
         builds += _Planner(section, includes, settings, scripted).builds(is_fragment or section.is_whole is False)

@@ -13,7 +13,6 @@ from polyshade.workspace.files.includes import header_named
 
 _KEPT_CHARACTERS = 8_000_000
 _OVERHEAD = 1000
-INCLUDING_WORD = r"(?:\w+_)?(?:include|import|insert|require|using|use)(?:_\w+)?"
 PLACEHOLDER_LINE = r"(?m)^[ \t]*(%\w+%)(?=[ \t]*\r?$)"
 
 
@@ -23,7 +22,9 @@ class Signs(NamedTuple):
     """Each name, and whether it is in angle brackets."""
     pragma_stage: str | None
     has_own_syntax: bool
-    """It has a directive that may be an engine's way to include, or a line such as `%name%`."""
+    """It has a directive that GLSL lacks or would refuse, or a line such as `%name%`."""
+    own_directives: frozenset[str]
+    """Those that GLSL lacks, each with its `#`."""
     tested: frozenset[str]
     """The names in its conditions."""
     switches: frozenset[str]
@@ -63,12 +64,14 @@ def signs_in(text: str) -> Signs:
     switches: set[str] = set()
     asked: set[str] = set()
     defined: set[str] = set()
-    extensions = []
+    extensions, own_directives = [], []
     for word, rest, _, _ in lexing.directives(text):
         if word == "version":
             has_version = True
+            has_own_syntax |= not rest[:1].isdigit()
         elif word == "include":
             includes.append(header_named(rest))
+            has_own_syntax |= includes[-1] is None
         elif word == "extension":
             extensions.append(rest)
         elif word == "pragma":
@@ -83,8 +86,8 @@ def signs_in(text: str) -> Signs:
             asked |= names if "def" in word else set()
             if "==" not in rest or "defined" in rest:
                 switches |= names
-        elif word not in ("else", "endif"):
-            has_own_syntax |= re.fullmatch(INCLUDING_WORD, word) is not None
+        elif word not in ("", "else", "endif", "undef", "error", "line"):
+            own_directives.append(f"#{word}")
     code = "\n".join([lexing.code_of(text.removeprefix("\ufeff")).replace("\r", "\n"), *extensions])
     words = TELLING_WORDS.intersection(lexing.words(code))
     absent = [word for word in words if word in PHRASES and not re.search(PHRASES[word], code)]
@@ -92,7 +95,8 @@ def signs_in(text: str) -> Signs:
         has_version,
         tuple(dict.fromkeys(filter(None, includes))),
         pragma_stage,
-        has_own_syntax,
+        has_own_syntax or bool(own_directives),
+        frozenset(own_directives),
         frozenset(tested),
         frozenset(switches - defined),
         frozenset(asked),

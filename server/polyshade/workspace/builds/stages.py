@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from polyshade.glsl.dialect import STAGE_NAMES, Stage
@@ -15,6 +15,7 @@ from polyshade.workspace.files.stage_names import stage_called, stage_in_name
 from polyshade.workspace.settings import Settings
 
 _MACRO = r"_*(?:(?:COMPILING|COMPILE|BUILD|IS|IN|GL)_)?(?:SHADER_)?(?:STAGE_|TYPE_)?(\w+?)_?(?:SHADER|STAGE|PROGRAM)?_*"
+_FEATURE = r"(?:USE|HAS|HAVE|WITH|NO|ABLE|CUSTOM|USER)_"
 _WORDS = [(frozenset(words.split()), stages) for words, stages in STAGE_WORDS]
 
 
@@ -51,11 +52,19 @@ def stages_of(file: str, signs: Signs, settings: Settings, is_shader: bool) -> S
     return Stages([None], "because nothing in the name or the text tells")
 
 
-def stage_macros(names: Iterable[str]) -> dict[Stage, list[str]]:
+def stage_macros(names: Collection[str]) -> dict[Stage, list[str]]:
     """Those that stand for a stage, such as `VERTEX` or `FRAGMENT_SHADER`."""
-    found = sorted((name, stage) for name in names if (stage := stage_of_macro(name)))
+    found = sorted({*[(name, stage) for name in names if (stage := stage_of_macro(name))], *_prefixed(names)})
     stages = {stage for _, stage in found}
     return {stage: [name for name, its in found if its == stage] for stage in STAGE_NAMES if stage in stages}
+
+
+def _prefixed(names: Collection[str]) -> Iterator[tuple[str, Stage]]:
+    """Alone, `XY_VERTEX_SHADER` may be a feature's switch; beside `XY_FRAGMENT_SHADER` it stands for the stage."""
+    for name in names:
+        prefix = name.removesuffix("VERTEX_SHADER")
+        if prefix != name and f"{prefix}FRAGMENT_SHADER" in names and not re.search(_FEATURE, prefix):
+            yield from ((name, "vert"), (f"{prefix}FRAGMENT_SHADER", "frag"))
 
 
 @lru_cache(maxsize=4096)

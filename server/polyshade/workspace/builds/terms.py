@@ -17,7 +17,7 @@ Kind = Literal["shader", "header", "code", "data"]
 """A `header` may be GLSL or C. Of `code` only the strings count; `data` may name macros anywhere."""
 
 _SUFFIXES: dict[Kind, str] = {
-    "header": ".h .inc .inl .slang .hook .fx .shader .glslinc",
+    "header": ".h .inc .inl .slang .hook .fx .shader",
     "code": ".c .cc .cpp .cxx .c++ .hh .hpp .hxx .m .mm .cu .rs .go .zig .d .nim .odin .swift .java .kt .scala .cs "
     ".dart .hx .lua .py .rb .jl .pas .js .mjs .cjs .jsx .ts .mts .tsx .html .htm .vue .svelte .gd",
     "data": ".json .xml .yaml .yml .cfg .ini .properties .material .program .j3md .gradle .gn .bzl .cmd .ps1",
@@ -34,13 +34,15 @@ _DEFINITION = r"(?:#[ \t]*define[ \t]+|(?<![\w-])[-/]D[ \t]?)([A-Za-z_]\w*)"
 _NAMES_ALONE = rf"(?:[\s,;|]*+{_CAPITALS}\b(?:[ =]+[\d.]+|[ =]+%\w|[ =]+\$?\{{[^{{}}]*\}}|=)?)++[\s,;|]*+"
 _KEY = rf"(?:[{{,]\s*+({_CAPITALS})\s*+:|[dD]efines\.(\w+))"
 _HEADER_NAME = r"(?<![\w.-])[\w-]++(?:\.\w+)?\.(?:inc|h|inl|glsl[hi]?)\b"
+_DIRECTIVE = r"#(?!version[ \t]*+\S)[a-z_]++"
+"""A host that names `#version` alone looks for that line, or writes its own."""
 _GLSL_TYPE = r"\b(?:[iu]?vec[234]|mat[234]|sampler2D)\s+\w"
 
 
 class Terms(NamedTuple):
     is_host: bool = False
     words: frozenset[str] = frozenset()
-    """All of a shader's code, or of a host's strings, and there also the names of headers."""
+    """All of a shader's code, or of a host's strings, and there also the names of headers. Directives keep `#`."""
     declared: frozenset[str] = frozenset()
     """Outside functions; with the macros."""
     macros: frozenset[str] = frozenset()
@@ -63,8 +65,8 @@ def terms_in(file: str, text: str) -> Terms:
         return Terms(True, macros.union(re.findall(_HEADER_NAME, text)), macros, macros)
     if kind == "shader" or (kind == "header" and "::" not in text and re.search(_GLSL_TYPE, text)):
         # A comment may describe a macro that users are to define.
-        words = frozenset([*lexing.words(lexing.without_comments(text)), *re.findall(rf"\b{_CAPITALS}\b", text)])
-        signs = signs_of(file, text)
+        signs, capitals = signs_of(file, text), re.findall(rf"\b{_CAPITALS}\b", text)
+        words = frozenset([*lexing.words(lexing.without_comments(text)), *capitals, *signs.own_directives])
         return Terms(False, words, _globals(text), signs.defined, signs.mains > 0)
     return _of_host(text, has_keys=suffix_of(file) not in (".c", ".h", ".cpp", ".hpp", ".cc"))
 
@@ -83,7 +85,7 @@ def _of_host(text: str, has_keys: bool) -> Terms:
     declared = _globals("\n".join(pieces).replace('"', " ")) if pieces else frozenset()
     return Terms(
         True,
-        frozenset([*lexing.words(joined), *re.findall(_HEADER_NAME, joined), *macros]),
+        frozenset([*lexing.words(joined), *re.findall(f"{_HEADER_NAME}|{_DIRECTIVE}", joined), *macros]),
         declared | macros,
         frozenset(macros),
     )

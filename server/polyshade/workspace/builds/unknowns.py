@@ -16,6 +16,7 @@ from polyshade.source.diagnostic import Diagnostic
 from polyshade.source.span import Span
 from polyshade.workspace.builds.branches.outline import line_around
 from polyshade.workspace.builds.build import Build, Fault, Hole
+from polyshade.workspace.builds.host_order import DESCRIBE_IT, in_hosts_order
 from polyshade.workspace.builds.includes import is_ours
 from polyshade.workspace.builds.slips import is_slip, is_stumble
 from polyshade.workspace.builds.unseen_macros import macros_explaining
@@ -85,10 +86,15 @@ class Unknowns:
                 if build.world != "closed" or self._is_hosts(name):
                     self.is_completed_elsewhere = True
                     return self.holes.append(Hole(span, f"'{name}' seems to be a macro that we do not see", DEFINE_IT))
+        elif code in ("redeclaration", "invalid-version"):
+            judged = in_hosts_order(fault, build, self._unit, self._vocabulary)
+            return self.holes.append(judged) if isinstance(judged, Hole) else self.faults.append(judged)
         elif code == "include-not-found":
             name = self._unit.expansion.sources[span.file][span.start : span.end]
             if build.section.headers.why_unseen(name):
                 return None
+            if re.search(r"[$@{]|%\w", name):
+                return self.holes.append(Hole(span, f"the host fills in the name '{name}'", DESCRIBE_IT))
             if not build.includes.is_unreadable(name, span.file):
                 if build.includes.infers and "." in name and self._vocabulary.host_mentions(os.path.basename(name)):
                     return self.holes.append(Hole(span, f"the host seems to generate '{name}'", NAME_THE_FOLDER))
@@ -110,7 +116,11 @@ class Unknowns:
             return True
         if build.choice:
             return name in dict(build.choice) or self._vocabulary.host_declares(name)
-        return is_capitals(name) and self._vocabulary.host_defines(name)
+        if is_capitals(name):
+            return self._vocabulary.host_defines(name)
+        if self._placeholders and self._vocabulary.host_mentions(name):
+            return True  # a host that fills a template may also write declarations from a list of names
+        return not build.is_stated and self._vocabulary.host_declares(name)
 
     def _is_fault(self, excused: holes.Hole) -> bool:
         """Notes the hole if it is none."""

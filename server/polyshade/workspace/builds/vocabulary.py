@@ -90,6 +90,10 @@ class Vocabulary:
     def mentions(self, name: str, outside: Container[str] = ()) -> bool:
         return any(name in terms.words and file not in outside for file, terms in self._about(word_read(name)))
 
+    def is_usual(self, word: str, file: str) -> bool:
+        """Whether other files have a word, or a directive with its `#`."""
+        return self.mentions(word, [file])
+
     def near_macros(self) -> set[str]:
         return {name for _, terms in islice(self._about(NEAR_MACROS), NEAR_FILES) for name in terms.macros}
 

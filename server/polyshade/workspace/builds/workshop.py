@@ -28,7 +28,8 @@ class Workshop:
         self, source: Source, settings: Settings, reader: Reader, earlier: Sequence[Unit], is_fragment: bool = False
     ) -> Shader:
         """Its first builds. Raises `LimitExceeded`."""
-        return Shader(plan(source, settings, reader, is_fragment), settings, self._runner(reader, earlier))
+        runner = self._runner(reader, earlier)
+        return Shader(plan(source, settings, reader, runner.vocabulary, is_fragment), settings, runner)
 
     def branches(
         self, tried: Tried, settings: Settings, reader: Reader, earlier: Sequence[Unit], cancelled: Callable[[], bool]
@@ -45,9 +46,9 @@ class Workshop:
             """Whether a name is used or not is no matter for one build of many."""
             return not isinstance(rules.rules()[code], UnitRule) and settings.wants(code, default)
 
-        def lint(unit: Unit) -> list[Diagnostic]:
+        def lint(unit: Unit, as_kernel: bool) -> list[Diagnostic]:
             limits = RuleSettings(settings.max_loop_iterations, settings.pipelines_for(tried.firsts[0].build.variant))
-            found = [*rules.lint(unit, wants), *rules.prove(unit, wants, limits, cancelled)]
+            found = [*rules.lint(unit, wants), *rules.prove(unit, wants, limits, cancelled, as_kernel)]
             return [one for one in found if one.severity != "hint"]
 
         outcome = check_branches(file, tried, self._runner(reader, earlier), lint, cancelled)

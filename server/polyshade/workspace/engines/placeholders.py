@@ -1,4 +1,4 @@
-"""Finds `@name`, `${name}` and `{{name}}`, which a host replaces before it compiles, and what may stand in for each."""
+"""Finds what a host replaces before it compiles, such as `@name` or `${name}`, and what may stand in for each."""
 
 from __future__ import annotations
 
@@ -9,7 +9,16 @@ from polyshade.glsl.lexing import STRING, blank, code_of
 from polyshade.source.records import NamedTuple
 from polyshade.workspace.engines.matching import Subject, compiled
 
-_FORMS = (r"@[A-Za-z_]\w*(?:@(?!\w))?", r"\$\{[^{}\n]{1,200}\}", r"\{\{[ \t]*[A-Za-z_#/>][^{}\n,;]{0,200}\}\}")
+_FORMS = (
+    r"@[A-Za-z_]\w*(?:@(?!\w))?",
+    r"\$[A-Za-z_]\w*(?:\$(?![\w{]))?|\$\(\w+\)",
+    r"[$#]\{(?:[^{}\n]|\{[^{}\n]{1,200}\}){1,200}\}",
+    r"\{\{[ \t]*[A-Za-z_#/>][^{}\n,;]{0,200}\}\}",
+    r"\{%[^\n]{1,200}?%\}|<%[^\n]{1,200}?%>",
+    r"<[A-Za-z_][\w.!]*(?:\([^<>;\n]{0,200}\))?>",
+    r"^\[\w+\](?=[ \t]*$)",
+)
+_CONTROL = r"\{\{\s*(?:[#/>]|else\b)|\{%|<%(?![=-])"
 _STATEMENT_WORD = r"(?:if|for|while|switch|return|else|do)\b"
 
 
@@ -22,8 +31,6 @@ class Place(NamedTuple):
 
 def places(subject: Subject, more_forms: Sequence[str], markers: Sequence[tuple[int, int]]) -> Iterator[Place]:
     """In order. A value becomes a name; what stands for a line, a qualifier or a directive becomes blanks."""
-    if not more_forms and not any(mark in subject.text for mark in ("@", "${", "{{")):
-        return
     code, done = subject.code, 0
     for start, end in markers:
         code = code[:start] + blank(code[start:end]) + code[end:]
@@ -33,11 +40,24 @@ def places(subject: Subject, more_forms: Sequence[str], markers: Sequence[tuple[
         if match.start() < done or not match["placeholder"]:
             continue
         statements = statements or code_of(code)
-        if match[0].startswith("{{") and _is_initializer(statements, match):
+        if _is_glsl(statements, match):
             continue
         place = _place(code, statements, match, compiled(rf"(?:\w|\.(?![A-Za-z_])|{form})*"))
         done = place.start + len(place.text)
         yield place
+
+
+def _is_glsl(statements: str, match: re.Match[str]) -> bool:
+    """Some forms are the language's own in some places."""
+    if match[0].startswith("{{"):
+        return _is_initializer(statements, match)
+    if match[0].startswith("["):
+        return not _starts_statement(statements, match.start())
+    if match[0].startswith("<") and match[0][1] != "%":
+        before = statements[max(match.start() - 2000, 0) : match.start()]
+        is_directive = statements[match.start()] != "<"
+        return is_directive or not re.search(r"(?:[-+*/=,(;{}]|\breturn|\A)\s*\Z|[a-z]_\Z", before)
+    return False
 
 
 def _is_initializer(statements: str, match: re.Match[str]) -> bool:
@@ -63,7 +83,7 @@ def _place(code: str, statements: str, match: re.Match[str], rest_of_word: re.Pa
 
     if re.match(r"#\s*(?:version|extension|include|line)\b|#$", before):
         return blanked(code.index("#", line_start), line_end)
-    if re.match(r"\{\{\s*(?:[#/>]|else\b)", match[0]):
+    if re.match(_CONTROL, match[0]):
         return blanked(*match.span())
     if not before.startswith("#") and _starts_statement(statements, start):
         if not before and not lead[0] and _is_directive(after, statements[line_end : line_end + 200]):

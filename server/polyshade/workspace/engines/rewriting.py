@@ -13,7 +13,8 @@ from polyshade.source.substrings import held_in
 from polyshade.workspace.engines.matching import FIELD, Subject, compiled, conditions_hold, filled, trimmed
 from polyshade.workspace.engines.model import Engine
 
-_PLACEHOLDER_STARTS = frozenset(("@", "${", "{{"))
+_PLACEHOLDER_MARKS = frozenset(("@", "$", "{{", "#{", "%}", "%>", ">;", ">(", ">)", ">,", "\n["))
+"""A text with none of these is spared the search."""
 
 
 class Gap(NamedTuple):
@@ -47,7 +48,7 @@ class Prepared(NamedTuple):
 
 def prepare(file: str, text: str, engine: Engine) -> Prepared:
     """All of a file, with its sections still in it. Placeholders are dealt with under any engine, and under none."""
-    if engine.rewrites or engine.options or engine.placeholders or held_in(file, text, _PLACEHOLDER_STARTS):
+    if engine.rewrites or engine.options or engine.placeholders or held_in(file, text, _PLACEHOLDER_MARKS):
         return _prepared(file, text, engine)
     return Prepared(file, text)
 

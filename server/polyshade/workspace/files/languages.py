@@ -17,11 +17,14 @@ def _suffixes(text: str) -> frozenset[str]:
 
 _GLSL = _suffixes(
     ".glsl .vert .frag .geom .tesc .tese .comp .mesh .task .rgen .rint .rahit .rchit .rmiss .rcall .vs "
-    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli .vertexshader .fragmentshader .vp .fp"
+    ".fs .gs .cs .csh .tcs .tes .vsh .fsh .gsh .glslv .glslf .glslh .glsli .vertexshader .fragmentshader .vp .fp "
+    ".glslg .glslc .glsles .essl .glslinc .vshader .fshader .gshader .vertex .fragment .vrx .frg .geo .ps .psh .sdr"
 )
 _ISL = _suffixes(".isl .iscc .polylib .omega .pwqp .pip .st .sc .in .flow .ai")
 # F#, C#, Apps Script, Smalltalk, SuperCollider, autoconf, the C shell, 3D models and others use these too.
-_SHARED = _suffixes(".fs .cs .csh .gs .vp .fp .mesh .task .st .sc .in .flow .ai .pip")
+_SHARED = _suffixes(
+    ".fs .cs .csh .gs .vp .fp .mesh .task .vertex .fragment .vrx .frg .geo .ps .psh .sdr .st .sc .in .flow .ai .pip"
+)
 _HOSTS = {
     "python": (".py", ".pyw"),
     "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".cu"),
@@ -45,6 +48,7 @@ _OTHER_SIGNS = (
 )
 # Inno Setup's translations.
 _SETUP_SIGNS = r"(?mi)^\[(?:LangOptions|Messages|CustomMessages)\][ \t\r]*$"
+_MAKEFILE = r"\s*\w+[ \t]*[:+?]?=[^;{]*\Z"
 # Projects give their HLSL, Metal, WGSL and ARB assembly the suffixes of GLSL's stages.
 _FOREIGN_SIGNS = (
     r"(?m)^[ \t]*#[ \t]*include[ \t]*<metal_|\bfn[ \t]+\w+[ \t]*\(|\A[ \t]*(?:#!|!!ARB|<\?xml)"
@@ -87,6 +91,8 @@ def content_agrees(file: str, text: str) -> bool:
         return True
     code = without_comments(text).replace("\r", "\n")
     if suffix in _SHARED and (not _looks_like_glsl(code) or re.search(_OTHER_SIGNS, code, re.MULTILINE)):
+        return False
+    if re.match(_MAKEFILE, code):
         return False
     return "#version" in code or not re.search(_FOREIGN_SIGNS, code)
 

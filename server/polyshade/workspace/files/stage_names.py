@@ -5,12 +5,12 @@ import os
 from polyshade.glsl.dialect import STAGE_NAMES, Stage
 
 _ALIASES: dict[Stage, str] = {
-    "vert": "vertex vs vp vsh glslv",
-    "frag": "fragment fs fp fsh glslf pixel",
-    "geom": "geometry gs gsh",
+    "vert": "vertex vs vp vsh glslv vshader vrx",
+    "frag": "fragment fs fp fsh glslf pixel fshader frg ps psh",
+    "geom": "geometry gs gsh glslg gshader geo",
     "tesc": "tcs tesscontrol tess_control tessellation_control",
     "tese": "tes tesseval tess_eval tess_evaluation tessellation_evaluation",
-    "comp": "compute cs csh",
+    "comp": "compute cs csh glslc",
     "rgen": "raygen",
     "rint": "intersect intersection",
     "rahit": "anyhit any_hit",

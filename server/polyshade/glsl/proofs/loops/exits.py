@@ -6,7 +6,7 @@ from polyshade.glsl.proofs.terms.ranges import Known
 from polyshade.glsl.proofs.terms.rewriting import first_where, simplified, substituted, subterms
 from polyshade.glsl.proofs.terms.terms import Expr, Term, Undefined
 
-_MAX_CASES = 24
+_MAX_CASES = 48
 _MAX_WRAPS = 4
 
 
@@ -31,9 +31,11 @@ def _cases(formula: Expr, counter: Term) -> list[list[Expr]] | None:
     cases: list[list[Expr]] = [[]] if formula.op == "and" else []
     for part in formula.args:
         inner = _cases(part, counter)
-        if inner is None or len(cases) > _MAX_CASES:
+        if inner is None:
             return None
         cases = [a + b for a in cases for b in inner] if formula.op == "and" else cases + inner
+        if len(cases) > _MAX_CASES:
+            return None
     return cases
 
 
