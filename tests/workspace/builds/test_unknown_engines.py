@@ -225,3 +225,8 @@ def test_a_walk_tells_shaders_from_other_files_under_rare_suffixes(project):
     others = {"b.ps": "%!PS\n/a 1 def\n", "b.geo": "Point(1) = {0, 0, 0};\n", "b.comp": "SRCS = \\\n  a.cpp\n"}
     files = project({"a.ps": shader, "a.sdr": shader, "a.glsles": shader, **others})
     assert files.names(files.workspace.files()) == ["a.glsles", "a.ps", "a.sdr"]
+
+
+def test_a_fragment_that_only_includes_statements_is_statements(project):
+    files = project({"a.glsl": '#include "b.glsl"\n', "b.glsl": "float gain = 1.0;\ngain = vec2(0);\n"})
+    assert files.found("b.glsl") == ["b.glsl:2 type-mismatch"]

@@ -66,7 +66,6 @@ def _scan(text: str) -> Iterator[tuple[str, Declared]]:
                 yield event[group], Declared(event.start(group), bool(depth or parentheses))
 
 
-def is_statements(text: str) -> bool:
+def is_statements(code: str) -> bool:
     """Whether a fragment belongs inside a function: it has a statement, and nothing that may only stand outside."""
-    code = lexing.code_of(text.removeprefix("\ufeff"))
     return not re.search(_FUNCTION, code) and not re.search(_ONLY_GLOBAL, code) and bool(re.search(_STATEMENT, code))

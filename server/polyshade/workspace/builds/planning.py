@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from polyshade.glsl.dialect import STAGE_NAMES, Config, Stage, Target, Version
+from polyshade.glsl.lexing import code_of
 from polyshade.source.records import NamedTuple
 from polyshade.workspace.builds.build import Build, World
 from polyshade.workspace.builds.includes import Includes
@@ -71,7 +72,7 @@ class _Planner:
         variants: list[tuple[str | None, Defines]] = [pair for pair in settings.variants if pair[0] == settings.variant]
         fixed = frozenset(name for _, defines in (("", settings.defines), *settings.variants) for name, _ in defines)
         own_prelude = ((includes.prelude.file, includes.prelude.text),) if includes.prelude else ()
-        is_statements = not is_shader and _is_statements(section.prepared.text)
+        is_statements = not is_shader and _is_statements(includes)
         for variant, defines in variants or settings.variants or [(None, ())]:
             for stage in stages.each:
                 selectors = tuple((name, "1") for name in macros.get(stage, ())) if stage else ()
@@ -154,7 +155,9 @@ def _switches(all_signs: list[Signs]) -> frozenset[str]:
     return tested.difference(*[signs.defined for signs in all_signs]) if tested else tested
 
 
-def _is_statements(text: str) -> bool:
+def _is_statements(includes: Includes) -> bool:
+    """A text of nothing but directives is what its headers are."""
     from polyshade.workspace.builds.declarations import is_statements  # whole shaders do not pay for the import
 
-    return is_statements(text)
+    codes = (code_of(one.text.removeprefix("\ufeff")) for one in includes.texts if one is not includes.prelude)
+    return is_statements(next(filter(str.strip, codes), ""))
