@@ -76,3 +76,8 @@ def test_a_plain_shader_has_no_engine_file_parsed(tmp_path):
     run = subprocess.run([sys.executable, "-c", script, shader], capture_output=True, text=True, check=True)
     assert "polyshade.workspace.engines.recognition" in run.stdout.split()
     assert "tomllib" not in run.stdout.split()
+
+
+def test_a_packs_own_manifest_is_not_outdone_by_a_name_that_another_engine_has(project):
+    files = project({"shaders/shaders.properties": "", "shaders/lib/a.glsl": "color.rgb = cameraPosition;\n"})
+    assert files.aspect("shaders/lib/a.glsl", "engine")[0] == "iris"

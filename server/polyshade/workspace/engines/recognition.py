@@ -37,8 +37,8 @@ def recognise(source: Source, settings: Settings, read: Read) -> Recognition:
         if entry not in named and entry.name not in settings.ignore_engines and clues.hint_at(entry)
         if (sign := next(filter(clues.show, entry.engine().signs), None))
     ]
-    # What a file says of itself counts for more than what its project uses.
-    for engine, sign in sorted(shown, key=lambda pair: (pair[1].is_loose, pair[1].manifest is not None)):
+    # What a file says of itself counts for more than a package among others that its project uses.
+    for engine, sign in sorted(shown, key=lambda pair: (pair[1].is_loose, pair[1].manifest_holds is not None)):
         if engine.is_addition or all(other.is_addition for other, _ in found):
             loosened = engine._replace(target=None, version=None, is_loose=True) if sign.is_loose else engine
             found.append((loosened, f"because {sign.says}"))
