@@ -230,3 +230,23 @@ def test_a_walk_tells_shaders_from_other_files_under_rare_suffixes(project):
 def test_a_fragment_that_only_includes_statements_is_statements(project):
     files = project({"a.glsl": '#include "b.glsl"\n', "b.glsl": "float gain = 1.0;\ngain = vec2(0);\n"})
     assert files.found("b.glsl") == ["b.glsl:2 type-mismatch"]
+
+
+@pytest.mark.parametrize(("first", "severities"), [("@export glow", ["warning"]), ("//", ["error"] * 3)])
+def test_a_shader_in_a_syntax_of_its_hosts_is_one_warning_and_one_hole(project, first, severities):
+    uniforms = "uniform float gain : 1.0;\n#ifdef FOG\nuniform float fog : 0.5;\n#endif\nuniform float bias : 0.0;"
+    text = f"{first}\n{uniforms}\nvoid main() {{ gl_FragDepth = gain; }}\n"
+    files = project({"a.frag": text, "host.py": 'define("FOG")'})
+    assert [one.severity for one in files.diagnostics("a.frag") if not one.faded] == severities
+    assert (holes(files, "a.frag") == [text]) == (severities == ["warning"])
+
+
+@pytest.mark.parametrize(("first", "count"), [("", 0), ("layout(location = 0) ", 2)])
+def test_a_vulkan_shader_without_any_location_has_them_assigned(project, first, count):
+    outputs = f"{first}out vec2 place;\nout vec4 tint;\nout float fog;"
+    body = "gl_Position = tint = vec4(fog = gl_VertexIndex); place = tint.xy;"
+    assert len(project({"a.vert": f"#version 450\n{outputs}\nvoid main() {{ {body} }}\n"}).found("a.vert")) == count
+
+
+def test_an_entry_point_in_capitals_is_the_engines(project):
+    assert project({"a.frag": "void MAIN() { }\n", "a.vert": "void MAIN() { }\n"}).found("a.frag") == []

@@ -275,6 +275,17 @@ CASES["sokol-shdc"] = {
     "blocks.glsl": "@block shading\nvec3 dim(vec3 shade) { return shade * 0.5; }\n@end\n",
 }
 
+CASES["glsw"] = {
+    "effects.glsl": """
+        -- Quad.VS
+        void main() { gl_Position = vec4(0); }
+        ------------------------
+        Notes on what follows.
+        -- Quad.FS.Smooth
+        void main() { gl_Position = vec4(0); } // error: unavailable-feature
+    """,
+}
+
 CASES["stage-lines"] = {
     "Flat.shader": """
         #shader vertex
@@ -293,6 +304,14 @@ CASES["stage-lines"] = {
         @start fragment
         #version 150
         void main() { gl_Position = vec4(0); } // error: unavailable-feature
+    """,
+    "named.shader": """
+        [[FX]]
+        context GLOW { VertexShader = compile GLSL VS_QUAD; }
+        [[VS_QUAD]]
+        void main() { gl_FragDepth = 0.0; } // error: unavailable-feature
+        [[FS_GLOW]]
+        void main() { gl_FragDepth = 0.0; }
     """,
     "square.glsl": """
         [vertex]

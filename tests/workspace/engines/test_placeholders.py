@@ -35,6 +35,8 @@ void main() {{
         ("{% if fog %}\nuniform float fog;\n{% endif %}", "level = <%= gain %>;"),
         ('#include "lib/$material"', ""),
         ("uniform float gain;\n[break]\nuniform float gain;", "level = gain;"),
+        ("layout(location = 1) $in vec2 place;\nflat $in int side;", "level = place.x;"),
+        ("{filter}\n%1\nconst float A = 1.0, B[1] =\n{A}\n;", ""),
         ("// me@example.com ${x}", "float grid[1][1] = {{level}}; level = grid[0][0];"),
     ],
 )

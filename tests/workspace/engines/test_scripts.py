@@ -53,7 +53,14 @@ SCRIPTS = {"CMakeLists.txt": CMAKE, "meson.build": MESON, "Makefile": MAKE, "bui
 def test_each_language_gives_the_same_call(name, line_end):
     assert is_script(name)
     (call,) = compiler_calls(f"/game/{name}", SCRIPTS[name].replace("\n", line_end))
+    call = call._replace(files=tuple(file.removeprefix("src/") for file in call.files))
     assert call[:5] == ((("ALL", "1"), ("COUNT", "4")), ("/game/lib",), ("a.frag", "b.comp"), "vulkan", None)
+
+
+def test_a_call_is_not_for_a_shader_of_the_same_name_in_another_folder(project):
+    shader = "#version 450\nvoid main() {}\n"
+    files = project({"build.sh": "glslc $TOP/vk/a.comp", "vk/a.comp": shader, "gl/a.comp": shader})
+    assert [files.aspect(f"{folder}/a.comp", "target")[0] for folder in ("vk", "gl")] == ["vulkan", "opengl"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from polyshade.glsl import gates
 from polyshade.glsl.check import io_arrays, names
 from polyshade.glsl.check.context import Context, Where
-from polyshade.glsl.findings import OTHER_TARGET
+from polyshade.glsl.findings import Evidence
 from polyshade.glsl.symbols import Qualifiers, Struct, Variable
 from polyshade.glsl.types import ERROR, SCALARS, Type
 
@@ -48,7 +48,7 @@ def report_missing(c: Context, where: Where, what: str) -> None:
     """A host that completes a text may also assign its locations."""
     if c.dialect.spirv:
         message = f"in {'Vulkan' if c.is_vulkan else 'SPIR-V'} {what} needs layout(location = ...)"
-        c.error(where, "invalid-layout", message, evidence=OTHER_TARGET, excusable=True)
+        c.error(where, "invalid-layout", message, evidence=Evidence("location", lacks="target"), excusable=True)
 
 
 def without_vertices(c: Context, type: Type, qualifiers: Qualifiers) -> Type:

@@ -47,7 +47,8 @@ def near_main(unit: Unit) -> Routine | None:
     functions = [item.body.function for item in unit.bodies() if item.body]
     names = {one.name for one in functions if one.returns is VOID and not one.parameters} - called
     # With another letter it is a word such as `rain`, or an entry point that a build names, such as `vmain`.
-    name = closest("main", [name for name in names if set(name.lower()) <= set("main")])
+    # In capitals it is a macro, or a word that the engine replaces.
+    name = closest("main", [name for name in names if set(name.lower()) <= set("main") and not name.isupper()])
     return _defined_as(unit, name) if name else None
 
 

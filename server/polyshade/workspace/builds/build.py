@@ -63,6 +63,8 @@ class Build(NamedTuple):
     target_is_guessed: bool = False
     is_statements: bool = False
     """The text is part of a function's body."""
+    is_given_up: bool = False
+    """The text is too far from GLSL to be checked."""
     version: Version | None = None
     """The one in force, once it was checked."""
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from polyshade.source.diagnostic import Diagnostic, Related
+from polyshade.source.span import Span
 from polyshade.source.wording import counted
-from polyshade.workspace.builds.build import Fault, Trial
+from polyshade.workspace.builds.build import Fault, Hole, Trial
+from polyshade.workspace.builds.host_order import DESCRIBE_IT
 from polyshade.workspace.builds.running import Run, Runner
 from polyshade.workspace.builds.signs import signs_of
 from polyshade.workspace.builds.unknowns import DEFINE_IT, NAME_THE_FOLDER, is_capitals
@@ -14,6 +16,7 @@ from polyshade.workspace.builds.unknowns import DEFINE_IT, NAME_THE_FOLDER, is_c
 _INCLUDING = frozenset({"GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"})
 _FEWEST_FOR_A_MACRO = 3
 _FEWEST_IN_AN_AVALANCHE = 20
+_FEWEST_IN_ANOTHER_LANGUAGE = 2
 
 
 def by_cause(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
@@ -24,6 +27,8 @@ def by_cause(first: Run, runner: Runner) -> tuple[Run, list[Trial]]:
 
         first, others = reconsidered(first, runner)
     first = _with_headers_once(first, runner)
+    if foreign := _in_a_language_of_its_own(first.trial):
+        return first._replace(trial=foreign), []
     groups: dict[object, list[Fault]] = {}
     for fault in _without_avalanche(first.trial):
         groups.setdefault(_cause(fault), []).append(fault)
@@ -53,6 +58,23 @@ def _with_headers_once(run: Run, runner: Runner) -> Run:
         seen.add(include.file)
     run = runner.run(build)
     return run._replace(trial=run.trial._replace(faults=[*warnings[:1], *run.trial.faults]))
+
+
+def _in_a_language_of_its_own(trial: Trial) -> Trial | None:
+    """A text with lines of the host's and several syntax errors has more of the host's syntax than we can tell."""
+    build = trial.build
+    errors = [one.diagnostic for one in trial.faults if one.diagnostic.code == "syntax-error"]
+    with_gaps = {one.file for one in build.includes.texts if any(not gap.name for gap in one.gaps)}
+    files = {one.span.file for one in errors} & with_gaps
+    errors = [one for one in errors if one.span.file in files]
+    if len(errors) < _FEWEST_IN_ANOTHER_LANGUAGE or build.section.engine.name or build.is_stated:
+        return None
+    reason = "it has lines that are no GLSL, so its host seems to have a syntax of its own"
+    message = f"{errors[0].message}. This shader was not checked: {reason}; {DESCRIBE_IT}"
+    warning = errors[0]._replace(severity="warning", message=message, fixes=())
+    texts = [one for one in build.includes.texts if one.file in {build.file, *files}]
+    holes = [Hole(Span(one.file, 0, len(one.text)), reason, DESCRIBE_IT) for one in texts]
+    return trial._replace(build=build._replace(is_given_up=True), faults=[Fault(warning)], holes=holes)
 
 
 def _without_avalanche(trial: Trial) -> list[Fault]:

@@ -67,7 +67,10 @@ def rewritten(
         if line.start not in done and _is_hosts(line, signs, is_usual):
             edits.append((line.start, lexing.blank(text[line.start : line.end])))
             gaps.append(Gap(line.start, line.end, f"the host seems to deal with this '#{line.word}' line itself"))
-    for line_alone in re.finditer(PLACEHOLDER_LINE, lexing.without_comments(text)):
+    code = lexing.without_comments(text)
+    for line_alone in re.finditer(PLACEHOLDER_LINE, code):
+        if line_alone[1][-1] != "%" and re.match(r"\s*[;,})]", code[line_alone.end() : line_alone.end() + 200]):
+            continue  # an operation or an initializer, on a line of its own
         edits.append((line_alone.start(1), lexing.blank(line_alone[1])))
         gaps.append(Gap(*line_alone.span(1), f"the host replaces '{line_alone[1]}'"))
     return prepared._replace(text=overwritten(text, sorted(edits)), gaps=(*prepared.gaps, *gaps)), names

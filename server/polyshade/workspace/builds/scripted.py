@@ -39,7 +39,7 @@ def scripted_for(file: str, reader: Reader) -> Scripted:
         for script in islice(_scripts(reader), _MOST_SCRIPTS)
         for call in compiler_calls(script, reader.source(script).text)
     ]
-    naming = [(script, call) for script, call in found if os.path.basename(file) in call.files]
+    naming = [(script, call) for script, call in found if any(_may_be(file, name) for name in call.files)]
     found = naming or [(script, call) for script, call in found if not call.files]
     if not found:
         return Scripted()
@@ -51,6 +51,11 @@ def scripted_for(file: str, reader: Reader) -> Scripted:
         _agreed([call.stage for call in calls]) if naming else None,
         f"from {reader.shown(found[0][0])}",
     )
+
+
+def _may_be(file: str, written: str) -> bool:
+    """Projects keep shaders of one name for several APIs, in folders apart."""
+    return file.replace(os.sep, "/").endswith(f"/{written}")
 
 
 def concerns_scripts(path: str) -> bool:

@@ -26,6 +26,7 @@ DEFINE_IT = "give it a value under 'defines' in the settings"
 DECLARE_IT = "declare it in a file that the setting 'prelude' names"
 NAME_THE_FOLDER = "name its folder under 'include' in the settings"
 _SHOW_THE_REST = "name the text that comes before it with the setting 'prelude'"
+_ABOUT_QUALIFIERS = ("invalid-layout", "invalid-qualifier", "invalid-declaration")
 _MOST_USES_OF_A_SLIP = 3
 
 
@@ -75,6 +76,10 @@ class Unknowns:
             return self.holes.append(Hole(span, f"what kind of texture '{name}' is, is chosen elsewhere", DECLARE_IT))
         elif code == "invalid-layout" and fault.evidence.lacks == "target" and build.section.engine.renumbers_bindings:
             return None
+        elif code == "invalid-layout" and fault.evidence.lacks == "target" and name and self._has_no_locations:
+            return self.holes.append(Hole(span, "the build seems to assign all locations", "state the 'target'"))
+        elif code in _ABOUT_QUALIFIERS and self._shares_a_line_with_a_gap(span):
+            return None  # the placeholder, which is a hole already, may be the qualifier that is lacking
         elif code in ("type-mismatch", "no-matching-overload") and (macro := self._replaced_function(span)):
             return self.holes.append(Hole(span, f"the host defines '{macro}' as a macro", DEFINE_IT))
         elif code == "undefined-macro":
@@ -100,6 +105,17 @@ class Unknowns:
                     return self.holes.append(Hole(span, f"the host seems to generate '{name}'", NAME_THE_FOLDER))
                 fault = fault._replace(evidence=Evidence(name))
         return self.faults.append(fault)
+
+    @cached_property
+    def _has_no_locations(self) -> bool:
+        """Compilers can assign them. One that is forgotten is a slip, and several with none stated are a custom."""
+        lacking = [one for one in holes.reported(self._unit) if one.evidence.name == "location" and one.evidence.lacks]
+        return self._build.target_is_guessed and len(lacking) > 1 and not self._words["location"]
+
+    def _shares_a_line_with_a_gap(self, span: Span) -> bool:
+        start, line = line_around(self._unit.expansion.sources[span.file], span.start)
+        gaps = [gap for one in self._build.includes.texts if one.file == span.file for gap in one.gaps]
+        return any(start <= gap.start < start + len(line) for gap in gaps)
 
     def _replaced_function(self, span: Span) -> str | None:
         """Hosts that add `#version` map old texture functions onto `texture`, whose types differ for these."""

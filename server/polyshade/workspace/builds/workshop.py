@@ -37,6 +37,9 @@ class Workshop:
         """The rest of the reader's file, given its first builds or those of its includers. Any thread may ask."""
         file = reader.file
         texts = [text for first in tried.firsts for text in first.build.includes.texts_of(file)]
+        if all(first.build.is_given_up for first in tried.firsts):
+            return Outcome([], [hole for first in tried.firsts[:1] for hole in first.holes if hole.span.file == file])
+        tried = tried._replace(firsts=tuple(first for first in tried.firsts if not first.build.is_given_up))
         if not tried.others and len(tried.firsts) == 1 and not any(signs_of(file, text).tested for text in texts):
             return Outcome([], sorted({hole for hole in tried.firsts[0].holes if hole.span.file == file}))
 

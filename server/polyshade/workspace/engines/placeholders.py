@@ -90,7 +90,7 @@ def _place(code: str, statements: str, match: re.Match[str], rest_of_word: re.Pa
             return blanked(start, line_end)
         if re.match(rf"{_STATEMENT_WORD}|[{{}}]|\w+\s+\w", after):
             return blanked(start, end)
-    elif re.search(r"\b(?:precision|uniform|varying|attribute|in|out|const)\Z", before):
+    elif not before.startswith("#") and not lead[0]:
         if before.endswith("precision") and end - start >= len("lowp"):
             return Place(start, ("highp" if end - start > 4 else "lowp").ljust(end - start), reason)
         if re.match(r"\w+\s+\w", after):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from polyshade.glsl.dialect import Stage, Target
 from polyshade.source.records import NamedTuple
@@ -32,7 +33,7 @@ class Call(NamedTuple):
     include_folders: tuple[str, ...]
     """Absolute. Where a path starts with an unknown folder, the script's own and those above it stand in."""
     files: tuple[str, ...]
-    """Without their folders. Empty if the script does not tell which shaders it compiles."""
+    """The ends of their paths. Empty if the script does not tell which shaders it compiles."""
     target: Target | None
     """Only for named files: a project that compiles some shaders for Vulkan may hold others too."""
     stage: Stage | None
@@ -86,11 +87,18 @@ def _call(compiler: str, words: list[str], folder: str, offset: int) -> Call | N
         elif option in ("--version", "--help") or (option, value) == ("-x", "hlsl"):
             return None
         elif not option and has_glsl_suffix(value):
-            files.append(re.split(r"[/\\]", value)[-1])
+            files.append(_known_end(value))
     if any(mark in file for file in files for mark in (UNKNOWN, "*", "?", "%")):
         files = []
     is_sure = files and _RELAXING.isdisjoint(words)
     return Call(tuple(defines.items()), tuple(folders), tuple(files), target if is_sure else None, stage, offset)
+
+
+def _known_end(path: str) -> str:
+    """The file's name, with the folders before it as far as they are spelt out."""
+    *folders, name = re.split(r"[/\\]+", path)
+    known = takewhile(lambda folder: re.fullmatch(r"\w[\w.-]*", folder), reversed(folders))
+    return "/".join([*reversed(list(known)), name])
 
 
 def _folders(path: str, folder: str) -> list[str]:
