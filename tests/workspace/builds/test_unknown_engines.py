@@ -250,3 +250,9 @@ def test_a_vulkan_shader_without_any_location_has_them_assigned(project, first, 
 
 def test_an_entry_point_in_capitals_is_the_engines(project):
     assert project({"a.frag": "void MAIN() { }\n", "a.vert": "void MAIN() { }\n"}).found("a.frag") == []
+
+
+@pytest.mark.parametrize(("header", "code"), [("math/twice.glsl", "no-matching-overload"), ("twice.glsl", "not-found")])
+def test_a_path_may_start_with_the_projects_own_name(project, header, code):
+    files = project({"demo/a.frag": WHOLE % (f'#include "ours/{header}"', "twice()"), header: TWICE})
+    assert [one.code.removeprefix("include-") for one in files.diagnostics("demo/a.frag")] == [code]

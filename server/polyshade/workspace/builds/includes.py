@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from polyshade.glsl.preprocess import Included, IncludeError, IncludeTooLarge
 from polyshade.workspace.builds.reader import Reader
@@ -158,8 +158,11 @@ class Includes:
         if "\0" in path or not self._reader.folders:
             return None
         path += "" if os.path.splitext(path)[1] else ".glsl"
-        for folder in self._folders_to_try(path, including_file):
-            source = self._reader.source(os.path.normpath(os.path.join(folder, path)))
+        places = ((folder, path) for folder in self._folders_to_try(path, including_file))
+        # A library's examples name it as its users do, whatever its checkout is called.
+        inner = path.partition(os.sep)[2]
+        for folder, rest in chain(places, [(self._reader.folders[-1], inner)] if os.sep in inner else []):
+            source = self._reader.source(os.path.normpath(os.path.join(folder, rest)))
             if not source.problem and source.file != including_file:
                 self.inferred.setdefault(folder, name)
                 return source
