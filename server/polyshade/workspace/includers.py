@@ -17,7 +17,7 @@ from polyshade.workspace.files.includes import find_header
 from polyshade.workspace.files.languages import Language, has_glsl_suffix
 from polyshade.workspace.files.listings import folders_up_to
 from polyshade.workspace.files.stage_names import stage_in_name
-from polyshade.workspace.selection import has_shader_suffix
+from polyshade.workspace.selection import may_be_a_shader
 from polyshade.workspace.tree import Tree
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class Includers:
         return found
 
     def _is_shader(self, file: str) -> bool:
-        return has_shader_suffix(file, self._tree.settings(file), self._tree.source)
+        return may_be_a_shader(file, self._tree.settings(file), self._tree.source)
 
     def _signs(self, file: str) -> Signs:
         return signs_of(file, self._tree.source(file).text)

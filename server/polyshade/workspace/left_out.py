@@ -6,13 +6,11 @@ from collections.abc import Container, Iterable
 
 from polyshade.glsl.lexing import without_comments
 from polyshade.workspace import embedded
-from polyshade.workspace.files.languages import has_isl_suffix, suffix_of
+from polyshade.workspace.files.languages import QUOTING, has_isl_suffix, suffix_of
 from polyshade.workspace.tree import Tree
 
 _SAMPLES = 4
 _HEAD_BYTES = 16_384
-_QUOTING = frozenset({".md", ".rst", ".adoc", ".tex", ".json", ".xml", ".yaml", ".yml", ".patch", ".diff", ".log"})
-"""These quote shaders, and are none."""
 _FIRST_LINE = (
     r"\s*(?:#[ \t]*(?:version|extension|if|define|include|pragma)|"
     r"precision|uniform|varying|attribute|layout|(?:in|out|void) )"
@@ -30,7 +28,7 @@ def left_out(tree: Tree, folders: Iterable[str], taken: Container[str]) -> list[
     for folder in folders:
         for file in tree.walker.files(folder):
             suffix = suffix_of(file)
-            is_other = file in taken or suffix in _QUOTING or embedded.is_host(file) or has_isl_suffix(file)
+            is_other = file in taken or suffix in QUOTING or embedded.is_host(file) or has_isl_suffix(file)
             if suffix in _HEADERS or not is_other:
                 by_suffix.setdefault(suffix, []).append(file)
 

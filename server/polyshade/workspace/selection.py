@@ -24,18 +24,23 @@ def _stated_kind(file: str, settings: Settings) -> str | None:
     return None
 
 
-def has_shader_suffix(file: str, settings: Settings, read: Read) -> bool:
-    """One of GLSL's own, of an engine, or of the settings."""
+def may_be_a_shader(file: str, settings: Settings, read: Read) -> bool:
+    """By a suffix of GLSL's own, of an engine or of the settings; else by its place and content."""
     if (kind := _stated_kind(file, settings)) is not None:
         return kind not in ("", "isl")
-    return languages.has_glsl_suffix(file) or file.lower().endswith(catalog.suffixes(settings, read))
+    has_suffix = languages.has_glsl_suffix(file) or file.lower().endswith(catalog.suffixes(settings, read))
+    return has_suffix or _is_shader_by_place(file, read)
+
+
+def _is_shader_by_place(file: str, read: Read) -> bool:
+    return languages.may_be_a_shader_by_place(file) and languages.is_plainly_a_shader(read(file).text)
 
 
 def may_be_ours(file: str, settings: Settings, read: Read) -> bool:
     """Whether a walk takes a file of this name, at least for a look at its content."""
     if (kind := _stated_kind(file, settings)) is not None:
         return bool(kind)
-    return languages.has_isl_suffix(file) or languages.is_host(file) or has_shader_suffix(file, settings, read)
+    return languages.has_isl_suffix(file) or languages.is_host(file) or may_be_a_shader(file, settings, read)
 
 
 def is_ours(file: str, settings: Settings, read: Read) -> bool:
@@ -49,7 +54,7 @@ def is_ours(file: str, settings: Settings, read: Read) -> bool:
         is_stray = embedded.lacks_cells(file, source.text) and not embedded.has_clue(file, source.text)
         return not (source.problem or is_stray)
     has_own_suffix = languages.has_glsl_suffix(file) or languages.has_isl_suffix(file)
-    if has_own_suffix and languages.content_agrees(file, source.text):
+    if (has_own_suffix and languages.content_agrees(file, source.text)) or _is_shader_by_place(file, read):
         return True
     from polyshade.workspace.engines.recognition import recognise
 
@@ -61,7 +66,7 @@ def language_of(file: str, text: str, settings: Settings, read: Read) -> Languag
     """For a file that is to be checked, whatever its name."""
     if _stated_kind(file, settings) == "isl":
         return "isl"
-    if has_shader_suffix(file, settings, read):
+    if may_be_a_shader(file, settings, read):
         return "glsl"
     return languages.language_of(file, text)
 

@@ -230,3 +230,17 @@ def test_a_race_in_a_branch_lifts_that_limit(project):
     files = project({"a.comp": modes_of_a_kernel("cells[0] = me;")})
     assert told(files, "a.comp") == [("warning", "shared-memory-race")]
     assert holes(files, "a.comp") == []
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "#define PC 1\n#if PC\nfloat gain;\n#endif\n#if CONSOLE\nfloat gain;\n#endif",
+        "#if CONSOLE\nhalf4 tint() { return h4tex2D(0); }\n#endif",
+        "#ifdef LOAD\nfloat at(LOAD(texels) x) { return 1.0; }\n#endif",
+    ],
+)
+def test_a_fault_that_comes_from_our_own_choice_is_a_hole(project, head):
+    files = project({"a.frag": shader("", head)})
+    assert told(files) == []
+    assert holes(files)

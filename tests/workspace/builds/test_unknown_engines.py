@@ -256,3 +256,15 @@ def test_an_entry_point_in_capitals_is_the_engines(project):
 def test_a_path_may_start_with_the_projects_own_name(project, header, code):
     files = project({"demo/a.frag": WHOLE % (f'#include "ours/{header}"', "twice()"), header: TWICE})
     assert [one.code.removeprefix("include-") for one in files.diagnostics("demo/a.frag")] == [code]
+
+
+def test_a_walk_takes_what_is_plainly_a_shader_in_a_folder_for_shaders(project):
+    shader = "#pass MAIN\n" + WHOLE % ('#include ":Shaders/twice.fxh"', "twice(1.0)")
+    others = {"Shaders/notes.odd": f"Like this:\n{shader}", "Shaders/a.orig": shader, "docs/a.odd": shader}
+    files = project({"Shaders/Post/a.odd": shader, "Shaders/twice.fxh": TWICE, **others})
+    assert files.names(files.workspace.files()) == ["Shaders/Post/a.odd", "Shaders/twice.fxh"]
+
+
+def test_a_header_may_get_the_ending_of_its_shader(project):
+    files = project({"a_fp.glsl": WHOLE % ('#include "lib/twice"', "twice()"), "lib/twice_fp.glsl": TWICE})
+    assert files.found("a_fp.glsl") == ["a_fp.glsl:4 no-matching-overload"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -154,10 +155,15 @@ class Includes:
         return self._adapted[prepared]
 
     def _infer(self, name: str, including_file: str) -> Source | None:
-        path = os.path.normpath(name.replace("\\", "/").lstrip("/"))
+        path = os.path.normpath(name.replace("\\", "/").rpartition(":")[2].lstrip("/"))  # after a scheme or package
         if "\0" in path or not self._reader.folders:
             return None
-        path += "" if os.path.splitext(path)[1] else ".glsl"
+        # A host that adds the suffix may add the stage too, as in `_vp.glsl`.
+        stage = re.search(r"[._-][a-zA-Z]+\.\w+$", self._section.prepared.file)
+        endings = [""] if os.path.splitext(path)[1] else [".glsl", *([stage[0]] if stage else [])]
+        return next(filter(None, (self._find_below(path + end, name, including_file) for end in endings)), None)
+
+    def _find_below(self, path: str, name: str, including_file: str) -> Source | None:
         places = ((folder, path) for folder in self._folders_to_try(path, including_file))
         # A library's examples name it as its users do, whatever its checkout is called.
         inner = path.partition(os.sep)[2]

@@ -25,7 +25,7 @@ def own_includes(text: str) -> Iterator[tuple[lexing.DirectiveLine, str]]:
         if word == "include" and header_named(rest):
             continue
         if re.fullmatch(_INCLUDING_WORD, word) and (name := re.fullmatch(_NAME, rest)):
-            yield line, name[1].rpartition(":")[2]  # after the name of a package
+            yield line, name[1]
 
 
 def _is_hosts(line: lexing.DirectiveLine, signs: Signs, is_usual: Callable[[str], bool]) -> bool:

@@ -34,6 +34,12 @@ _HOSTS = {
     "jscop": (".jscop", ".jscop.transformed"),
 }
 
+QUOTING = _suffixes(".md .rst .adoc .tex .json .xml .yaml .yml .patch .diff .log")
+"""These quote shaders, and are none."""
+_NO_SOURCES = _suffixes(".spv .png .jpg .jpeg .dds .ktx .bin .bak .orig .rej .out .expected .tmp")
+_FOLDER = r"(?:^|[/\\])(?:shaders?|glsl)(?:[/\\][^/\\]+){0,3}$"
+_HEAD = r"(?:[\s\ufeff]++|#(?!version)[^\n]*+)*+#version[ \t]+\d{3}\b"
+
 _GLSL_SIGNS = (
     r"^[ \t]*#[ \t]*(?:version[ \t]+\d{3}\b|extension[ \t]+GL_|pragma[ \t]+shader_stage)"
     r"|\bgl_(?:Position|Frag|Vertex|Global|Local|Point)|^[ \t]*precision[ \t]+(?:low|medium|high)p\b"
@@ -66,6 +72,19 @@ def suffix_of(file: str) -> str:
 
 def has_glsl_suffix(file: str) -> bool:
     return suffix_of(file) in _GLSL
+
+
+def may_be_a_shader_by_place(file: str) -> bool:
+    """Engines make up suffixes, but keep such files in a folder that says what they are."""
+    folder, suffix = os.path.dirname(file).lower(), suffix_of(file)
+    is_other = suffix in QUOTING or suffix in _NO_SOURCES or suffix in _ISL or is_host(file)
+    return ("shader" in folder or "glsl" in folder) and not is_other and re.search(_FOLDER, folder) is not None
+
+
+def is_plainly_a_shader(text: str) -> bool:
+    """Whatever its name. Text before `#version` would be another language's, but for an engine's directives."""
+    code = without_comments(text).replace("\r", "\n") if "#version" in text else ""
+    return bool(re.match(_HEAD, code) and re.search(r"\bvoid\s+main\s*\(", code))
 
 
 def has_isl_suffix(file: str) -> bool:

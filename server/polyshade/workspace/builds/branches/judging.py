@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from polyshade.glsl import lexing
@@ -14,9 +15,10 @@ from polyshade.workspace.builds.branches.outline import line_around, place_of, t
 from polyshade.workspace.builds.branches.touring import STATE_IT
 from polyshade.workspace.builds.branches.trials import MOST_BUILDS, Trials
 from polyshade.workspace.builds.branches.wording import described
-from polyshade.workspace.builds.build import Choice, Fault, Hole, Trial
+from polyshade.workspace.builds.build import WHOLE_FILE, Build, Choice, Fault, Hole, Trial
 from polyshade.workspace.builds.vocabulary import Vocabulary
 
+_HLSL_TYPE = r"(?:half|float)[234]"
 _MOST_DOUBTS = 3
 _MOST_OTHER_SHADERS = 2
 
@@ -70,7 +72,9 @@ class Judge:
             name.startswith(("GL_", "__")) for name, _ in choice
         ):
             raise _Undecided  # we chose another compiler's macro, but not its built-ins
-        if diagnostic.severity == "error" and unseen_in(choice, build, self._vocabulary, place[0] == build.file):
+        if unseen_in(choice, build, self._vocabulary, place[0] == build.file):
+            if _clashes_with_another_branch(diagnostic, build):
+                raise _Undecided
             diagnostic = diagnostic._replace(severity="warning")
         where = f" (where {described(choice, build)})" if choice else ""
         self.diagnostics.append(diagnostic._replace(message=diagnostic.message + where))
@@ -105,12 +109,23 @@ class Judge:
         self.holes.append(Hole(fault.diagnostic.span, reason, STATE_IT))
 
 
+def _clashes_with_another_branch(diagnostic: Diagnostic, build: Build) -> bool:
+    """`#if PC` and `#if CONSOLE` may each define a name, since nobody sets both."""
+    places = [place_of(build, note.span) for note in diagnostic.related]
+    is_apart = any(place[1] != WHOLE_FILE and place != place_of(build, diagnostic.span) for place in places)
+    return diagnostic.code in ("redeclaration", "macro-redefined") and is_apart
+
+
 def _rests_on_a_guess(fault: Fault, trial: Trial) -> bool:
     """A host that sets a macro may also set the version or the target, and gives it values of its own."""
     if fault.evidence.lacks or fault.diagnostic.code in ("unsupported-extension", "invalid-version"):
         return True
-    if fault.diagnostic.code == "syntax-error" or unknown_name(fault):
+    if any(re.fullmatch(_HLSL_TYPE, name) for name, _ in trial.unresolved):
+        return True
+    line = line_around(text_at(trial.build, fault.diagnostic.span) or "", fault.diagnostic.span.start)[1]
+    if fault.diagnostic.code == "syntax-error":
+        return any(body and re.search(rf"\b{name}\s*\(", line) for name, body in trial.build.choice)
+    if unknown_name(fault):
         return False
-    text = text_at(trial.build, fault.diagnostic.span) or ""
-    names = lexing.words(line_around(text, fault.diagnostic.span.start)[1])
+    names = lexing.words(line)
     return any(name in names and body and body.isdigit() for name, body in trial.build.choice)
