@@ -261,6 +261,10 @@ CASES["sokol-shdc"] = {
         out vec3 shade;
         void main() { gl_Position = mvp * corner; shade = corner.xyz; }
         #pragma sokol @end
+        @fs lost_fs
+        @include_block nowhere // error: include-not-found
+        void main() {}
+        @end
         @fs quad_fs
         @include_block shading
         in vec3 shade;

@@ -98,7 +98,7 @@ class Unknowns:
             name = self._unit.expansion.sources[span.file][span.start : span.end]
             if build.section.headers.why_unseen(name):
                 return None
-            if re.search(r"[$@{]|%\w", name):
+            if re.search(r"[${]|.@|%\w", name):  # `@name` is a block of an engine, or a package
                 return self.holes.append(Hole(span, f"the host fills in the name '{name}'", DESCRIBE_IT))
             if not build.includes.is_unreadable(name, span.file):
                 if build.includes.infers and "." in name and self._vocabulary.host_mentions(os.path.basename(name)):

@@ -124,6 +124,8 @@ class Variables(Machine):
         if shapes.is_bulk(type):
             route = [each.components if isinstance(each, Swizzle) else (position_of(each, at),) for each, at in steps]
             return self.opaque("replace", type, [whole, *route, new])
+        if type.is_scalar and not isinstance(step, Swizzle):
+            return None  # an error, which the checker has reported
         position = 0 if isinstance(step, Swizzle) else position_of(step, index)
         parts = list(whole)
         for each in [position] if isinstance(position, int) else range(shapes.part_count(type)):
