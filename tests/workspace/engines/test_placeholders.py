@@ -40,9 +40,11 @@ void main() {{
         ("// me@example.com ${x}", "float grid[1][1] = {{level}}; level = grid[0][0];"),
     ],
 )
-def test_the_slip_beside_a_placeholder_is_the_only_finding(project, outside, inside):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_slip_beside_a_placeholder_is_the_only_finding(project, outside, inside, line_end):
     text = SHADER.format(outside=outside, inside=inside)
-    assert project({"a.frag": text}).found("a.frag") == [f"a.frag:{text.count(chr(10)) - 1} type-mismatch"]
+    files = project({"a.frag": text.replace("\n", line_end).encode()})
+    assert files.found("a.frag") == [f"a.frag:{text.count(chr(10)) - 1} type-mismatch"]
 
 
 @pytest.mark.parametrize("inside", ["bool b = level <level> level;", "float all[2]; level = all\n[nowhere]\n;"])

@@ -67,7 +67,7 @@ def rewritten(
         if line.start not in done and _is_hosts(line, signs, is_usual):
             edits.append((line.start, lexing.blank(text[line.start : line.end])))
             gaps.append(Gap(line.start, line.end, f"the host seems to deal with this '#{line.word}' line itself"))
-    code = lexing.without_comments(text)
+    code = lexing.without_comments(text).replace("\r", "\n")
     for line_alone in re.finditer(PLACEHOLDER_LINE, code):
         if line_alone[1][-1] != "%" and re.match(r"\s*[;,})]", code[line_alone.end() : line_alone.end() + 200]):
             continue  # an operation or an initializer, on a line of its own

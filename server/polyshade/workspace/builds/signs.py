@@ -13,7 +13,7 @@ from polyshade.workspace.files.includes import header_named
 
 _KEPT_CHARACTERS = 8_000_000
 _OVERHEAD = 1000
-PLACEHOLDER_LINE = r"(?m)^(?:[ \t]*(?=%))?(%\w+%|%[s\d]|\{[a-zA-Z_]\w*\})(?=[ \t]*\r?$)"
+PLACEHOLDER_LINE = r"(?m)^(?:[ \t]*(?=%))?(%\w+%|%[s\d]|\{[a-zA-Z_]\w*\})(?=[ \t]*$)"
 
 
 class Signs(NamedTuple):
@@ -59,7 +59,8 @@ def signs_in(text: str) -> Signs:
     text = text.lstrip()
     has_version, pragma_stage = False, None
     includes = []
-    has_own_syntax = bool(("%" in text or re.search(r"\n\{\w", text)) and re.search(PLACEHOLDER_LINE, text))
+    lines = text.replace("\r", "\n")
+    has_own_syntax = bool(("%" in text or re.search(r"\n\{\w", lines)) and re.search(PLACEHOLDER_LINE, lines))
     tested: set[str] = set()
     switches: set[str] = set()
     asked: set[str] = set()

@@ -13,7 +13,7 @@ from polyshade.source.substrings import held_in
 from polyshade.workspace.engines.matching import FIELD, Subject, compiled, conditions_hold, filled, trimmed
 from polyshade.workspace.engines.model import Engine
 
-_PLACEHOLDER_MARKS = frozenset(("@", "$", "{{", "#{", "%}", "%>", ">;", ">(", ">)", ">,", "\n["))
+_PLACEHOLDER_MARKS = frozenset(("@", "$", "{{", "#{", "%}", "%>", ">;", ">(", ">)", ">,", "\n[", "\r["))
 """A text with none of these is spared the search."""
 
 
