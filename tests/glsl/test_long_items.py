@@ -6,13 +6,15 @@ import re
 import pytest
 
 from polyshade.glsl import pieces
-from polyshade.glsl.check import runs
+from polyshade.glsl.check import moved_trees, runs
 from polyshade.glsl.check.float_lists import WrittenFloats
 from polyshade.glsl.check.moving import MovedLiterals, slots_of
 from polyshade.glsl.findings import Place
 from polyshade.glsl.nodes import Node
 from polyshade.glsl.parse import eliding, items
+from polyshade.glsl.rules import lint
 from polyshade.glsl.symbols import Function, Struct, Variable
+from polyshade.glsl.trees import OnDemand
 from tests.benchmarks.shaders import layers, long_function, table
 from tests.glsl.support import analyse, diagnostics
 
@@ -72,13 +74,19 @@ def plain(value):
         return value.name, plain(value.place)
     if isinstance(value, Place):
         return value[1:]
-    if isinstance(value, (list, tuple, MovedLiterals, WrittenFloats)):
+    if isinstance(value, (list, tuple, MovedLiterals, WrittenFloats, OnDemand)):
         return [*map(plain, value)]
     return sorted(value) if isinstance(value, frozenset) else getattr(value, "description", value)
 
 
+def linted(unit):
+    found = lint(unit, lambda _, is_default: is_default)
+    assert "internal-error" not in [one.code for one in found]
+    return found
+
+
 def outcome(unit):
-    found = [diagnostics(unit), sorted(unit.globals)]
+    found = [linted(unit), diagnostics(unit), sorted(unit.globals)]
     for offset, item in unit.items:
         found += [offset, sorted(item.reads), sorted(item.absent), sorted(item.writes)]
         found += plain([item.nodes, item.body, item.declarations, item.references, item.callees, item.excused])
@@ -119,6 +127,50 @@ def test_after_random_edits_the_result_equals_that_without_runs(seed, monkeypatc
         assert outcome(unit) == outcome(analyse(text, partial=partial)), text
         assert [outcome(unit) for unit in earlier] == before, "the earlier unit changed"
         earlier = [unit]
+
+
+WARNED = {
+    "crossed-clamp": "base.x = clamp(uv.x, 1.0, 0.0);",
+    "division-by-zero": "base.x /= 0.0;",
+    "integer-division": "base.x *= 1 / 3;",
+    "outside-domain": "base.x *= sqrt(-2.0);",
+    "unreachable-code": "if (uv.x > 0.5) { return; base = n; }",
+    "uninitialized-variable": "{ float unset; base *= unset; }",
+    "unused-variable": "float idle = 1.0;",
+}
+HARMLESS = ["base *= 2.0;", "", "vec3 last = base; base += last;"]
+
+
+def with_line(text, line, share):
+    at = text.index("\n    base = ", int(len(text) * share))
+    return f"{text[:at]}\n    {line}{text[at:]}"
+
+
+@pytest.mark.parametrize(("code", "line"), [*WARNED.items(), ("unreachable-code", "return;")])
+def test_rules_find_the_same_in_statements_that_were_moved_unseen(code, line, monkeypatch):
+    source = with_line(long_function(200), line, 0.7)
+    unit = analyse(source)
+    for typed in HARMLESS:
+        text = with_line(source, typed, 0.4)
+        unit = analyse(text, earlier=[unit])
+        found = linted(unit)
+    assert code in [one.code for one in found]
+    monkeypatch.setattr(pieces, "LONG_ITEM", len(text))
+    assert outcome(unit) == outcome(analyse(text))
+
+
+@pytest.mark.parametrize("typed", ["base *= 2.0;", "base *= ", "float idle = 1.0;"])
+def test_quick_findings_copy_few_nodes(typed, monkeypatch):
+    source = long_function(1500)
+    unit = analyse(source)
+    copied, move = [], moved_trees.move_nodes
+    monkeypatch.setattr(moved_trees, "move_nodes", lambda nodes, *rest: (copied.extend(nodes), move(nodes, *rest)))
+    unit = analyse(with_line(source, typed, 0.2), earlier=[unit])
+    unit.diagnostics()
+    linted(unit)
+    quick = len(copied)
+    assert len([*unit.bodies()[-1].references]) > 1500
+    assert quick * 4 < len(copied)
 
 
 @pytest.mark.parametrize(

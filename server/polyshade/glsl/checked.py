@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from polyshade.glsl.dialect import Dialect
 from polyshade.glsl.findings import Finding, Origin
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Loop, Node
 from polyshade.glsl.symbols import Declaration, Function, Variable
+from polyshade.glsl.trees import Reference
 from polyshade.source.cache import Notes
 from polyshade.source.records import NamedTuple
-
-Reference = tuple[int, int, Declaration]
-"""Where a name is used, and what it means there."""
 
 
 class Checked:
@@ -33,7 +33,7 @@ class Checked:
         """Errors, but for what unseen text may declare, define or enable. See `holes`."""
         self.declarations: list[Declaration] = []
         """All that it declares, locals and members too, in order."""
-        self.references: list[Reference] = []
+        self.references: Sequence[Reference] = ()
         """Uses of variables, members, structs and functions, built-in ones too; not the declaring names."""
         self.callees: list[Function] = []
         """The user's functions that it calls."""
@@ -55,16 +55,16 @@ class Body(NamedTuple):
 
     function: Function
     node: Aggregate
-    loops: list[Loop]
+    loops: Sequence[Loop]
     """Outer before inner, in the order of the text."""
-    dynamic_indexes: list[Binary]
-    calls: list[Aggregate]
-    divisions: list[Binary]
+    dynamic_indexes: Sequence[Binary]
+    calls: Sequence[Aggregate]
+    divisions: Sequence[Binary]
     """`/`, `%`, `/=` and `%=`."""
-    jumps: list[Branch]
+    jumps: Sequence[Branch]
     """Without the labels of a `switch`."""
     locals: list[Variable]
-    written: list[tuple[Variable, Node]]
+    written: Sequence[tuple[Variable, Node]]
     """The targets of assignments, steps and `out` arguments; not of initializers."""
     is_sound: bool
     """It has no errors and no `Invalid` node, so the tree tells all that it does."""

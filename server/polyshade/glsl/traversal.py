@@ -1,8 +1,11 @@
 """Ways through the typed tree."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from polyshade.glsl.nodes import Node
+from polyshade.glsl.trees import OnDemand
 
 
 class Traverser:
@@ -66,6 +69,14 @@ def path_to(node: Node, offset: int) -> list[Node]:
     found = node if node.start <= offset <= node.end else None
     while found:
         path.append(found)
-        touching = [child for child in found.children if child.start <= offset <= child.end]
+        touching = _touching(found, offset)
         found = next((child for child in touching if offset < child.end), touching[-1] if touching else None)
     return path
+
+
+def _touching(node: Node, offset: int) -> list[Node]:
+    children = node.children
+    if isinstance(children, OnDemand):
+        first = bisect_left(children, offset, key=attrgetter("end"))
+        children = children[first : bisect_right(children, offset, key=attrgetter("start"))]
+    return [child for child in children if child.start <= offset <= child.end]

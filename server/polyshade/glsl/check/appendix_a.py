@@ -6,6 +6,7 @@ from polyshade.glsl.check.context import At, Context
 from polyshade.glsl.nodes import Aggregate, Binary, Invalid, Loop, Node, Operator, Symbol, Typed, Unary
 from polyshade.glsl.symbols import Variable
 from polyshade.glsl.traversal import walk
+from polyshade.glsl.trees import Trees
 from polyshade.glsl.types import ERROR
 
 _COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
@@ -59,10 +60,10 @@ def check_loop(c: Context, loop: Loop, written: Sequence[tuple[Variable, Node]])
             c.error(node, "webgl-limit", message, variable)
 
 
-def check_indexes(c: Context) -> None:
-    starts = [_declared_index(loop) for loop in c.loops]
+def check_indexes(c: Context, body: Trees) -> None:
+    starts = [_declared_index(loop) for loop in body.loops]
     indexes = {start.left.variable for start in starts if start and isinstance(start.left, Symbol)}
-    for node in c.dynamic_indexes:
+    for node in body.dynamic_indexes:
         type = node.left.type
         if c.stage != "frag" and type.qualifier == "uniform" and not type.is_opaque:
             continue

@@ -13,6 +13,7 @@ from polyshade.glsl.findings import NO_EVIDENCE, Evidence, Finding, Place, Repla
 from polyshade.glsl.nodes import Aggregate, Binary, Branch, Invalid, Loop, Node, Typed
 from polyshade.glsl.parse import GRAMMAR, TooDeep
 from polyshade.glsl.symbols import Declaration, Function, Variable
+from polyshade.glsl.trees import Reference, Trees
 from polyshade.source.limits import NESTING
 from polyshade.source.records import NamedTuple
 
@@ -73,7 +74,8 @@ class Context:
         self.stage = item.dialect.stage
         self.globals = globals
         self.scopes: list[dict[str, object]] = []
-        self.references = item.references
+        self.references: list[Reference] = []
+        item.references = self.references
         self.unknown_names: set[str] = set()
         self.maybe_declared: Sequence[tuple[int, str]] = ()
         self.dropped: Sequence[tuple[int, int]] = ()
@@ -113,6 +115,14 @@ class Context:
     def each(self, parts: list[Syntax], check: Callable[[Context, Syntax], Part], about: Hashable = None) -> list[Part]:
         """Statements or elements in a row, which `runs` can reuse. `about` is all else that `check` depends on."""
         return [check(self, part) for part in parts]
+
+    def body(self, statements: list[Syntax]) -> Trees:
+        """Those directly in a function's braces."""
+        return self.trees(self.each(statements, Context.statement))
+
+    def trees(self, nodes: Sequence[Node]) -> Trees:
+        listed = self.loops, self.dynamic_indexes, self.calls, self.divisions, self.jumps
+        return Trees(nodes, *listed, self.written, self.references)
 
     def text_of(self, syntax: Syntax) -> str:
         return self.text[syntax.start_byte : syntax.end_byte]

@@ -8,7 +8,7 @@ from polyshade.glsl.check.attributes import attribute_names
 from polyshade.glsl.check.context import At, Context, Syntax, kind, statement_handler
 from polyshade.glsl.check.precision import precision_of
 from polyshade.glsl.check.qualifiers import forbid
-from polyshade.glsl.check.statements import unscoped
+from polyshade.glsl.check.statements import sequence
 from polyshade.glsl.check.type_specifiers import ARRAY_SIZE, defines_struct, read_type, split_qualifiers, with_sizes
 from polyshade.glsl.checked import Body
 from polyshade.glsl.findings import Place
@@ -211,7 +211,7 @@ def check_body(c: Context, definition: Syntax) -> None:
     if c.is_only("es100-100") and not c.dialect.webgl:
         c.open_scope()
     block = definition.children[-1]
-    body = unscoped(c, block)
+    trees = c.body(block.named_children)
     # Locals outlive edits of a long body too. One that a second declaration replaced is in no scope any more.
     while c.scopes:
         c.close_scope(sys.maxsize)
@@ -222,10 +222,11 @@ def check_body(c: Context, definition: Syntax) -> None:
         # An unseen macro may return, or switch on the lines that do.
         c.error(At(function.place.start, function.place.end), "invalid-return", message, excusable=True)
     if c.dialect.target == "webgl1":
-        appendix_a.check_indexes(c)
-    items = [*_parameter_nodes(function), body]
+        appendix_a.check_indexes(c, trees)
+    items = [*_parameter_nodes(function), sequence(block, trees.nodes)]
     node = Aggregate(definition.start_byte, definition.end_byte, function.returns, None, "function", items, function)
     c.item.nodes.append(node)
     is_sound = c.is_sound and ERROR not in function.shapes and function.returns is not ERROR
-    gathered = c.loops, c.dynamic_indexes, c.calls, c.divisions, c.jumps, c.locals, c.written
+    gathered = trees.loops, trees.dynamic_indexes, trees.calls, trees.divisions, trees.jumps, c.locals, trees.written
+    c.item.references = trees.references
     c.item.body = Body(function, node, *gathered, is_sound)

@@ -57,7 +57,7 @@ def children_first(roots: Iterable[Node]) -> list[Node]:
     return [*dict.fromkeys(reversed(found))]
 
 
-def move_nodes(nodes: Sequence[Any], shift: int, copies: Copies) -> list[Node]:
+def move_nodes(nodes: Sequence[Any], shift: int, copies: Copies) -> None:
     """Adds a copy of each to `copies`; children come before their parents.
 
     Each common class has lines of its own, since Python is quick only where a line always meets one class.
@@ -101,7 +101,6 @@ def move_nodes(nodes: Sequence[Any], shift: int, copies: Copies) -> list[Node]:
         else:
             node = _moved_slot_by_slot(old, shift, copies)
         copies[old] = node
-    return [*map(copies.__getitem__, nodes)]
 
 
 def _moved_slot_by_slot(old: Node, shift: int, copies: Copies) -> Node:

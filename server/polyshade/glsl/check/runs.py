@@ -1,29 +1,32 @@
 """Reuse within a long item. Its statements and list elements are checked in runs of some dozens of lines.
 
-A run holds again where its text meets the same surroundings, and is then moved to its new offset.
+A run holds again where its text meets the same surroundings, and is then moved to its new offset:
+its locals at once, and its nodes on demand.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from typing import Any
 
 from polyshade.glsl.check.context import Context, Part, Syntax
-from polyshade.glsl.check.moving import Copies, children_first, move_nodes, moved_finding, moved_variable
+from polyshade.glsl.check.moved_trees import MovedTrees, Original, joined
+from polyshade.glsl.check.moving import Copies, moved_finding, moved_variable
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Origin
 from polyshade.glsl.lexing import NAME
 from polyshade.glsl.nodes import Node
 from polyshade.glsl.parse import ParsedItem
-from polyshade.glsl.symbols import Function, Variable
+from polyshade.glsl.symbols import Declaration, Function, Variable
+from polyshade.glsl.trees import Trees
 from polyshade.source import pacing
 from polyshade.source.change import change_between
 from polyshade.source.records import NamedTuple
 
 RUN_CHARACTERS = 1500
 
-_NODE_LISTS = ("loops", "dynamic_indexes", "calls", "divisions", "jumps")
+_LISTS = Trees._fields[1:]
 _SCOPED_SETTINGS = ("precision", "Interlock")
 """These keep state in scopes under keys that are no words of the text."""
 
@@ -31,9 +34,12 @@ _SCOPED_SETTINGS = ("precision", "Interlock")
 class Run(NamedTuple):
     text: str
     surroundings: Hashable
-    nodes: Sequence[Node]
+    count_of_parts: int
+    trees: MovedTrees
     found: Context
-    """With an item of its own, which has only what the run read, wrote and found."""
+    """As first checked, with an item of its own, which has only what the run read, wrote and found."""
+    declarations: list[Declaration]
+    own_locals: list[Variable]
     locals: dict[str, object]
     """What its words meant in the scopes before it."""
     other_words: frozenset[str]
@@ -41,8 +47,6 @@ class Run(NamedTuple):
     """What it added to the innermost scope."""
     is_excusing: bool
     """It was checked beside text that could not be parsed, which excuses some faults."""
-    all_nodes: Sequence[Node] = ()
-    """Children first; known from its first move on."""
 
 
 class Runs:
@@ -80,22 +84,47 @@ class ReusingContext(Context):
 
     def each(self, parts: list[Syntax], check: Callable[[Context, Syntax], Part], about: Hashable = None) -> list[Part]:
         nodes: list[Any] = []
+        for part in self._in_runs(parts, check, about):
+            if isinstance(part, Node):
+                nodes.append(part)
+                continue
+            made, *lists = part.made()
+            nodes += made
+            for name, entries in zip(_LISTS, lists, strict=True):
+                getattr(self, name).extend(entries)
+        return nodes
+
+    def body(self, statements: list[Syntax]) -> Trees:
+        """No statement is around these to look at their nodes, so none needs to be made."""
+        parts = self._in_runs(statements, Context.statement, None)
+        return joined([self._set_aside(part) if isinstance(part, Node) else part for part in parts])
+
+    def _set_aside(self, long_statement: Node) -> MovedTrees:
+        trees = self.trees([long_statement])
+        for name in _LISTS:
+            setattr(self, name, [])
+        return MovedTrees(Original(trees, []))
+
+    def _in_runs(
+        self, parts: list[Syntax], check: Callable[[Context, Syntax], Node], about: Hashable
+    ) -> Iterator[MovedTrees | Node]:
+        """A long part is in no run, and adds to this context's lists itself."""
         index = 0
         while index < len(parts):
             if _is_long(parts[index]):
-                nodes.append(check(self, parts[index]))
+                yield check(self, parts[index])
                 index += 1
                 continue
             self._visible.update(self.item.writes)
             surroundings = (about, self.function, len(self.scopes), *self.enclosing, self.has_returned)
             start = parts[index].start_byte
-            run = self._reused(parts, index, surroundings) or self._checked(parts, index, check, surroundings)
-            if self._can_keep(run, start):
+            reused = self._reused(parts, index, surroundings)
+            run = reused or self._checked(parts, index, check, surroundings)
+            if reused or self._can_keep(run, start):
                 self._runs.at[start] = run
-            self._take(run.found)
-            nodes += run.nodes
-            index += len(run.nodes)
-        return nodes
+            self._take(run)
+            yield run.trees
+            index += run.count_of_parts
 
     def _earlier_at(self, start: int) -> tuple[Run | None, int]:
         """The run that started at this place before the edit, and how far it has moved."""
@@ -116,7 +145,8 @@ class ReusingContext(Context):
         locals = {name: scope[name] for scope in self.scopes for name in words if name in scope}
         innermost = self.scopes[-1] if self.scopes else {}
         size = len(innermost)
-        found = self._for_run(self.text)
+        found = Context(Checked(self.text, self.dialect), {})
+        found.item.origin = self.item.origin
         found.scopes, found.enclosing, found.unknown_names = self.scopes, self.enclosing, self.unknown_names
         found.maybe_declared, found.dropped, found.globals = self.maybe_declared, self.dropped, self._visible
         found.function, found.has_returned = self.function, self.has_returned
@@ -124,12 +154,10 @@ class ReusingContext(Context):
         # The run outlives this version of the text.
         found.scopes, found.globals, found.text, found.item.text = [], {}, "", ""
         bound = dict(reversed([*islice(reversed(innermost.items()), len(innermost) - size)]))
-        return Run(text, surroundings, nodes, found, locals, words.difference(locals), bound, bool(self.dropped))
-
-    def _for_run(self, text: str) -> Context:
-        found = Context(Checked(text, self.dialect), {})
-        found.item.origin = self.item.origin
-        return found
+        declared = found.item.declarations
+        trees = MovedTrees(Original(found.trees(nodes), [*declared, *locals.values()]))
+        names = declared, found.locals, locals, words.difference(locals), bound
+        return Run(text, surroundings, len(nodes), trees, found, *names, bool(self.dropped))
 
     def _can_keep(self, run: Run, start: int) -> bool:
         item = run.found.item
@@ -155,7 +183,7 @@ class ReusingContext(Context):
         run, shift = self._earlier_at(start)
         if run is None or run.surroundings != surroundings or not self.text.startswith(run.text, start):
             return None
-        last = first + len(run.nodes) - 1
+        last = first + run.count_of_parts - 1
         if last >= len(parts) or parts[last].end_byte != start + len(run.text) or self._is_in_doubt(run, start):
             return None
         if not run.found.item.holds_in(self.dialect, self._visible):
@@ -188,48 +216,34 @@ class ReusingContext(Context):
         return copies
 
     def _moved(self, run: Run, shift: int, moves_locals: bool, copies: Copies) -> Run:
-        old, new = run.found, self._for_run("")
-        for variable in old.item.declarations if moves_locals else ():
+        for variable in run.declarations if moves_locals else ():
             assert isinstance(variable, Variable)
             copies[variable] = moved_variable(variable, shift, run.bound.get(variable.name) is variable)
-        now = copies.get
-        # A fault can leave a node out of the tree.
-        listed = [node for name in _NODE_LISTS for node in getattr(old, name)] if not old.is_sound else []
-        written = [node for _, node in old.written]
-        all_nodes = move_nodes(run.all_nodes or children_first([*run.nodes, *listed, *written]), shift, copies)
-        for name in _NODE_LISTS:
-            setattr(new, name, [copies[node] for node in getattr(old, name)])
-        for node in new.dynamic_indexes:
-            node.needs_clamp = True
-        new.locals = [now(variable, variable) for variable in old.locals]
-        new.written = [(now(variable, variable), copies[node]) for variable, node in old.written]
-        new.is_sound, new.has_returned, new.returns_value = old.is_sound, old.has_returned, old.returns_value
-        item = new.item
-        item.reads, item.absent, item.writes = old.item.reads, old.item.absent, old.item.writes
-        item.callees = old.item.callees
-        item.declarations = [now(variable, variable) for variable in old.item.declarations]
-        item.references += [(start + shift, end + shift, now(used, used)) for start, end, used in old.references]
-        item.excused = [moved_finding(finding, shift) for finding in old.item.excused]
-        return run._replace(
-            nodes=[copies[node] for node in run.nodes],
-            found=new,
-            locals={name: now(meaning, meaning) for name, meaning in run.locals.items()},
-            bound={name: now(meaning, meaning) for name, meaning in run.bound.items()},
-            all_nodes=all_nodes,
-        )
+        if copies:
+            now = copies.get
+            run = run._replace(
+                declarations=[*map(now, run.declarations, run.declarations)],
+                own_locals=[*map(now, run.own_locals, run.own_locals)],
+                locals={name: now(meaning, meaning) for name, meaning in run.locals.items()},
+                bound={name: now(meaning, meaning) for name, meaning in run.bound.items()},
+            )
+        variables = [*run.declarations, *run.locals.values()]
+        return run._replace(trees=MovedTrees(run.trees.original, run.trees.shift + shift, variables))
 
-    def _take(self, found: Context) -> None:
-        item, part = self.item, found.item
+    def _take(self, run: Run) -> None:
+        """All but its trees."""
+        item, found, part = self.item, run.found, run.found.item
         # What the item wrote itself, it has not read from outside.
         item.reads.update({name: meaning for name, meaning in part.reads.items() if name not in item.writes})
         item.absent |= part.absent
         item.writes |= part.writes
         if part.surroundings is not None:
             item.surroundings = hash(frozenset(self.globals))
-        for name in ("findings", "excused", "declarations", "references", "callees"):
-            getattr(item, name).extend(getattr(part, name))
-        for name in (*_NODE_LISTS, "locals", "written"):
-            getattr(self, name).extend(getattr(found, name))
+        item.findings += part.findings
+        item.excused += [moved_finding(one, run.trees.shift) for one in part.excused]
+        item.declarations += run.declarations
+        item.callees += part.callees
+        self.locals += run.own_locals
         self.is_sound &= found.is_sound
         self.has_returned |= found.has_returned
         self.returns_value |= found.returns_value

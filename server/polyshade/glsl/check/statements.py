@@ -1,5 +1,6 @@
 """Statements other than declarations and loops."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from polyshade.glsl import gates
@@ -26,12 +27,12 @@ _EXTENSION_STATEMENTS = {
 }
 
 
-def sequence(syntax: Syntax, items: list[Node]) -> Aggregate:
+def sequence(syntax: Syntax, items: Sequence[Node]) -> Aggregate:
     return Aggregate(syntax.start_byte, syntax.end_byte, VOID, None, "sequence", items)
 
 
 def unscoped(c: Context, syntax: Syntax) -> Node:
-    """A statement whose braces, if it has any, open no scope: the body of a function or loop."""
+    """A statement whose braces, if it has any, open no scope: the body of a loop."""
     if syntax.kind_id != _COMPOUND:
         return c.statement(syntax)
     return sequence(syntax, c.each(syntax.named_children, Context.statement))

@@ -1,22 +1,31 @@
 """Finds the calls of built-in functions, and reads their constant arguments."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.traversal import walk
+from polyshade.glsl.trees import matching
+
+Test = Callable[[Aggregate], object]
 
 
-def calls_of(item: Checked, names: Container[str]) -> Iterator[tuple[str, Aggregate]]:
+def calls_of(item: Checked, names: tuple[str, ...], test: Test = bool) -> list[tuple[str, Aggregate]]:
+    """Those that pass `test`, which is of the kind that `matching` asks for."""
     if item.body:
         calls = item.body.calls
     elif item.references and any(used.name in names for _, _, used in item.references):
         calls = [node for root in item.nodes for node in walk(root) if isinstance(node, Aggregate)]
     else:
-        return
-    for call in calls:
-        if (function := call.function) and function.name in names and function.is_builtin:
-            yield function.name, call
+        return []
+    return [(call.function.name, call) for call in matching(calls, _selector(names, test)) if call.function]
+
+
+@cache
+def _selector(names: tuple[str, ...], test: Test) -> Test:
+    wanted = frozenset(names)
+    return lambda call: (function := call.function) and function.name in wanted and function.is_builtin and test(call)
 
 
 def constants(call: Aggregate, *arguments: Typed) -> Sequence[tuple[float, ...]]:

@@ -29,6 +29,7 @@ from polyshade.glsl.rules._divisions import divisions
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import walk
+from polyshade.glsl.trees import matching
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
@@ -50,8 +51,8 @@ def _spells_infinity(division: Binary) -> bool:
 
 def _findings(item: Checked) -> list[Finding]:
     findings = []
-    for division in divisions(item):
-        if _divides_by_zero(division) and not any(is_switched_off(root, division.right) for root in item.nodes):
+    for division in matching(divisions(item), _divides_by_zero):
+        if not any(is_switched_off(root, division.right) for root in item.nodes):
             divisor = division.right
             subject = "a component of this divisor" if any(divisor.value or ()) else "this divisor"
             message = f"{subject} is always zero, so the result of '{division.op}' is undefined"

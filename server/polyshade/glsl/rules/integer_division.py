@@ -29,6 +29,7 @@ from polyshade.glsl.rules._divisions import divisions
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.traversal import path_to
+from polyshade.glsl.trees import matching
 from polyshade.glsl.types import numeric
 
 if TYPE_CHECKING:
@@ -71,9 +72,11 @@ def _looks_meant(item: Checked, division: Binary) -> bool:
     return bool(splits) or masks
 
 
+def _truncates(division: Binary) -> bool:
+    return division.op == "/" and division.type.is_integer and _loses_a_fraction(division)
+
+
 def _is_slip(item: Checked, division: Binary) -> bool:
-    if division.op != "/" or not division.type.is_integer or not _loses_a_fraction(division):
-        return False
     user = _user(item, division)
     if not isinstance(user, (Unary, Aggregate)) or user.type.family != "float":
         return False
@@ -90,7 +93,7 @@ def _as_float(item: Checked, operand: Typed) -> str:
 
 def _findings(item: Checked) -> list[Finding]:
     findings = []
-    for division in divisions(item):
+    for division in matching(divisions(item), _truncates):
         if _is_slip(item, division) and not any(is_switched_off(root, division.right) for root in item.nodes):
             mended = f"{_as_float(item, division.left)} / {_as_float(item, division.right)}"
             known = division.value if division.type.is_scalar else None

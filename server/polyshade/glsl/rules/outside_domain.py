@@ -22,7 +22,7 @@ from collections.abc import Callable
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding
-from polyshade.glsl.nodes import Aggregate
+from polyshade.glsl.nodes import Aggregate, Typed
 from polyshade.glsl.proofs.flow.reach import is_switched_off
 from polyshade.glsl.rules._calls import calls_of, constants
 from polyshade.glsl.rules._items import per_item
@@ -54,6 +54,7 @@ _UNDEFINED: dict[str, list[_Undefined]] = {
     "mod": [((1,), lambda y: y == 0, "a divisor of 0")],
     "normalize": [((0,), lambda x: x == 0, "a vector of length 0")],
 }
+_NAMES = tuple(_UNDEFINED)
 _ONLY_IF_ALL = ("mod", "normalize")
 _SPELLINGS = {("sqrt", -1), ("log", -1), ("log", 0), ("log2", 0), ("inversesqrt", 0)}
 
@@ -66,23 +67,26 @@ def _spells_a_special_value(item: Checked, name: str, call: Aggregate) -> bool:
     return any(getattr(parent, "op", "return") in ("initialize", "return", "-") for parent in parents)
 
 
+def _faults(call: Aggregate) -> list[tuple[list[Typed], str]]:
+    """The arguments for which the function is undefined, with the wording."""
+    assert call.function
+    name, arguments = call.function.name, call.arguments
+    if not any(argument.value for argument in arguments) or (name.startswith("bitfield") and "64" in call.type.basic):
+        return []
+    faults = []
+    for positions, is_undefined, wording in _UNDEFINED[name]:
+        concerned = [arguments[at] for at in positions if at < len(arguments)]
+        verdicts = [is_undefined(*values) for values in constants(call, *concerned) if len(values) == len(positions)]
+        if any(verdicts) and (name not in _ONLY_IF_ALL or all(verdicts)):
+            faults.append((concerned, wording))
+    return faults
+
+
 def _findings(item: Checked) -> list[Finding]:
     findings = []
-    for name, call in calls_of(item, _UNDEFINED):
-        arguments = call.arguments
-        if not any(argument.value for argument in arguments):
-            continue
-        for positions, is_undefined, wording in _UNDEFINED[name]:
-            concerned = [arguments[at] for at in positions if at < len(arguments)]
-            is_wide = name.startswith("bitfield") and "64" in call.type.basic
-            verdicts = [
-                is_undefined(*values) for values in constants(call, *concerned) if len(values) == len(positions)
-            ]
-            if is_wide or not any(verdicts) or (name in _ONLY_IF_ALL and not all(verdicts)):
-                continue
-            if not (
-                _spells_a_special_value(item, name, call) or any(is_switched_off(root, call) for root in item.nodes)
-            ):
+    for name, call in calls_of(item, _NAMES, _faults):
+        if not (_spells_a_special_value(item, name, call) or any(is_switched_off(root, call) for root in item.nodes)):
+            for concerned, wording in _faults(call):
                 message = f"'{name}' is undefined for {wording}, and that is what it gets here"
                 findings.append(Finding("outside-domain", message, concerned[0].start, concerned[-1].end, "warning"))
     return findings

@@ -28,10 +28,11 @@ from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.findings import Finding, Place
-from polyshade.glsl.nodes import Aggregate, Branch, Node
+from polyshade.glsl.nodes import Aggregate, Branch, Loop, Node, Selection, Switch
 from polyshade.glsl.proofs.flow.reach import Reach
 from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
+from polyshade.glsl.trees import OnDemand
 from polyshade.source.records import NamedTuple
 
 if TYPE_CHECKING:
@@ -56,9 +57,21 @@ def _is_formality(cause: Node, statements: list[Node]) -> bool:
     return not (returns_twice and any(isinstance(one, Branch) and one.expression for one in statements))
 
 
+def _stops_a_path(statement: Node) -> bool:
+    """Whether a part of it never runs, or what follows it."""
+    if not isinstance(statement, (Branch, Loop, Selection, Switch)) and getattr(statement, "op", "") != "sequence":
+        return False
+    reach = Reach(statement, trusts_constants=False)
+    return bool(reach.dead) or not reach.runs_off_the_end
+
+
 def _dead_code(item: Checked) -> list[_Dead]:
     assert item.body
     block = item.body.node.items[-1]
+    if isinstance(block.children, OnDemand):
+        stops = block.children.matching(_stops_a_path)
+        if not stops or (stops[0] is block.children[-1] and isinstance(stops[0], Branch)):
+            return []
     # Most functions have one way out, at their end.
     ways_out = [jump for jump in item.body.jumps if jump not in block.children[-1:]]
     if not ways_out and all(loop.condition for loop in item.body.loops):

@@ -22,7 +22,6 @@ void main() { color = vec4(glow); }
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -31,6 +30,7 @@ from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.symbols import Variable
+from polyshade.glsl.trees import meanings
 from polyshade.source.cache import derived
 from polyshade.source.records import NamedTuple
 
@@ -64,7 +64,7 @@ def _declared(item: Checked) -> list[_Uniform]:
 def _used(item: Checked) -> set[str]:
     return {
         used.name
-        for used in set(map(itemgetter(2), item.references))
+        for used in meanings(item.references)
         if isinstance(used, Variable) and used.kind == "global" and _is_uniform(used)
     }
 

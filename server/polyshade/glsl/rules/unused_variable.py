@@ -25,7 +25,6 @@ void main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from polyshade.glsl.checked import Checked
@@ -35,15 +34,19 @@ from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.traversal import path_to, walk
+from polyshade.glsl.trees import meanings
 
 if TYPE_CHECKING:
     from polyshade.glsl.unit import Unit
 
 
 def _removal(item: Checked, root: Aggregate, name: str, start: int) -> tuple[Replacement, ...]:
-    statements = [node for node in path_to(root, start) if isinstance(node, Aggregate)]
+    path = path_to(root, start)
+    statements = [node for node in path if isinstance(node, Aggregate)]
     declaration = statements[-1]
-    stands_alone = len(declaration.items) == 1 and len(statements) > 1 and declaration in statements[-2].items
+    stands_alone = (
+        len(declaration.items) == 1 and len(statements) > 1 and path[path.index(declaration) - 1] is statements[-2]
+    )
     if declaration.op != "declaration" or not stands_alone or "{" in declaration.text:
         return ()
     if any(node.modifies_state for node in walk(declaration) if isinstance(node, Operator)):
@@ -54,7 +57,7 @@ def _removal(item: Checked, root: Aggregate, name: str, start: int) -> tuple[Rep
 def _unused(item: Checked) -> list[tuple[str, Finding]]:
     if not item.body or not item.body.locals:
         return []
-    used = set(map(itemgetter(2), item.references))
+    used = meanings(item.references)
     # An array that is declared again, with its size, is still the one variable.
     used |= {local.first for local in item.body.locals if local.first}
     found = []

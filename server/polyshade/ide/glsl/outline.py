@@ -88,7 +88,7 @@ def loop_label(view: View, item: Checked, loop: Loop) -> str:
 
 def _loop_items(view: View, item: Checked) -> tuple[OutlineItem, ...]:
     assert item.body
-    waiting = item.body.loops[::-1]
+    waiting = [*reversed(item.body.loops)]
     function = view.span(item, 0, len(item.text.rstrip()))
 
     def loops_before(end: int) -> tuple[OutlineItem, ...]:

@@ -10,6 +10,7 @@ from polyshade.glsl.proofs.flow.paths import Decision
 from polyshade.glsl.proofs.flow.storage import root_of
 from polyshade.glsl.symbols import Function, Variable
 from polyshade.glsl.traversal import walk
+from polyshade.glsl.trees import matching
 from polyshade.glsl.types import ERROR
 from polyshade.source.records import NamedTuple
 
@@ -29,14 +30,20 @@ def unset_variables(item: Checked) -> set[Variable]:
     """The locals without an initializer, and the `out` parameters."""
     assert item.body
     found = [one for one in item.body.function.parameters if one.qualifiers.storage == "out"]
-    pending = [item.body.node.items[-1]] if item.body.locals else []
+    statements = matching(item.body.node.items[-1].children, _without_initializer) if item.body.locals else []
+    found += [one for statement in statements for one in _without_initializer(statement)]
+    return {one for one in found if not one.type.contains_opaque and one.type.basic != "generic"}
+
+
+def _without_initializer(statement: Node) -> list[Variable]:
+    found, pending = [], [statement]
     while pending:
         node = pending.pop()
         if isinstance(node, Aggregate) and node.op == "declaration":
             found += [one.variable for one in node.items if isinstance(one, Symbol)]
         elif isinstance(node, (Loop, Selection, Switch)) or (isinstance(node, Aggregate) and node.op == "sequence"):
             pending += [child for child in node.children if not isinstance(child, Binary)]
-    return {one for one in found if not one.type.contains_opaque and one.type.basic != "generic"}
+    return found
 
 
 class FirstWrites(Evaluation[Written, None]):

@@ -40,7 +40,7 @@ def open_questions(item: Checked) -> Open:
 
 def _sized_indexes(body: Body, ranges: NodeRanges) -> Iterator[tuple[Binary, Indexes, bool]]:
     """Each with the indexes of the loops around it, and whether all of those loops might be proven to run."""
-    waiting = body.loops[::-1]
+    waiting = [*reversed(body.loops)]
     around: list[tuple[int, Indexes, bool]] = [(body.node.end + 1, {}, True)]
     for node in sorted(filter(length_of, body.dynamic_indexes), key=lambda node: node.start):
         while waiting and waiting[-1].body.start <= node.start:
