@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import compress, count
-from operator import attrgetter, itemgetter, ne
+from operator import itemgetter, ne
 
 from polyshade.glsl.checked import Checked
 from polyshade.glsl.dialect import Config, Dialect, Version
@@ -50,7 +50,6 @@ class _Assembly:
         self._previous = previous
         self._former = list(previous.pieces.values()) if previous else []
         self._pieces: list[Piece] = []
-        self._broken = 0
         self._checker = PieceChecker(unit.globals)
         unit.checked_afresh = self._checker.checked_afresh
         self._unrolled = [one.offset for one in unit.expansion.pragmas if one.text.split()[:1] in _UNROLLING]
@@ -60,16 +59,20 @@ class _Assembly:
         unit.dialects = self._dialect_of_each(dialects)
         keys = self._keys(any(casts.EXTENSION in dialect.extensions for dialect in dialects))
         first, tail = self._unchanged(keys)
-        self._take(former[:first])
-        for piece in former[:first]:
-            unit.globals.update(piece.writes)
+        if previous:
+            self._take(previous, 0, first)
+            done, known = previous.before_edit if previous.before_edit[0] <= first else (0, {})
+            unit.globals.update(known)
+            for piece in former[done:first]:
+                unit.globals.update(piece.writes)
+            unit.before_edit = first, known if done == first else dict(unit.globals)
         self._go_on(keys[: len(keys) - tail])
         # While all so far has declared just what it did before the edit, the rest holds without a look.
-        rest = former[len(former) - tail :]
-        is_in_step = _writes(self._pieces[first:]) == _writes(former[first : len(former) - tail])
-        if previous and rest and is_in_step and self._broken + _count_broken(rest) < MOST_BROKEN_ITEMS:
-            self._take(rest)
-            unit.globals.update(previous.globals)
+        rest = len(former) - tail
+        if previous and tail and _writes(self._pieces[first:]) == _writes(former[first:rest]):
+            if len(unit.broken) + sum(index >= rest for index in previous.broken) < MOST_BROKEN_ITEMS:
+                self._take(previous, rest, len(former))
+                unit.globals.update(previous.globals)
         self._go_on(keys)
         unit.pieces = dict(zip(keys, self._pieces, strict=False))
         placed = zip(unit.split.starts, self._pieces, strict=False)
@@ -88,17 +91,19 @@ class _Assembly:
         tail = min(_agreement(keys[::-1], old_keys[::-1]), _agreement(new[::-1], old[::-1]))
         return first, min(tail, len(keys) - first, len(old_keys) - first)
 
-    def _take(self, pieces: list[Piece]) -> None:
-        self._pieces += pieces
-        self._broken += _count_broken(pieces)
+    def _take(self, previous: Unit, first: int, after: int) -> None:
+        shift = len(self._pieces) - first
+        self._unit.broken += [index + shift for index in previous.broken if first <= index < after]
+        self._pieces += self._former[first:after]
 
     def _go_on(self, keys: list[str]) -> None:
         for index in range(len(self._pieces), len(keys)):
-            if self._broken >= MOST_BROKEN_ITEMS:
+            if len(self._unit.broken) >= MOST_BROKEN_ITEMS:
                 return
             piece = self._piece(keys[index], index)
             self._pieces.append(piece)
-            self._broken += bool(piece.parsed.findings)
+            if piece.parsed.findings:
+                self._unit.broken.append(index)
 
     def _dialect_of_each(self, dialects: list[Dialect]) -> list[Dialect]:
         """That at the piece's end."""
@@ -177,10 +182,6 @@ class _Assembly:
 def _agreement(first: Sequence[object], second: Sequence[object]) -> int:
     """How many at the start are equal."""
     return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))
-
-
-def _count_broken(pieces: list[Piece]) -> int:
-    return sum(map(bool, map(attrgetter("parsed.findings"), pieces)))
 
 
 def _writes(pieces: list[Piece]) -> list[dict[str, object]]:

@@ -56,6 +56,10 @@ class Unit:
         self.shared = shared
         self.dialects: list[Dialect] = []
         """Of each piece."""
+        self.broken: list[int] = []
+        """The indexes of the pieces that have a syntax error."""
+        self.before_edit: tuple[int, dict[str, object]] = (0, {})
+        """How many pieces came before the last edit, and the globals after them."""
         self.checked_afresh: list[Checked] = []
         """The items that no earlier unit could supply."""
         self.memo = Notes()
@@ -84,7 +88,10 @@ class Unit:
         known = self._inherited.get(compute)
         if known is None:
             return {item: result for _, item in self.items if (result := compute(item))}
-        found = known | {item: result for item in self._added if (result := compute(item))}
+        added = {item: result for item in self._added if (result := compute(item))}
+        if not added and known.keys().isdisjoint(self._removed):
+            return known
+        found = known | added
         for item in self._removed:
             found.pop(item, None)
         ordered = [*filter(found.__contains__, self.starts)] if len(found) > 1 else found

@@ -14,6 +14,10 @@ class Change(NamedTuple):
     new_end: int
 
 
+_last = [("", "", Change(0, 0, 0))]
+"""On a keystroke many ask about the same two long texts."""
+
+
 def _longest_agreement(limit: int, agrees: Callable[[int, int], bool]) -> int:
     # A loop over characters takes 20 ms on a large shader, and so do the page faults of very long slices.
     low = 0
@@ -30,6 +34,16 @@ def _longest_agreement(limit: int, agrees: Callable[[int, int], bool]) -> int:
 
 
 def change_between(old: str, new: str) -> Change:
+    if len(new) < _STRIDE:
+        return _change_between(old, new)
+    last_old, last_new, change = _last[0]
+    if old is not last_old or new is not last_new:
+        change = _change_between(old, new)
+        _last[0] = old, new, change
+    return change
+
+
+def _change_between(old: str, new: str) -> Change:
     old_size, new_size = len(old), len(new)
     shorter = min(old_size, new_size)
     prefix = _longest_agreement(shorter, lambda a, b: old[a:b] == new[a:b])
