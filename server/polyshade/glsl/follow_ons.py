@@ -113,9 +113,9 @@ class _Damage:
         return self._mentioned.get(name, at) < at
 
     def _doubt_statement(self, item: Checked, start: int, end: int) -> None:
-        base = self._starts[item]
+        first, after = start - self._starts[item], end - self._starts[item]
         for declared in item.declarations:
-            if declared.place and start <= base + declared.place.start < end:
+            if (place := declared.place) and first <= place.start < after:
                 self._declared.setdefault((item, declared.name), start)
         self._mention(self._text[start:end], start)
 

@@ -38,10 +38,19 @@ class OnDemand(Sequence[Entry]):
     @abstractmethod
     def meanings(self) -> set[Declaration]: ...
 
+    @abstractmethod
+    def global_variables(self) -> set[Variable]: ...
+
 
 def matching(entries: Sequence[Entry], test: Callable[[Entry], object]) -> list[Entry]:
     """`test` must be the same object each time, and look neither at offsets nor at the identity of locals."""
     return entries.matching(test) if isinstance(entries, OnDemand) else [*filter(test, entries)]
+
+
+def global_variables(references: Sequence[Reference]) -> set[Variable]:
+    if isinstance(references, OnDemand):
+        return references.global_variables()
+    return {used for used in meanings(references) if isinstance(used, Variable) and used.kind == "global"}
 
 
 def meanings(references: Sequence[Reference]) -> set[Declaration]:

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from polyshade.glsl.check.moving import Copies, children_first, move_nodes
 from polyshade.glsl.nodes import Node
-from polyshade.glsl.symbols import Declaration
-from polyshade.glsl.trees import OnDemand, Trees
+from polyshade.glsl.symbols import Declaration, Variable
+from polyshade.glsl.trees import OnDemand, Trees, global_variables
 
 Entry = TypeVar("Entry")
 
@@ -35,6 +35,10 @@ class Original:
     @cached_property
     def used(self) -> set[Declaration]:
         return set(map(itemgetter(2), self.trees.references))
+
+    @cached_property
+    def used_globals(self) -> set[Variable]:
+        return global_variables(self.trees.references)
 
     def has(self, field: int, test: Callable[[Any], object]) -> bool:
         verdict = self._verdicts.get((field, test))
@@ -122,6 +126,9 @@ class _Joined(OnDemand[Entry]):
     def matching(self, test: Callable[[Entry], object]) -> list[Entry]:
         parts = [part for part in self._parts if part.original.has(self._field, test)]
         return [*filter(test, chain.from_iterable(map(self._of, parts)))]
+
+    def global_variables(self) -> set[Variable]:
+        return set().union(*[part.original.used_globals for part in self._parts])
 
     def meanings(self) -> set[Declaration]:
         return set(chain.from_iterable([part.used() for part in self._parts]))

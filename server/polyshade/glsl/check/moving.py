@@ -127,9 +127,9 @@ def moved_variable(old: Variable, shift: int, is_in_scope: bool) -> Variable:
     """One that `is_in_scope` still waits for the end of its scope."""
     assert old.place
     origin, start, end = old.place
-    variable = Variable(
-        old.name, old.type, old.kind, old.qualifiers, Place(origin, start + shift, end + shift), old.value
-    )
+    # Past `Place`'s own constructor, which would take a third of the time.
+    place = tuple.__new__(Place, (origin, start + shift, end + shift))
+    variable = Variable(old.name, old.type, old.kind, old.qualifiers, place, old.value)
     variable.visible_until = 0 if is_in_scope else old.visible_until + shift
     return variable
 

@@ -30,7 +30,7 @@ from polyshade.glsl.rules._items import per_item
 from polyshade.glsl.rules._rule import UnitRule
 from polyshade.glsl.rules._unused import UncheckedText, is_own, is_whole_shader
 from polyshade.glsl.symbols import Variable
-from polyshade.glsl.trees import meanings
+from polyshade.glsl.trees import global_variables
 from polyshade.source.cache import derived
 from polyshade.source.records import NamedTuple
 
@@ -62,11 +62,7 @@ def _declared(item: Checked) -> list[_Uniform]:
 
 @derived
 def _used(item: Checked) -> set[str]:
-    return {
-        used.name
-        for used in meanings(item.references)
-        if isinstance(used, Variable) and used.kind == "global" and _is_uniform(used)
-    }
+    return {used.name for used in global_variables(item.references) if _is_uniform(used)}
 
 
 def check(unit: Unit) -> Iterator[tuple[Checked, Finding]]:
