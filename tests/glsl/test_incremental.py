@@ -87,3 +87,23 @@ def test_items_of_one_text_are_each_judged_in_their_place():
     before = "#version 450\nvoid main() 1.0); }\n"
     after = before.replace("\n", "\n}\n", 1)
     assert analyse(after, earlier=[analyse(before)]).diagnostics() == analyse(after).diagnostics()
+
+
+def test_findings_follow_their_functions_when_these_swap_places():
+    first, second = "float f() { return a; }\n", "float g() { return b; }\n"
+    unit = analyse(f"#version 450\n{first}{second}")
+    assert len(unit.diagnostics()) == 2
+    swapped = f"#version 450\n{second}{first}"
+    assert analyse(swapped, earlier=[unit]).diagnostics() == analyse(swapped).diagnostics()
+
+
+def test_edits_that_move_up_and_down_see_the_globals_and_slips_before_them():
+    lines = [f"const int c{number} = {f'c{number - 1} + ' * bool(number)}1;" for number in range(8)]
+    unit = analyse("\n".join(["#version 450", *lines]))
+    edits = [(5, "int c5 = ;"), (5, "const int c5 = c6;"), (7, "int c7 = c5 c4;"), (2, ""), (6, "int c6 = c2;")]
+    for number, line in edits:
+        lines[number] = line
+        text = "\n".join(["#version 450", *lines])
+        unit, fresh = analyse(text, earlier=[unit]), analyse(text)
+        assert unit.diagnostics() == fresh.diagnostics()
+        assert ([*unit.globals], unit.broken) == ([*fresh.globals], fresh.broken)

@@ -78,7 +78,7 @@ class _Assembly:
         placed = zip(unit.split.starts, self._pieces, strict=False)
         unit.items = [(start, item) for start, piece in placed for item in piece.items]
         if previous:
-            unit.follow(previous)
+            unit.follow(previous, keeps_order=len(keys) - first - tail <= 1)
 
     def _unchanged(self, keys: list[str]) -> tuple[int, int]:
         """How many pieces at the start, and how many others at the end, have their former text and dialect."""

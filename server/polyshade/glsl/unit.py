@@ -69,9 +69,11 @@ class Unit:
         self._inherited: dict[Gather[Any], dict[Checked, Any]] = {}
         self._added: Set[Checked] = frozenset()
         self._removed: Set[Checked] = frozenset()
+        self._keeps_order = False
 
-    def follow(self, previous: Unit) -> None:
-        """Lets `gather` start from what the unit before an edit gathered."""
+    def follow(self, previous: Unit, keeps_order: bool) -> None:
+        """Lets `gather` start from what the unit before an edit gathered. `keeps_order` is about the items of both."""
+        self._keeps_order = keeps_order
         self._inherited = previous._gathered
         self._added = self.starts.keys() - previous.starts.keys()
         self._removed = previous.starts.keys() - self.starts.keys()
@@ -89,7 +91,7 @@ class Unit:
         if known is None:
             return {item: result for _, item in self.items if (result := compute(item))}
         added = {item: result for item in self._added if (result := compute(item))}
-        if not added and known.keys().isdisjoint(self._removed):
+        if self._keeps_order and not added and known.keys().isdisjoint(self._removed):
             return known
         found = known | added
         for item in self._removed:
