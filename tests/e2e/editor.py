@@ -65,10 +65,15 @@ class Editor:
         result = await client.initialize_session(types.InitializeParams(offered, workspace_folders=folders))
         return cls(client, root, result.capabilities, offered.text_document.diagnostic is not None)
 
-    def write(self, name, text):
+    def write(self, name, text, tells=True):
+        """Untold, the server learns of it only at its next poll, if it has listed the folder already."""
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        kind = types.FileChangeType.Changed if path.exists() else types.FileChangeType.Created
         path.write_bytes(text.encode())
+        if tells:
+            event = types.FileEvent(path.as_uri(), kind)
+            self.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
         return path
 
     def open(self, name, text, language=None):

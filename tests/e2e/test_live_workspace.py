@@ -54,7 +54,7 @@ async def test_an_error_in_a_closed_header_is_shown_until_its_includer_closes(ed
 async def test_changes_on_disk_are_noticed_without_being_told(editor):
     includer = editor.open("a.frag", INCLUDER)
     await includer.diagnostics(ANY)
-    editor.write("lib.glsl", HEADER)
+    editor.write("lib.glsl", HEADER, tells=False)
     await includer.diagnostics()
 
 
@@ -62,15 +62,14 @@ async def test_changes_that_the_client_reports(editor):
     editor.write("lib.glsl", HEADER)
     includer = editor.open("a.frag", INCLUDER)
     await includer.diagnostics()
-    event = types.FileEvent(editor.write("lib.glsl", "").as_uri(), types.FileChangeType.Changed)
-    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+    editor.write("lib.glsl", "")
     await includer.diagnostics(ANY)
 
 
 async def test_settings_are_followed_and_their_mistakes_shown(editor):
     document = editor.open("a.frag", "#version 450\nconst int n = SIZE;\n")
     await document.diagnostics(ANY)
-    editor.write("polyshade.toml", "defines = { SIZE = 3 }\n")
+    editor.write("polyshade.toml", "defines = { SIZE = 3 }\n", tells=False)
     await document.diagnostics()
     uri = editor.write("polyshade.toml", "defnes = { SIZE = 3 }\n").as_uri()
 

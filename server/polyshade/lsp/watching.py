@@ -56,7 +56,9 @@ class Watcher:
             # A build writes thousands of files that are none of ours. Polling finds a header with an odd name.
             read = self._session.workspace.source
             uris = [
-                uri for uri in uris if may_be_ours(uri, Settings(), read) or os.path.basename(uri) in SETTINGS_FILES
+                uri
+                for uri in uris
+                if may_be_ours(file_of(uri), Settings(), read) or os.path.basename(uri) in SETTINGS_FILES
             ]
         if uris:
             self._session.changed_on_disk(uris)
