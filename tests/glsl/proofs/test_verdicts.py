@@ -209,7 +209,8 @@ layout(buffer_reference) buffer Flags {{ float on[]; }}; {SIZED}"""
 def test_an_error_costs_only_what_depends_on_it():
     broken = f"{SIZED} void unused() {{ nonsense(1 +); }}"
     assert examined("sums[t] = missing * 2u;" + FLIP % "barrier();", broken)[0] == "ppp"
-    assert examined("uint x = 1u; x[t] += 1u;" + FLIP % "", broken)[0][0] == "r"
+    for slip in ("uint x = 1u; x[t] += 1u;", "uimage2D();"):
+        assert examined(slip + FLIP % "", broken)[0][0] == "r"
     assert examined("uint x = missing;" + FLIP % "", broken)[0] == "rpp"
 
 

@@ -114,7 +114,7 @@ class Symbols(Statements):
         if None in operands:
             return None
         if operation == "construct" and type.is_opaque:
-            return operands[0]
+            return operands[0] if operands else None
         flat = tuple([scalar for operand in operands for scalar in operand or ()])
         if operation == "construct" and type.basic == "reference" and not type.element:
             return (self.computed(shapes.BULK, _address, flat),)
