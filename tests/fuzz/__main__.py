@@ -25,7 +25,8 @@ def _interrupt(signal_number, frame):
 
 
 def _failure(case):
-    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_CASE)
+    # Again each second, since tree-sitter drops what a callback raises.
+    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_CASE, 1)
     try:
         case.run()
     except (Exception, Hang) as error:

@@ -231,3 +231,8 @@ def test_reading_stops_after_many_broken_declarations_and_says_so():
         found = unit.diagnostics()
         assert len(found) == min(count, 100) + 1
         assert ("is not checked" in found[-1].message) == (count >= 100)
+
+
+def test_structs_that_never_close_are_not_read_again_at_each_level():
+    text = "#version 450\n" + 'struct Light { vec3 direction; float power"\n\n' * 60
+    assert "syntax-error" in {one.code for one in analyse(text).diagnostics()}

@@ -27,6 +27,7 @@ class PieceMender:
         self._at = 0
         self._surplus = self._texts.count("}") - self._texts.count("{")
         self._unclosed: Word | None = None
+        self._rereadings = 0
         self._cut_short = False
         """The last piece ran to the end of the item and was reported, which explains a missing `}` too."""
 
@@ -168,6 +169,10 @@ class PieceMender:
         return self._indent(words[index]) > self._indent(words[0])
 
     def _forget_from(self, offset: int) -> None:
+        # Members within members would be read again at each level, and so twice as often as those around them.
+        self._rereadings += 1
+        if self._rereadings > _MOST_FINDINGS:
+            raise Hopeless
         self.mending.forget_from(offset)
         self._cut_short = False
 
