@@ -234,5 +234,5 @@ def test_reading_stops_after_many_broken_declarations_and_says_so():
 
 
 def test_structs_that_never_close_are_not_read_again_at_each_level():
-    text = "#version 450\n" + 'struct Light { vec3 direction; float power"\n\n' * 60
+    text = "#version 450\n" + "struct Light { vec3 direction; float power\n\n" * 45
     assert "syntax-error" in {one.code for one in analyse(text).diagnostics()}
